@@ -110,3 +110,20 @@ fn a_moved_slider_moves_the_goal_unless_the_exercise_is_to_change_that_number() 
     let goal = Task::of(&lesson, &lesson.steps[1], &moved).unwrap().goal;
     assert_eq!(goal.settings(), Settings::from([("a".into(), vec![0.75]), ("b".into(), vec![0.4])]));
 }
+
+#[test]
+fn no_exercise_takes_its_solution_with_colours_from_0_to_255() {
+    let mut tried = 0;
+    for lesson in COURSE.iter() {
+        for step in lesson.steps.iter().filter(|step| step.exercise.is_some()) {
+            let output = ["gl_FragColor", "fragColor"].into_iter().find(|name| step.code.contains(name)).unwrap();
+            let (body, end) = step.code.split_at(step.code.rfind('}').unwrap());
+            let verdict =
+                grade(lesson, step, &format!("{body}{output}.rgb = clamp({output}.rgb, 0., 1.) * 255.;{end}"));
+            let says_why = matches!(&verdict, Verdict::Differs(words) if words.contains("0 to 255"));
+            assert!(says_why, "{}/{}: {verdict:?}", lesson.id, step.id);
+            tried += 1;
+        }
+    }
+    assert!(tried >= 20);
+}

@@ -3,6 +3,7 @@
 
 mod compare;
 mod describe;
+mod scale;
 mod trials;
 
 use describe::Pictures;
@@ -114,6 +115,9 @@ impl Grader<'_> {
             follows_pointer: goal.reads(Known::follows_mouse) || given.reads(Known::follows_mouse),
             has_derivatives: measures(&self.task.goal) || measures(self.answer),
         };
+        if let Some(words) = self.wrong_scale(&plan)? {
+            return Ok(Some(words));
+        }
         for trial in plan.trials() {
             if let Some(pictures) = self.failure(&trial)? {
                 return Ok(Some(self.explain(&plan, &trial, &pictures)? + &self.other_number()));
