@@ -3,7 +3,8 @@
 use std::{
     fs,
     io::{self, Read, Write},
-    path::Path,
+    path::{Path, PathBuf},
+    sync::atomic::{AtomicUsize, Ordering},
 };
 
 use atomic_write_file::AtomicWriteFile;
@@ -22,16 +23,55 @@ pub fn read(path: &Path) -> Result<Source, Diagnostic> {
     fs::File::open(path)
         .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
         .map_err(|error| refuse(failure("read", path, &error)))?;
+    let not_text = |what: &str| {
+        let problem = Diagnostic::error(format!("{name} is not a text file{what}"));
+        refuse(problem.hint("check that this is the right file: shaders, lessons and articles are plain text"))
+    };
+    if let Some(kind) = binary_kind(&bytes, &extension(path)) {
+        return Err(not_text(&format!(": it is {kind}, not a shader or a lesson")));
+    }
     if bytes.len() as u64 > MAX_FILE_BYTES {
         let message = format!("{name} is too large: the limit is {} MiB", MAX_FILE_BYTES >> 20);
         return Err(refuse(Diagnostic::error(message).hint("check that this is the right file, or split it")));
     }
     let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
     if text.contains('\0') {
-        let problem = Diagnostic::error(format!("{name} is not a text file"));
-        return Err(refuse(problem.hint("check that this is the right file, and save it as UTF-8")));
+        // UTF-16 with no byte order mark has a zero beside each Latin letter.
+        let is_letter = |pair: &[u8]| matches!(pair, [0, b'\t'..=b'~'] | [b'\t'..=b'~', 0]);
+        if bytes.chunks(2).filter(|pair| is_letter(pair)).count() * 20 >= bytes.len() * 9 {
+            let problem = Diagnostic::error(format!("{name} is not a text file in an encoding that can be read"));
+            return Err(refuse(problem.hint("save it as UTF-8")));
+        }
+        return Err(not_text(""));
     }
     Ok(Source::new(name, unix_lines(&text)))
+}
+
+/// What a file is, if its first bytes are those of a well-known format that is not plain text.
+fn binary_kind(bytes: &[u8], extension: &str) -> Option<&'static str> {
+    let has_zero = bytes.iter().take(32).any(|&byte| byte == 0);
+    Some(match bytes {
+        [0xFF, 0xD8, 0xFF, ..] => "a JPEG picture",
+        [0x89, b'P', b'N', b'G', ..] => "a PNG picture",
+        [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => "a GIF picture",
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => "a WebP picture",
+        [b'I', b'I', b'*', 0, ..] | [b'M', b'M', 0, b'*', ..] => "a TIFF picture",
+        [b'B', b'M', ..] if has_zero => "a BMP picture",
+        [0, _, _, _, b'f', b't', b'y', b'p', ..] => "a picture or a video",
+        [b'%', b'P', b'D', b'F', b'-', ..] => "a PDF document",
+        [b'{', b'\\', b'r', b't', b'f', ..] => "a rich text document",
+        [b'P', b'K', 3 | 5, 4 | 6, ..] | [0xD0, 0xCF, 0x11, 0xE0, ..] if extension.starts_with("doc") => {
+            "a Word document"
+        }
+        [b'P', b'K', 3 | 5, 4 | 6, ..] if matches!(extension, "odt" | "pptx" | "xlsx" | "pages") => {
+            "an office document"
+        }
+        [b'P', b'K', 3 | 5, 4 | 6, ..] => "a zip archive",
+        [0xD0, 0xCF, 0x11, 0xE0, ..] => "an office document",
+        [0x1F, 0x8B, ..] => "a gzip archive",
+        [0x03, 0x02, 0x23, 0x07, ..] => "compiled SPIR-V",
+        _ => return None,
+    })
 }
 
 /// Reads a file of prose, where a damaged letter must not pass unnoticed.
@@ -50,9 +90,23 @@ pub fn unix_lines(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
-/// Writes a file that can be made again, such as a picture, creating its folder.
+/// Writes a file that can be made again, such as a picture, creating its folder. A failure leaves the old file.
+/// It does not wait for the disk, which would slow a batch down only to guard against a power cut.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
-    create_parent(path).and_then(|()| fs::write(path, bytes)).map_err(|error| failure("write", path, &error))
+    static WRITTEN: AtomicUsize = AtomicUsize::new(0);
+    replace(path, bytes, |real| {
+        let nth = WRITTEN.fetch_add(1, Ordering::Relaxed);
+        let temporary = real.with_file_name(format!(".shaderstep-{}-{nth}.tmp", std::process::id()));
+        let attempt = || {
+            fs::write(&temporary, bytes)?;
+            if let Ok(old) = real.metadata() {
+                // Some file systems have no permissions to set.
+                _ = fs::set_permissions(&temporary, old.permissions());
+            }
+            fs::rename(&temporary, real)
+        };
+        attempt().inspect_err(|_| _ = fs::remove_file(&temporary))
+    })
 }
 
 /// Replaces a text file that `read` has read, and keeps its line ends. It refuses where reading had to drop a letter.
@@ -69,20 +123,39 @@ pub fn rewrite_text(path: &Path, text: &str) -> Result<(), Diagnostic> {
 
 /// Writes someone's work: after a crash the file holds either the old text or the new.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
-    // Replacing a link would cut it from the file that it stands for.
-    let missing_target = |_| fs::read_link(path).map(|target| path.with_file_name(target));
-    let real = fs::canonicalize(path).or_else(missing_target).unwrap_or_else(|_| path.to_owned());
-    let attempt = || {
-        create_parent(&real)?;
-        let mut file = AtomicWriteFile::open(&real)?;
+    replace(path, bytes, |real| {
+        let mut file = AtomicWriteFile::open(real)?;
         file.write_all(bytes)?;
         file.commit()
-    };
-    attempt().map_err(|error| failure("write", path, &error))
+    })
 }
 
-fn create_parent(path: &Path) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)
+/// Has `swap` put a new file in the place of the one that `path` leads to.
+fn replace(path: &Path, bytes: &[u8], swap: impl FnOnce(&Path) -> io::Result<()>) -> Result<(), Diagnostic> {
+    check_writable(path)?;
+    let written = if path.metadata().is_ok_and(|found| !found.is_file()) {
+        // A pipe or a device is written to, and must stay what it is.
+        fs::write(path, bytes)
+    } else {
+        let real = behind_links(path);
+        real.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| swap(&real))
+    };
+    written.map_err(|error| failure("write", path, &error))
+}
+
+/// Replacing a link would cut it from the file that it stands for.
+fn behind_links(path: &Path) -> PathBuf {
+    let missing_target = |_| fs::read_link(path).map(|target| path.with_file_name(target));
+    fs::canonicalize(path).or_else(missing_target).unwrap_or_else(|_| path.to_owned())
+}
+
+/// Refuses a file that is marked read-only. The system would not: a rename asks only the folder, and root may do all.
+pub fn check_writable(path: &Path) -> Result<(), Diagnostic> {
+    if path.metadata().is_ok_and(|found| found.is_file() && found.permissions().readonly()) {
+        let problem = Diagnostic::error(format!("cannot write {}: it is read-only", path.display()));
+        return Err(problem.hint("change its permissions, or choose another name"));
+    }
+    Ok(())
 }
 
 /// Explains a failed `action` ("read", "write") on a path.

@@ -19,7 +19,7 @@ pub struct Export {
     /// A static site, or an article for each lesson
     #[arg(long, default_value = "html", value_parser = ["html", "site", "markdown", "md"])]
     format: String,
-    /// Replace files that are not the output of an earlier export
+    /// Replace files that are not the output of an earlier export of this target
     #[arg(long)]
     force: bool,
     #[command(flatten)]
@@ -45,7 +45,7 @@ impl Export {
         drop(bar);
         let made = made?;
         output::report(&made.warnings);
-        made.write(&self.output, self.force)?;
+        made.write(&target, &self.output, self.force)?;
         let start = self.output.join(made.start());
         output::note(&format!("Wrote {}: open {}", output::counted(steps, "step"), start.display()));
         Ok(())

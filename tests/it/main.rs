@@ -21,6 +21,7 @@ mod limits;
 mod loops;
 mod mistakes;
 mod numbers;
+mod overwriting;
 mod pictures;
 mod probe;
 mod progress;

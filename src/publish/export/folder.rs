@@ -1,20 +1,19 @@
-//! Writes an export over the last one. A record of checksums in the folder tells our files from anyone else's,
-//! and from those of ours that someone has edited since.
+//! Writes an export over the last one of its target. The folder's record tells those files from anyone else's,
+//! from another target's, and from those that someone has edited since.
 
 use std::{
-    collections::BTreeMap,
     fs,
     path::{Component, Path},
 };
 
-use super::File;
-use crate::{diagnostic::Diagnostic, engine::Problems, files};
+use super::{
+    File,
+    record::{Record, Sums, target_name},
+};
+use crate::{diagnostic::Diagnostic, engine::Problems, files, lesson::Target};
 
 /// How many files in the way are named.
 const MAX_NAMED: usize = 5;
-
-/// The checksum of each file. One that was about to be written when the export stopped has none.
-type Record = BTreeMap<String, Option<u32>>;
 
 #[derive(PartialEq, Eq)]
 enum Owner {
@@ -24,7 +23,7 @@ enum Owner {
     Other,
 }
 
-fn owner(folder: &Path, name: &str, record: &Record) -> Owner {
+fn owner(folder: &Path, name: &str, record: &Sums) -> Owner {
     let (name_path, path) = (Path::new(name), folder.join(name));
     // Neither a damaged record nor a link may lead out of the folder.
     let is_inside = name_path.components().all(|part| matches!(part, Component::Normal(_)));
@@ -41,37 +40,56 @@ fn owner(folder: &Path, name: &str, record: &Record) -> Owner {
     }
 }
 
-pub fn replace(folder: &Path, record_name: &str, new: &[File], force: bool) -> Result<(), Problems> {
+pub fn replace(folder: &Path, record_name: &str, target: &Target, new: &[File], force: bool) -> Result<(), Problems> {
     if folder.exists() && !folder.is_dir() {
         return Err(Diagnostic::error(format!("{} is a file", folder.display())).hint("give `-o` a folder").into());
     }
-    let record_path = folder.join(record_name);
-    let old: Record =
-        fs::read(&record_path).ok().and_then(|json| serde_json::from_slice(&json).ok()).unwrap_or_default();
+    fs::create_dir_all(folder).map_err(|error| files::failure("write", folder, &error))?;
+    let (record_path, target) = (folder.join(record_name), target_name(target, folder));
+    let done: Sums = new.iter().map(|(name, bytes)| (name.clone(), Some(crc32fast::hash(bytes)))).collect();
+    let mut record = Record::read(&record_path);
+    let old = record.take(&target, folder, &done);
     let in_the_way = |(name, bytes): &File| {
         let path = folder.join(name);
+        if let Err(read_only) = files::check_writable(&path) {
+            return Some(read_only);
+        }
         let fault = match owner(folder, name, &old) {
+            _ if force => return None,
             Owner::Nobody | Owner::Us => return None,
             // The record may have been lost in a copy, as hidden files are.
             _ if path.is_file() && fs::read(&path).is_ok_and(|found| found == *bytes) => return None,
-            Owner::Edited => "was edited after it was exported",
-            Owner::Other => "is in the way, and no export made it",
+            Owner::Edited => "was edited after it was exported".into(),
+            Owner::Other => match record.maker(name) {
+                Some(other) => format!("belongs to the export of another target, {other}"),
+                None => "is in the way, and no export made it".into(),
+            },
         };
         let problem = Diagnostic::error(format!("{} {fault}", path.display()));
         Some(problem.hint("choose another folder, or pass `--force` to replace it"))
     };
-    let problems: Problems = new.iter().filter(|_| !force).filter_map(in_the_way).take(MAX_NAMED).collect();
+    let problems: Problems = new.iter().filter_map(in_the_way).take(MAX_NAMED).collect();
     if !problems.is_empty() {
         return Err(problems);
     }
 
-    let save = |record: &Record| {
-        files::write_atomically(&record_path, format!("{:#}\n", serde_json::json!(record)).as_bytes())
+    // Another target keeps its share in a file only where that stays as it is.
+    for sums in record.targets.values_mut() {
+        sums.retain(|name, sum| done.get(name).is_none_or(|new| new == sum));
+    }
+    record.targets.retain(|_, sums| !sums.is_empty());
+    let is_stale = |name: &&String| {
+        let is_wanted = done.contains_key(*name) || record.maker(name).is_some();
+        !is_wanted && owner(folder, name, &old) == Owner::Us && files::check_writable(&folder.join(name)).is_ok()
     };
-    let done: Record = new.iter().map(|(name, bytes)| (name.clone(), Some(crc32fast::hash(bytes)))).collect();
-    save(&old.clone().into_iter().chain(done.keys().map(|name| (name.clone(), None))).collect())?;
+    let stale: Vec<_> = old.keys().filter(is_stale).collect();
+    let mut save = |sums: Sums| {
+        record.targets.insert(target.clone(), sums);
+        record.write(&record_path)
+    };
+    save(old.clone().into_iter().chain(done.keys().map(|name| (name.clone(), None))).collect())?;
     // Stale files go first: where case does not count, one of them may be a new file under its old spelling.
-    for name in old.keys().filter(|name| !done.contains_key(*name) && owner(folder, name, &old) == Owner::Us) {
+    for name in stale {
         let path = folder.join(name);
         fs::remove_file(&path).map_err(|error| files::failure("remove", &path, &error))?;
         for emptied in path.ancestors().skip(1).take_while(|parent| *parent != folder) {
@@ -85,5 +103,5 @@ pub fn replace(folder: &Path, record_name: &str, new: &[File], force: bool) -> R
         }
         files::write(&path, bytes)?;
     }
-    Ok(save(&done)?)
+    Ok(save(done)?)
 }

@@ -4,6 +4,7 @@
 mod article;
 mod folder;
 mod listing;
+mod record;
 mod site;
 mod sliders;
 
@@ -19,7 +20,7 @@ use crate::{
         check::{Conditions, check_settings},
     },
     gpu::Inputs,
-    lesson::{Course, Lesson, Step},
+    lesson::{Course, Lesson, Step, Target},
     shader::{STACK_BYTES, Variant, browser},
 };
 
@@ -134,12 +135,12 @@ impl Export {
         self.files.first().map_or("", |file| &file.0)
     }
 
-    /// Replaces the last export in a folder. Without `force`, any other file in the way stops it before it starts.
-    pub fn write(&self, folder: &Path, force: bool) -> Result<(), Problems> {
+    /// Replaces the target's last export in a folder. Without `force`, any other file in the way stops it at once.
+    pub fn write(&self, target: &Target, folder: &Path, force: bool) -> Result<(), Problems> {
         let record = match self.format {
             Format::Site => ".shaderstep-site.json",
             Format::Markdown => ".shaderstep-markdown.json",
         };
-        folder::replace(folder, record, &self.files, force)
+        folder::replace(folder, record, target, &self.files, force)
     }
 }

@@ -1,12 +1,14 @@
 //! `render`: steps as PNG files or animated GIFs, with no display.
 
+mod seal;
+
 use std::{
-    io::Read,
     path::{Path, PathBuf},
     sync::atomic::{AtomicBool, Ordering},
 };
 
 use indicatif::ProgressBar;
+use seal::Provenance;
 
 use super::{
     Outcome,
@@ -17,7 +19,7 @@ use crate::{
     diagnostic::Diagnostic,
     engine::{Engine, Pool, Problems, Sketch, check::check_settings},
     files,
-    gpu::{Inputs, Picture, Size},
+    gpu::{Inputs, Size},
     lesson::{Lesson, Step, Target},
     publish::{Animation, numbered, once_each},
     shader::Variant,
@@ -39,7 +41,7 @@ pub struct Render {
     /// Animate a GIF for this long, from --time on
     #[arg(long, value_parser = number)]
     seconds: Option<f32>,
-    /// Replace files that shaderstep did not make
+    /// Replace files that shaderstep did not make, or that were edited since
     #[arg(long)]
     force: bool,
     #[command(flatten)]
@@ -100,7 +102,7 @@ impl Render {
                 Ok(drawn) => drawn,
                 Err(problems) => return locate(item.lesson, item.step, &sketch, problems),
             };
-            match files::write(&item.path, &bytes) {
+            match files::write(&item.path, &seal::sealed(bytes)) {
                 Ok(()) => locate(item.lesson, item.step, &sketch, sketch.warnings(&program)),
                 Err(problem) => Vec::from_iter((!cannot_write.swap(true, Ordering::Relaxed)).then_some(problem)),
             }
@@ -141,11 +143,8 @@ impl Render {
             ("png" | "", Some(_)) => {
                 refuse(format!("{name} cannot hold an animation"), "end the name in .gif, or leave out `--seconds`")
             }
-            ("png" | "gif" | "", _) if self.force || is_replaceable(path) => Ok(()),
-            ("png" | "gif" | "", _) => refuse(
-                format!("{name} exists, and shaderstep did not make it"),
-                "choose another name, or pass `--force` to replace it",
-            ),
+            ("png" | "gif" | "", _) if self.force => files::check_writable(path),
+            ("png" | "gif" | "", _) => files::check_writable(path).and_then(|()| check_replaceable(path)),
             _ => refuse(format!("{name} is not the name of a picture"), "end it in .png or .gif"),
         }
     }
@@ -167,12 +166,16 @@ impl Render {
     }
 }
 
-/// Whether nothing of the user's would be lost: the file is missing, empty, or a picture that we made.
-fn is_replaceable(path: &Path) -> bool {
-    let mut start = Vec::new();
-    !path.is_file()
-        || std::fs::File::open(path)
-            .and_then(|file| file.take(256).read_to_end(&mut start))
-            .is_ok_and(|length| length == 0)
-        || String::from_utf8_lossy(&start).contains(Picture::MAKER)
+/// Passes if nothing of the user's would be lost: the file is missing, empty, or a picture as we made it.
+fn check_replaceable(path: &Path) -> Result<(), Diagnostic> {
+    if !path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0) {
+        return Ok(());
+    }
+    let fault = match std::fs::read(path).map_or(Provenance::Foreign, |file| seal::provenance(&file)) {
+        Provenance::Untouched => return Ok(()),
+        Provenance::Edited => "may have been edited since shaderstep made it",
+        Provenance::Foreign => "shaderstep did not make it",
+    };
+    let problem = Diagnostic::error(format!("{} exists, and {fault}", path.display()));
+    Err(problem.hint("choose another name, or pass `--force` to replace it"))
 }

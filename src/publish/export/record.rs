@@ -1,0 +1,59 @@
+//! The note that exports leave in their folder: which target made each file, and that file's checksum.
+
+use std::{collections::BTreeMap, fs, path::Path};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{diagnostic::Diagnostic, files, lesson::Target};
+
+const BUILT_IN: &str = "built-in:";
+
+/// The checksum of each file. One that was about to be written when the export stopped has none.
+pub type Sums = BTreeMap<String, Option<u32>>;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Record {
+    /// By the name that `target_name` gives.
+    pub targets: BTreeMap<String, Sums>,
+}
+
+impl Record {
+    pub fn read(path: &Path) -> Self {
+        let json = fs::read(path).unwrap_or_default();
+        // Version 0.1.0 listed the files of the last export, and did not name its target.
+        let unnamed = |_| serde_json::from_slice(&json).map(|sums| Self { targets: [(String::new(), sums)].into() });
+        serde_json::from_slice(&json).or_else(unnamed).unwrap_or_default()
+    }
+
+    pub fn write(&self, path: &Path) -> Result<(), Diagnostic> {
+        files::write_atomically(path, format!("{:#}\n", serde_json::json!(self)).as_bytes())
+    }
+
+    /// Takes out a target's files. Those of a target that is gone count too, if it made any of the `new` ones:
+    /// that is this target before it was moved or renumbered.
+    pub fn take(&mut self, target: &str, folder: &Path, new: &Sums) -> Sums {
+        let is_gone = |name: &str| name.is_empty() || !(name.starts_with(BUILT_IN) || folder.join(name).exists());
+        let is_ours = |name: &String, sums: &mut Sums| {
+            name == target || (is_gone(name) && sums.keys().any(|file| new.contains_key(file)))
+        };
+        self.targets.extract_if(.., is_ours).flat_map(|(_, sums)| sums).collect()
+    }
+
+    /// The target that made a file.
+    pub fn maker(&self, file: &str) -> Option<&str> {
+        self.targets.iter().find(|(_, sums)| sums.contains_key(file)).map(|(target, _)| target.as_str())
+    }
+}
+
+/// A target's path from the export's folder. It stays true when a project moves, and publishes no home folder's name.
+pub fn target_name(target: &Target, folder: &Path) -> String {
+    let entry = target.chosen.map(|index| &target.course.entries[index]);
+    let Some(source) = entry.map_or(target.course.folder.as_deref(), |entry| entry.path()) else {
+        return format!("{BUILT_IN}{}", entry.map_or("course", |entry| &entry.id));
+    };
+    let [source, folder] = [source, folder].map(|path| path.canonicalize().unwrap_or(path.into()));
+    let shared = source.iter().zip(&folder).take_while(|(a, b)| a == b).count();
+    let up = folder.iter().skip(shared).map(|_| "..".into());
+    let down = source.iter().skip(shared).map(|part| part.to_string_lossy());
+    if source == folder { ".".into() } else { Vec::from_iter(up.chain(down)).join("/") }
+}
