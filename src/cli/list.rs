@@ -18,7 +18,11 @@ impl List {
         for entry in target.entries() {
             let step_row =
                 |step: Step| (step.id, step.title + if step.exercise.is_some() { " (exercise)" } else { "" });
-            match entry.load().whole() {
+            let usable = entry.load().usable().map(|(lesson, errors)| {
+                problems.extend(errors);
+                lesson
+            });
+            match usable {
                 Ok(lesson) if target.chosen.is_some() => rows.extend(lesson.steps.into_iter().map(step_row)),
                 Ok(lesson) => rows
                     .push((lesson.id, format!("{} ({})", lesson.title, output::counted(lesson.steps.len(), "step")))),

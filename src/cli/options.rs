@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::output;
 use crate::{
     diagnostic::Diagnostic,
     engine::{Problems, Sketch, check::check_settings},
     gpu::{MAX_SIDE, Settings, Size},
-    lesson::{Lesson, Step, Target},
+    lesson::{Found, Lesson, Step, Target},
 };
 
 #[derive(Args)]
@@ -29,8 +30,13 @@ pub struct Chosen {
 impl Choice {
     pub fn load(&self) -> Result<Chosen, Problems> {
         let target = Target::resolve(Some(&self.target))?;
-        let (_, lesson, index) = target.find_step(self.step.as_deref())?;
-        Ok(Chosen { index: index.unwrap_or(lesson.steps.len() - 1), lesson })
+        let Found { lesson, step, problems, .. } = target.find_step(self.step.as_deref())?;
+        // The last step that builds may not be the last step, which is the one that was asked for.
+        if step.is_none() && !problems.is_empty() {
+            return Err(problems);
+        }
+        output::report(&problems);
+        Ok(Chosen { index: step.unwrap_or(lesson.steps.len() - 1), lesson })
     }
 }
 

@@ -36,7 +36,7 @@ pub struct Course {
 }
 
 /// A file's stem without a leading number: `04-step.toml` is `step`.
-fn id_of(path: &Path) -> String {
+pub fn id_of(path: &Path) -> String {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let rest = stem.trim_start_matches(|c: char| c.is_ascii_digit());
     let id = rest.trim_start_matches(['-', '_', ' ', '.']);

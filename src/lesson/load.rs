@@ -7,7 +7,7 @@ use toml::Spanned;
 use super::{
     Lesson, Param, Step,
     format::StepFile,
-    parse::parse,
+    parse::{parse, step_extents},
     patch::{self, LineFrom},
     place::Place,
 };
@@ -31,30 +31,55 @@ impl Loaded {
     pub fn whole(self) -> Result<Lesson, Vec<Diagnostic>> {
         self.lesson.filter(|_| !self.problems.iter().any(Diagnostic::is_error)).ok_or(self.problems)
     }
+
+    /// The lesson without its faulty steps, and their errors. An error outside the steps leaves nothing to use.
+    pub fn usable(self) -> Result<(Lesson, Vec<Diagnostic>), Vec<Diagnostic>> {
+        let Some(lesson) = self.lesson else { return Err(self.problems) };
+        if !self.problems.iter().any(Diagnostic::is_error) {
+            return Ok((lesson, Vec::new()));
+        }
+        let extents = step_extents(lesson.source.text());
+        let step_of = |error: &Diagnostic| {
+            let at = error.span.as_ref()?.start;
+            extents.iter().position(|extent| extent.contains(&at))
+        };
+        let faulty: Option<Vec<_>> = self.problems.iter().filter(|problem| problem.is_error()).map(step_of).collect();
+        // A step with a misspelt key is built so that `check` can go on, but it is not what its author meant.
+        match faulty.and_then(|faulty| build(&lesson.id, &lesson.source, &faulty, &mut Vec::new())) {
+            Some(rest) if !rest.steps.is_empty() => Ok((rest, self.problems)),
+            _ => Err(self.problems),
+        }
+    }
 }
 
 impl Lesson {
     pub fn load(id: &str, source: Source) -> Loaded {
         let mut problems = Vec::new();
-        let lesson = build(id, &source, &mut problems);
+        let lesson = build(id, &source, &[], &mut problems);
         problems.sort_by_key(|problem| problem.span.as_ref().map(|span| span.start));
         Loaded { lesson, problems: problems.into_iter().map(|problem| problem.within(&source)).collect() }
     }
 }
 
-fn build(id: &str, source: &Source, problems: &mut Vec<Diagnostic>) -> Option<Lesson> {
+/// The steps at the positions `left_out` count as faulty.
+fn build(id: &str, source: &Source, left_out: &[usize], problems: &mut Vec<Diagnostic>) -> Option<Lesson> {
     let (mut file, written) = parse(source.text(), problems)?;
     let count = written.len();
     let mut builder = Builder { source, steps: Vec::new(), ids: HashMap::new(), previous: None, problems };
-    let mut total_code = 0;
-    for step in written {
+    let (mut total_code, mut unbuilt) = (0, Vec::new());
+    for (position, step) in written.into_iter().enumerate() {
         let (id, index) = match step {
+            Ok(step) if left_out.contains(&position) || (!left_out.is_empty() && builder.lacks_start(&step)) => {
+                (Some(step.id.into_inner()), None)
+            }
             Ok(step) => (Some(step.id.get_ref().clone()), builder.add(step)),
             Err(id) => (id, None),
         };
         builder.previous = Some(index);
         if let Some(id) = id {
-            builder.ids.entry(id).or_insert(index);
+            if builder.ids.entry(id.clone()).or_insert(index).is_none() {
+                unbuilt.push(id);
+            }
         }
         total_code += index.map_or(0, |index| builder.steps[index].code.len());
         if total_code > MAX_TOTAL_CODE {
@@ -77,6 +102,7 @@ fn build(id: &str, source: &Source, problems: &mut Vec<Diagnostic>) -> Option<Le
         aspect: file.aspect.map(Spanned::into_inner).filter(|aspect| ASPECTS.contains(aspect)),
         params: file.params.into_iter().map(|(name, param)| (name.into_inner(), param)).collect(),
         steps,
+        unbuilt,
         source: source.clone(),
         is_bare: false,
     })
@@ -96,6 +122,12 @@ struct Builder<'a> {
 impl Builder<'_> {
     fn refuse(&mut self, span: Span, message: impl Into<String>, hint: &str) {
         self.problems.push(Diagnostic::error(message).at(span).hint(hint));
+    }
+
+    /// Whether it is an exercise whose starting code could not be built.
+    fn lacks_start(&self, step: &StepFile) -> bool {
+        let parent = step.from.as_ref().map_or(self.previous, |from| self.ids.get(from.get_ref()).copied());
+        step.exercise.is_some() && parent == Some(None)
     }
 
     fn add(&mut self, step: StepFile) -> Built {

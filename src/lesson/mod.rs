@@ -13,10 +13,10 @@ mod target;
 use std::sync::Arc;
 
 pub use changes::{Change, DiffLine, changes, exact_diff, near_changes, unified};
-pub use course::{Course, Entry, Origin, SHADER_EXTENSIONS};
+pub use course::{Course, Entry, Origin, SHADER_EXTENSIONS, id_of};
 pub use format::{Exercise, Expect, Param, Params};
 pub use load::Loaded;
-pub use target::Target;
+pub use target::{Found, Target};
 
 use crate::diagnostic::{Diagnostic, Source, Span, line_of, line_span};
 
@@ -38,6 +38,8 @@ pub struct Lesson {
     pub params: Params,
     /// Never empty in a lesson that loaded without errors.
     pub steps: Vec<Step>,
+    /// The ids of the steps that are left out, for an error of their own or of a step that they change.
+    pub unbuilt: Vec<String>,
     pub source: Source,
     /// Whether this is a shader file shown as a lesson of one step.
     pub is_bare: bool,
@@ -73,6 +75,7 @@ impl Lesson {
             aspect: None,
             params: Params::new(),
             steps: vec![step],
+            unbuilt: Vec::new(),
             source,
             is_bare: true,
         }

@@ -13,12 +13,27 @@ use super::{
     format::{FORMAT, LessonFile, StepFile, schema},
     keys,
 };
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Span};
 
 static SCHEMA: LazyLock<Schema> = LazyLock::new(schema);
 
 /// A step as written, or the id (if it has one) of a step that could not be read.
 pub type ParsedStep = Result<StepFile, Option<String>>;
+
+/// The bytes of the file that each step takes, its sub-tables included.
+pub fn step_extents(text: &str) -> Vec<Span> {
+    fn end_of(value: &Spanned<DeValue>) -> usize {
+        let inner = match value.get_ref() {
+            DeValue::Table(table) => table.values().map(end_of).max(),
+            DeValue::Array(array) => array.iter().map(end_of).max(),
+            _ => None,
+        };
+        value.span().end.max(inner.unwrap_or(0))
+    }
+    let Ok(table) = DeTable::parse(text) else { return Vec::new() };
+    let steps = table.get_ref().get("steps").and_then(|steps| steps.get_ref().as_array());
+    steps.into_iter().flat_map(|steps| steps.iter()).map(|step| step.span().start..end_of(step)).collect()
+}
 
 /// The file's head, with its steps apart. Nothing when the file cannot be understood at all.
 pub fn parse(text: &str, problems: &mut Vec<Diagnostic>) -> Option<(LessonFile, Vec<ParsedStep>)> {

@@ -12,6 +12,17 @@ pub struct Target {
     pub chosen: Option<usize>,
 }
 
+/// The lesson that a command is to use.
+pub struct Found {
+    /// Its index in the course.
+    pub index: usize,
+    pub lesson: Lesson,
+    /// The index of the step that was named.
+    pub step: Option<usize>,
+    /// The errors of the steps that it lacks.
+    pub problems: Vec<Diagnostic>,
+}
+
 impl Target {
     /// With no name, the built-in course. A file wins over a built-in id, and that over a folder,
     /// so that a folder of pictures called `mix` does not hide the lesson (`./mix` names the folder).
@@ -56,14 +67,19 @@ impl Target {
         if problems.is_empty() { Ok(lessons) } else { Err(problems) }
     }
 
-    /// The index of the lesson that holds a step, that lesson, and the step's index.
+    /// The lesson that holds a step. Errors in its other steps do not stand in the way.
     /// In a course, the id may be `LESSON/STEP`. With no id: the last lesson, and no step.
-    pub fn find_step(&self, id: Option<&str>) -> Result<(usize, Lesson, Option<usize>), Vec<Diagnostic>> {
+    pub fn find_step(&self, id: Option<&str>) -> Result<Found, Vec<Diagnostic>> {
         let entries = &self.course.entries;
         let open = |index: usize, id: Option<&str>| {
-            let lesson = entries[index].load().whole()?;
-            let step = id.map(|id| lesson.step_index(id)).transpose()?;
-            Ok((index, lesson, step))
+            let (lesson, problems) = entries[index].load().usable()?;
+            if id.is_some_and(|id| lesson.unbuilt.iter().any(|unbuilt| unbuilt == id)) {
+                return Err(problems);
+            }
+            match id.map(|id| lesson.step_index(id)).transpose() {
+                Ok(step) => Ok(Found { index, lesson, step, problems }),
+                Err(missing) => Err(problems.into_iter().chain([missing]).collect()),
+            }
         };
         let (None, Some(id), 2..) = (self.chosen, id, entries.len()) else {
             return open(self.chosen.unwrap_or(entries.len() - 1), id);
@@ -73,8 +89,10 @@ impl Target {
         {
             return open(index, Some(step));
         }
-        let has_step =
-            |index: &usize| entries[*index].load().lesson.is_some_and(|lesson| lesson.step_index(id).is_ok());
+        let has_step = |index: &usize| {
+            let has_it = |lesson: Lesson| lesson.step_index(id).is_ok() || lesson.unbuilt.iter().any(|own| own == id);
+            entries[*index].load().lesson.is_some_and(has_it)
+        };
         match (0..entries.len()).filter(has_step).collect::<Vec<_>>()[..] {
             [index] => open(index, Some(id)),
             [] => Err(Diagnostic::error(format!("no lesson of the course has a step `{id}`"))

@@ -6,12 +6,17 @@ use std::{
     sync::Arc,
 };
 
+use super::{Present, follow::split_key, identity::Identity, progress::Progress};
 use crate::{
     diagnostic::Diagnostic,
     engine::Sketch,
+    files,
     gpu::Settings,
-    lesson::{Course, Entry, Lesson, Step},
+    lesson::{Course, Entry, Lesson, Step, id_of},
 };
+
+/// The key of the built-in course, and the start of its lessons' keys.
+const BUILT_IN: &str = "built-in";
 
 #[derive(Clone, Debug)]
 pub struct Book {
@@ -21,6 +26,8 @@ pub struct Book {
     /// The last state that loaded. With neither this nor problems, it has not been read yet.
     pub opened: Option<Arc<Opened>>,
     pub problems: Vec<Diagnostic>,
+    /// Whether `opened` is from before the file got those problems. If not, it only lacks the steps that have them.
+    pub is_stale: bool,
 }
 
 /// The folder's real path, and the file's own name: a file that is replaced or missing keeps its key.
@@ -32,38 +39,51 @@ fn real(path: &Path) -> String {
 
 /// What the place in a course is saved under.
 pub fn course_key(course: &Course) -> String {
-    course.folder.as_deref().or(course.entries[0].path()).map_or("built-in".into(), real)
+    course.folder.as_deref().or(course.entries[0].path()).map_or(BUILT_IN.into(), real)
+}
+
+/// Looks on disk for the lessons that have progress, and reads those that share an id with one on the shelf.
+pub fn survey(progress: &Progress, shelf: &[Book]) -> Present {
+    let is_there = |(key, is_identified): &(&String, bool)| {
+        let (folder, id) = split_key(key);
+        // A key of format 1 names no file, as it lacks the file's number.
+        let is_elsewhere = || {
+            shelf.iter().any(|book| book.entry.id == id && split_key(&book.key).0 != folder)
+                && Course::files_in(folder.as_ref(), |path| id_of(path) == id).is_ok_and(|found| !found.is_empty())
+        };
+        key.starts_with(BUILT_IN) || Path::new(key).is_file() || (!is_identified && is_elsewhere())
+    };
+    let recorded = progress.lessons.iter().map(|(key, record)| (key, record.identity.is_some()));
+    let mut present: Present = recorded.filter(is_there).map(|(key, _)| (key.clone(), None)).collect();
+    let Some(first) = shelf.first().filter(|book| book.entry.path().is_some()).map(|book| Path::new(&book.key)) else {
+        return present;
+    };
+    let ids: BTreeSet<_> = shelf.iter().map(|book| &book.entry.id).collect();
+    let is_wanted = |path: &Path| files::extension(path) == files::extension(first) && ids.contains(&id_of(path));
+    let beside = first.parent().and_then(|folder| Course::files_in(folder, is_wanted).ok()).unwrap_or_default();
+    let mut by_id = BTreeMap::<_, Vec<_>>::new();
+    beside.iter().for_each(|path| by_id.entry(id_of(path)).or_default().push(path));
+    for path in by_id.into_values().filter(|namesakes| namesakes.len() > 1).flatten() {
+        present.insert(real(path), Entry::file(path).load().lesson.as_ref().map(Identity::of));
+    }
+    present
 }
 
 impl Book {
-    /// A lesson's key leaves out its file's leading number, so that reordering a course loses no progress.
-    fn unread(entry: &Entry) -> Self {
-        let key = match entry.path() {
-            None => format!("built-in:{}", entry.id),
-            Some(path) if crate::files::extension(path) == "toml" => {
-                real(&path.with_file_name(format!("{}.toml", entry.id)))
-            }
-            Some(path) => real(path),
-        };
-        Self { entry: entry.clone(), key, opened: None, problems: Vec::new() }
-    }
-
-    /// The books of a course. Where two files have one id, the later is known by its whole name.
     pub fn all_unread(course: &Course) -> Vec<Self> {
-        let mut keys = BTreeSet::new();
-        let distinct = |book: Self| match book.entry.path() {
-            Some(path) if !keys.insert(book.key.clone()) => Self { key: real(path) + "#", ..book },
-            _ => book,
+        let unread = |entry: &Entry| {
+            let key = entry.path().map_or_else(|| format!("{BUILT_IN}:{}", entry.id), real);
+            Self { entry: entry.clone(), key, opened: None, problems: Vec::new(), is_stale: false }
         };
-        course.entries.iter().map(Self::unread).map(distinct).collect()
+        course.entries.iter().map(unread).collect()
     }
 
     pub fn read(&self) -> Self {
-        let (opened, problems) = match self.entry.load().whole() {
-            Ok(lesson) => (Some(Arc::new(Opened::new(lesson))), Vec::new()),
+        let (opened, problems) = match self.entry.load().usable() {
+            Ok((lesson, problems)) => (Some(Arc::new(Opened::new(lesson))), problems),
             Err(problems) => (None, problems),
         };
-        Self { entry: self.entry.clone(), key: self.key.clone(), opened, problems }
+        Self { entry: self.entry.clone(), key: self.key.clone(), opened, problems, is_stale: false }
     }
 
     pub fn title(&self) -> &str {
@@ -74,6 +94,7 @@ impl Book {
 #[derive(Debug)]
 pub struct Opened {
     pub lesson: Lesson,
+    pub identity: Identity,
     /// For each step and param: the step that last changed its number.
     anchors: Vec<BTreeMap<String, usize>>,
     /// Each param's row among the sliders. It is the same on every step, so no slider jumps.
@@ -98,7 +119,7 @@ impl Opened {
             let taken: BTreeSet<_> = beside.filter_map(|other| rows.get(other).copied()).collect();
             rows.insert(name.clone(), (0..).find(|row| !taken.contains(row)).unwrap_or(0));
         }
-        Self { lesson, anchors, rows }
+        Self { identity: Identity::of(&lesson), lesson, anchors, rows }
     }
 
     /// The step under which a slider's value is kept: all the steps that share the number share the value.

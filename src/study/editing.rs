@@ -116,10 +116,7 @@ impl Study {
         let Some(text) = self.record().set_aside.last().cloned() else { return };
         self.change_step(StepChange::DropAside(text.clone()));
         if restore {
-            if self.page.is_edited {
-                self.change_step(StepChange::SetAside(self.page.sketch.text.to_string()));
-            }
-            self.edit(&text, Stroke::Whole);
+            self.swap_in(&text);
         }
     }
 

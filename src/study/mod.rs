@@ -4,10 +4,16 @@
 mod book;
 mod clock;
 mod editing;
+mod follow;
 mod history;
+pub mod identity;
+pub mod indent;
+mod merge;
 mod page;
 pub mod progress;
+mod shelf;
 pub mod store;
+mod strays;
 pub mod values;
 pub mod watcher;
 
@@ -15,10 +21,13 @@ use std::{collections::HashMap, sync::Arc};
 
 pub use book::{Book, Opened, course_key};
 pub use clock::Clock;
+pub use follow::Present;
 use history::History;
 pub use history::Stroke;
 pub use page::{Exercising, Page};
 use progress::{Change, Preferences, Progress, StepChange, StepRecord};
+use shelf::resume_at;
+pub use strays::Stray;
 
 use crate::{
     diagnostic::Diagnostic,
@@ -58,18 +67,26 @@ pub enum Command {
     /// Swaps the code with the newest version that was set aside.
     RestoreAside,
     DropAside,
+    /// Makes a draft that has lost its step the code of this one.
+    TakeStray,
+    DropStray,
     NextHint,
     ShowSolution(bool),
     Solved,
     Prefer(Preferences),
     /// The lessons as they now are on disk.
     Shelve(Vec<Book>),
+    /// Folds in the progress of another file.
+    Merge(Progress),
 }
 
 pub struct Study {
     course: String,
     /// The book at `place` is always open.
     shelf: Vec<Book>,
+    /// The lesson as its file is now, while the step in view does not build there.
+    newer: Option<Arc<Opened>>,
+    present: Present,
     place: Place,
     page: Arc<Page>,
     progress: Progress,
@@ -84,12 +101,13 @@ pub struct Study {
 
 impl Study {
     /// Reads only the lesson that is shown: the one with `step`, or where the learner stopped, or the first.
-    pub fn open(target: &Target, step: Option<&str>, progress: Progress) -> Result<Self, Vec<Diagnostic>> {
+    pub fn open(target: &Target, step: Option<&str>, mut progress: Progress) -> Result<Self, Vec<Diagnostic>> {
         let course = course_key(&target.course);
         let mut shelf = Book::all_unread(&target.course);
+        let present = book::survey(&progress, &shelf);
         let (lesson, step) = match (step, target.chosen) {
             (None, None) => {
-                let last = shelf.iter().position(|book| progress.courses.get(&course) == Some(&book.key));
+                let last = shelf::last_open(&progress, &course, &shelf, &present);
                 let readable = last.into_iter().chain(0..shelf.len()).find(|&index| {
                     shelf[index] = shelf[index].read();
                     shelf[index].opened.is_some()
@@ -97,19 +115,23 @@ impl Study {
                 (readable.unwrap_or(0), None)
             }
             _ => {
-                let (index, lesson, step) = target.find_step(step)?;
-                shelf[index].opened = Some(Arc::new(Opened::new(lesson)));
-                (index, step)
+                let found = target.find_step(step)?;
+                let book = &mut shelf[found.index];
+                (book.opened, book.problems) = (Some(Arc::new(Opened::new(found.lesson))), found.problems);
+                (found.index, found.step)
             }
         };
         let book = &shelf[lesson];
         let opened = book.opened.clone().ok_or_else(|| book.problems.clone())?;
-        let place = Place { lesson, step: step.unwrap_or_else(|| resume_at(&progress, book)) };
+        let unsaved = shelf::claim(&mut progress, book, &present);
+        let place = Place { lesson, step: step.or_else(|| resume_at(&progress, book)).unwrap_or(0) };
         let page = Arc::new(Page::new(&book.key, opened, place.step, &progress));
-        let (unsaved, histories, clock) = Default::default();
+        let (histories, clock) = Default::default();
         let mut study = Self {
             course,
             shelf,
+            newer: None,
+            present,
             place,
             page,
             progress,
@@ -221,7 +243,7 @@ impl Study {
             }
             Command::GoToStep(step) => self.go(Place { step, ..self.place }),
             Command::OpenLesson(lesson) => {
-                let step = self.shelf.get(lesson).map(|book| resume_at(&self.progress, book));
+                let step = self.shelf.get(lesson).map(|book| resume_at(&self.progress, book).unwrap_or(0));
                 self.go_when_read(step.map(|step| Place { lesson, step }), command);
             }
             Command::Edit(text, stroke) => self.edit(&text, stroke),
@@ -239,6 +261,8 @@ impl Study {
             Command::ResetEverything => self.forget(Change::ResetEverything),
             Command::KeepMine | Command::TakeTheirs => self.settle_conflict(matches!(command, Command::KeepMine)),
             Command::RestoreAside | Command::DropAside => self.take_aside(matches!(command, Command::RestoreAside)),
+            Command::TakeStray => self.drop_stray().into_iter().for_each(|text| self.swap_in(&text)),
+            Command::DropStray => drop(self.drop_stray()),
             Command::NextHint => {
                 let hints = self.step().exercise.as_ref().map_or(0, |(exercise, _)| exercise.hints.len());
                 self.change_step(StepChange::Hints((self.record().hints + 1).min(hints)));
@@ -247,6 +271,10 @@ impl Study {
             Command::Solved => self.change_step(StepChange::Solved),
             Command::Prefer(preferences) => self.change(Change::Prefer(preferences)),
             Command::Shelve(books) => self.shelve(books),
+            Command::Merge(other) => {
+                self.change(Change::Merge(other));
+                self.claim_all(&self.shelf.clone());
+            }
         }
         self.refresh();
     }
@@ -276,37 +304,17 @@ impl Study {
     }
 
     fn go(&mut self, place: Place) {
+        let place = self.prefer_newer(place);
         let Some(page) = self.page_at(place) else { return };
         (self.place, self.page, self.waiting, self.shows_solution) = (place, Arc::new(page), None, false);
+        self.visit();
+    }
+
+    fn visit(&mut self) {
         let (course, lesson, step) = (self.course.clone(), self.page.lesson_key.clone(), self.step().id.clone());
         self.change(Change::Visit { course, lesson, step });
-    }
-
-    /// Keeps the learner on the same step, by its id. A lesson that no longer loads keeps its last good state.
-    fn shelve(&mut self, mut books: Vec<Book>) {
-        let old: HashMap<_, _> = self.shelf.iter().map(|book| (&book.key, &book.opened)).collect();
-        for book in books.iter_mut().filter(|book| book.opened.is_none()) {
-            book.opened = old.get(&book.key).and_then(|opened| (*opened).clone());
-        }
-        let lesson = books.iter().position(|book| book.key == self.page.lesson_key).unwrap_or_else(|| {
-            let at = self.place.lesson.min(books.len());
-            let gone = Diagnostic::error("this lesson's file is gone").hint("it stays on screen until you leave it");
-            books.insert(at, Book { problems: gone.into(), ..self.book().clone() });
-            at
-        });
-        let steps = books[lesson].opened.as_ref().map_or(&[][..], |opened| &opened.lesson.steps);
-        let same = steps.iter().position(|step| step.id == self.step().id);
-        self.place = Place { lesson, step: same.unwrap_or(self.place.step.min(steps.len().saturating_sub(1))) };
-        self.shelf = books;
-        self.refresh();
-        self.drop_saved_draft();
-        if let Some(command) = self.waiting.take() {
-            self.apply(command);
+        if let Some(change) = shelf::identify(&self.progress, self.book()) {
+            self.change(change);
         }
     }
-}
-
-fn resume_at(progress: &Progress, book: &Book) -> usize {
-    let id = progress.lessons.get(&book.key).and_then(|record| record.place.as_deref());
-    book.opened.as_ref().zip(id).and_then(|(opened, id)| opened.lesson.step_index(id).ok()).unwrap_or(0)
 }

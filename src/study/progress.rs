@@ -1,12 +1,14 @@
-//! What is remembered of a learner, by lesson origin and step id, and the changes that can be made to it.
+//! What is remembered of a learner, by lesson key and step id, and the changes that can be made to it.
 //! The same change is applied in memory and to the file, so two windows merge their work.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-/// The version of the progress file.
-pub const FORMAT: u32 = 1;
+use super::identity::{Identity, StepIdentity};
+
+/// The version of the progress file. Format 2 added the identities, and put a file's number into its key.
+pub const FORMAT: u32 = 2;
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
@@ -52,6 +54,15 @@ pub struct LessonRecord {
     /// The id of the step that was open last.
     pub place: Option<String>,
     pub steps: BTreeMap<String, StepRecord>,
+    /// The lesson as it was when it was last read.
+    #[serde(skip_serializing_if = "is_default")]
+    pub identity: Option<Identity>,
+    /// The steps that have a record, and that the lesson no longer has.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lost: Vec<StepIdentity>,
+    /// The keys of the records that this one began as a copy of. Their work is the older.
+    #[serde(skip_serializing_if = "is_default")]
+    pub copy_of: BTreeSet<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -96,11 +107,38 @@ pub struct SliderRecord {
 
 #[derive(Clone, Debug)]
 pub enum Change {
-    Visit { course: String, lesson: String, step: String },
-    Step { lesson: String, step: String, change: StepChange },
-    ResetLesson { lesson: String },
+    Visit {
+        course: String,
+        lesson: String,
+        step: String,
+    },
+    Step {
+        lesson: String,
+        step: String,
+        change: StepChange,
+    },
+    ResetLesson {
+        lesson: String,
+    },
     ResetEverything,
     Prefer(Preferences),
+    /// Notes what a lesson is like now. Records follow the steps whose ids have changed.
+    Identify {
+        lesson: String,
+        identity: Identity,
+    },
+    /// A lesson has a new key. What that key already holds is joined to its record.
+    Move {
+        from: String,
+        to: String,
+    },
+    /// The same, for a lesson that is still at its old key too.
+    Copy {
+        from: String,
+        to: String,
+    },
+    /// Folds in another progress file. Nothing of either is lost, and the preferences stay.
+    Merge(Progress),
 }
 
 #[derive(Clone, Debug)]
@@ -123,6 +161,24 @@ pub enum StepChange {
 }
 
 impl Progress {
+    /// Reads a progress file of any format so far. The error goes on from "the progress file".
+    pub fn from_json(bytes: &[u8]) -> Result<Self, String> {
+        let damaged = |error: serde_json::Error| format!("is damaged ({error})");
+        let mut json: serde_json::Map<_, _> = serde_json::from_slice(bytes).map_err(damaged)?;
+        match json.remove("format").and_then(|format| format.as_u64()) {
+            Some(format) if format > u64::from(FORMAT) => Err(format!("is from a newer shaderstep (format {format})")),
+            // A record of format 1 gets its identity and its new key when its lesson is next read.
+            Some(1..) => serde_json::from_value(json.into()).map_err(damaged),
+            _ => Err("is damaged (it states no format)".into()),
+        }
+    }
+
+    pub fn to_json(&self) -> String {
+        let mut json = serde_json::json!(self);
+        json["format"] = FORMAT.into();
+        format!("{json:#}\n")
+    }
+
     pub fn step(&self, lesson: &str, step: &str) -> &StepRecord {
         static UNTOUCHED: std::sync::LazyLock<StepRecord> = std::sync::LazyLock::new(StepRecord::default);
         self.lessons.get(lesson).and_then(|lesson| lesson.steps.get(step)).unwrap_or(&UNTOUCHED)
@@ -139,10 +195,39 @@ impl Progress {
             Change::Step { lesson, step, change } => {
                 self.lessons.entry(lesson).or_default().steps.entry(step).or_default().apply(change)
             }
-            Change::ResetLesson { lesson } => drop(self.lessons.remove(&lesson)),
+            Change::ResetLesson { lesson } => {
+                // Without its identity it would count as new, and take the progress of a copy again.
+                let LessonRecord { identity, copy_of, .. } = self.lessons.remove(&lesson).unwrap_or_default();
+                self.lessons.insert(lesson, LessonRecord { identity, copy_of, ..LessonRecord::default() });
+            }
             Change::ResetEverything => *self = Self { preferences: self.preferences, ..Self::default() },
             Change::Prefer(preferences) => self.preferences = preferences,
+            Change::Identify { lesson, identity } => self.lessons.entry(lesson).or_default().identify(identity),
+            Change::Move { from, to } => {
+                self.courses.values_mut().filter(|last| **last == from).for_each(|last| last.clone_from(&to));
+                let record = self.lessons.remove(&from);
+                self.file_under(to, record);
+            }
+            Change::Copy { from, to } => {
+                let mut record = self.lessons.get(&from).cloned();
+                record.iter_mut().for_each(|record| _ = record.copy_of.insert(from.clone()));
+                self.file_under(to, record);
+            }
+            Change::Merge(other) => self.merge(other),
         }
+    }
+
+    fn file_under(&mut self, key: String, record: Option<LessonRecord>) {
+        let Some(mut record) = record else { return };
+        let is_later = record.copy_of.remove(&key);
+        if let Some(mut other) = self.lessons.remove(&key) {
+            // Where drafts compete, the later stays in front.
+            if !is_later {
+                std::mem::swap(&mut record, &mut other);
+            }
+            record.absorb(other);
+        }
+        self.lessons.insert(key, record);
     }
 }
 

@@ -5,14 +5,14 @@ use std::{
     fs::{self, File},
     io::ErrorKind,
     path::{Path, PathBuf},
-    sync::mpsc,
+    sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc},
     thread::{self, JoinHandle},
     time::Duration,
 };
 
 use etcetera::BaseStrategy;
 
-use super::progress::{Change, FORMAT, Progress};
+use super::progress::{Change, Progress};
 use crate::{diagnostic::Diagnostic, files};
 
 /// The rest between two saves, while changes keep coming.
@@ -87,9 +87,7 @@ impl Store {
             path.ok_or_else(|| Diagnostic::error(format!("{} holds too many damaged files", self.folder.display())))?;
         let mut progress = self.known.clone();
         changes.iter().for_each(|change| progress.apply(change));
-        let mut json = serde_json::json!(progress);
-        json["format"] = FORMAT.into();
-        files::write_atomically(&path, format!("{json:#}\n").as_bytes())?;
+        files::write_atomically(&path, progress.to_json().as_bytes())?;
         self.known = progress;
         Ok(problems)
     }
@@ -100,25 +98,41 @@ fn read(path: &Path) -> Result<Option<Progress>, String> {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(None),
         other => other.map_err(|error| format!("cannot be read ({error})"))?,
     };
-    let damaged = |error: serde_json::Error| format!("is damaged ({error})");
-    let mut json: serde_json::Map<_, _> = serde_json::from_slice(&bytes).map_err(damaged)?;
-    match json.remove("format").and_then(|format| format.as_u64()) {
-        Some(format) if format == u64::from(FORMAT) => serde_json::from_value(json.into()).map(Some).map_err(damaged),
-        Some(format) if format > u64::from(FORMAT) => Err(format!("is from a newer shaderstep (format {format})")),
-        _ => Err("is damaged (it states no format)".into()),
-    }
+    Progress::from_json(&bytes).map(Some)
+}
+
+/// How far the changes that a `Saver` was given have got.
+#[derive(Clone, Debug)]
+pub enum Saving {
+    Done,
+    UnderWay,
+    /// The last attempt failed, for this reason.
+    Failing(Diagnostic),
+}
+
+#[derive(Default)]
+struct Backlog {
+    changes: usize,
+    failure: Option<Diagnostic>,
+}
+
+fn lock(backlog: &Mutex<Backlog>) -> MutexGuard<'_, Backlog> {
+    backlog.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Saves on a thread of its own. Dropping it waits for the last save.
 pub struct Saver {
     changes: Option<mpsc::Sender<Vec<Change>>>,
     thread: Option<JoinHandle<()>>,
+    backlog: Arc<Mutex<Backlog>>,
 }
 
 impl Saver {
     /// Changes that cannot be saved are kept and tried again.
     pub fn start(mut store: Store, report: impl Fn(Diagnostic) + Send + 'static) -> Self {
         let (changes, inbox) = mpsc::channel::<Vec<Change>>();
+        let backlog = Arc::new(Mutex::default());
+        let shared = backlog.clone();
         let thread = thread::spawn(move || {
             let (mut pending, mut is_open) = (Vec::new(), true);
             while is_open {
@@ -127,8 +141,11 @@ impl Saver {
                     Err(error) => is_open = error == mpsc::RecvTimeoutError::Timeout,
                 }
                 if !pending.is_empty() {
-                    match store.save(&pending) {
+                    let saved = store.save(&pending);
+                    lock(&shared).failure = saved.as_ref().err().cloned();
+                    match saved {
                         Ok(passed_over) => {
+                            lock(&shared).changes -= pending.len();
                             pending.clear();
                             passed_over.into_iter().for_each(&report);
                         }
@@ -138,11 +155,20 @@ impl Saver {
                 }
             }
         });
-        Self { changes: Some(changes), thread: Some(thread) }
+        Self { changes: Some(changes), thread: Some(thread), backlog }
+    }
+
+    pub fn state(&self) -> Saving {
+        match &*lock(&self.backlog) {
+            Backlog { changes: 0, .. } => Saving::Done,
+            Backlog { failure: Some(problem), .. } => Saving::Failing(problem.clone()),
+            _ => Saving::UnderWay,
+        }
     }
 
     pub fn save(&self, changes: Vec<Change>) {
         if let Some(sender) = self.changes.as_ref().filter(|_| !changes.is_empty()) {
+            lock(&self.backlog).changes += changes.len();
             _ = sender.send(changes);
         }
     }

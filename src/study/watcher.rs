@@ -23,11 +23,15 @@ const SETTLE_TIMES: [Duration; 3] = [Duration::from_millis(5), Duration::from_mi
 /// Some file systems keep times in steps of two seconds, so a file this young is read whatever its time says.
 const COARSE_TIME: Duration = Duration::from_secs(3);
 
-/// Whether the system's file events are used. Polling goes on either way.
+/// How saves are noticed. Each way can be used alone, so that a test of one is not passed by the other.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Events {
+    /// File events, and polling for the saves that send none.
     Use,
+    /// Polling alone.
     Ignore,
+    /// File events alone.
+    Only,
 }
 
 enum Signal {
@@ -57,14 +61,15 @@ impl Watcher {
         let touched = sender.clone();
         thread::spawn(move || {
             let is_on_disk = course.entries[0].path().is_some();
-            let _events = (is_on_disk && events == Events::Use).then(|| listen(&course, touched));
+            let _events = (is_on_disk && events != Events::Ignore).then(|| listen(&course, touched));
             let mut reader = Reader { course, known: HashMap::new(), order: Vec::new() };
             let mut touched = Vec::new();
+            let patience = if is_on_disk && events != Events::Only { POLL_INTERVAL } else { Duration::MAX };
             loop {
                 if let Some(books) = reader.changed_books(&touched) {
                     deliver(books);
                 }
-                touched = match signals.recv_timeout(if is_on_disk { POLL_INTERVAL } else { Duration::MAX }) {
+                touched = match signals.recv_timeout(patience) {
                     Ok(Signal::Touched(paths)) => paths,
                     Err(mpsc::RecvTimeoutError::Timeout) => Vec::new(),
                     Ok(Signal::Stop) | Err(_) => return,
@@ -122,8 +127,10 @@ impl Reader {
                 continue;
             }
             let mut new = book.read();
-            let is_whole =
-                |book: &Book| book.opened.as_ref().is_some_and(|opened| !opened.lesson.source.text().is_empty());
+            let is_whole = |book: &Book| {
+                book.problems.is_empty()
+                    && book.opened.as_ref().is_some_and(|opened| !opened.lesson.source.text().is_empty())
+            };
             for pause in SETTLE_TIMES.into_iter().filter(|_| old.is_some_and(|old| is_whole(&old.1))) {
                 if !is_whole(&new) {
                     thread::sleep(pause);

@@ -8,11 +8,13 @@ use super::{
     blit::Blitter,
     chores::{Chores, Mail},
     course, dialogs, keys,
+    notices::Notice,
     orders::{Orders, hook},
     panel::SidePanel,
+    quitting::{self, Quitting},
     sight::Sight,
     stage,
-    state::{Action, Compare, Cx, Notice, View},
+    state::{Action, Compare, Cx, View},
     theme,
     work::{Analyst, Hook, Order, Painter, Role, Services, Thumbnail},
 };
@@ -91,13 +93,14 @@ pub struct App {
     date: [f32; 4],
     /// The theme and zoom that egui was last given.
     applied: Option<Preferences>,
+    quitting: Quitting,
 }
 
 impl App {
     /// `format` is that of the surface that the window draws to.
     pub fn new(launch: Launch, services: &Services, format: wgpu::TextureFormat) -> Self {
         let mut view = View::new(launch.canvas);
-        launch.warnings.into_iter().for_each(|warning| view.notify(Notice::Problem(warning)));
+        launch.warnings.into_iter().for_each(|warning| view.notices.add(Notice::Problem(warning)));
         Self {
             study: launch.study,
             view,
@@ -108,8 +111,9 @@ impl App {
             neighbours: None,
             first_shown: None,
             ticked: None,
-            date: [0.0; 4],
+            date: date_now(),
             applied: None,
+            quitting: Quitting::No,
         }
     }
 
@@ -142,6 +146,23 @@ impl App {
         if window != self.study.preferences().window {
             self.study.apply(Command::Prefer(Preferences { window, ..self.study.preferences() }));
         }
+    }
+
+    /// Notes that the window's close button was pressed. `quitting` tells what comes of it.
+    pub fn ask_to_quit(&mut self) {
+        self.quitting = Quitting::Soon;
+    }
+
+    /// Whether the window is to close. If work would be lost, the answer is no, and the learner is asked.
+    pub fn quitting(&mut self) -> Quitting {
+        if self.quitting == Quitting::Soon {
+            self.chores.save(self.study.take_unsaved());
+            match quitting::decide(self.chores.saving(), self.study.progress()) {
+                Ok(quitting) => self.quitting = quitting,
+                Err(question) => (self.quitting, self.view.dialog) = (Quitting::No, Some(question)),
+            }
+        }
+        self.quitting
     }
 
     pub fn ui(&mut self, ui: &mut Ui) {
@@ -193,7 +214,7 @@ impl App {
         while let Some(mail) = self.chores.receive() {
             match mail {
                 Mail::Shelve(books) => self.study.apply(Command::Shelve(books)),
-                Mail::Notice(notice) => self.view.notify(notice),
+                Mail::Notice(notice) => self.view.notices.add(notice),
                 Mail::Ask(dialog) => self.view.dialog = Some(dialog),
                 Mail::Browsed(path) => self.view.dialog.iter_mut().for_each(|dialog| dialog.set_path(&path)),
                 Mail::Opened(opened) => self.switch_to(*opened),
@@ -220,7 +241,7 @@ impl App {
         self.chores.watch(course);
         study.catch_up(self.study.progress().clone());
         (self.study, self.view.shows_course) = (study, false);
-        self.view.notices.clear();
+        self.view.notices.drop_passing();
     }
 
     fn perform(&mut self, actions: &mut Vec<Action>) {
@@ -235,6 +256,7 @@ impl App {
                 Action::CopyPicture(size) => self.chores.copy_picture(size, &self.study.page().sketch, self.inputs()),
                 Action::Open(path) => self.chores.open(path, self.study.progress().clone()),
                 Action::Browse => self.view.dialog.iter().for_each(|dialog| self.chores.browse(dialog)),
+                Action::Quit => self.quitting = Quitting::Now,
             }
         }
         let here = Some(hook(self.study.page(), Role::Main));
@@ -282,15 +304,14 @@ impl App {
             std::mem::replace(&mut self.ticked, now).zip(now).filter(|(before, now)| now > before)
         {
             self.study.clock.advance(((now - before) as f32).min(LONGEST_FRAME));
-            let time = jiff::Zoned::now().datetime();
-            let seconds = time.time().duration_since(jiff::civil::Time::midnight()).as_secs_f32();
-            self.date = [time.year().into(), (time.month() - 1).into(), time.day().into(), seconds];
+            self.date = date_now();
         } else if runs {
             ui.ctx().request_repaint();
         }
     }
 
-    fn inputs(&self) -> Inputs {
+    /// What the shader is given in this frame.
+    pub fn inputs(&self) -> Inputs {
         let (clock, mouse) = (self.study.clock, self.view.mouse);
         Inputs {
             time: clock.seconds(),
@@ -338,4 +359,11 @@ impl App {
             analyst.order(analysis);
         }
     }
+}
+
+/// `iDate`: the year, the month from 0, the day, and the seconds since midnight.
+fn date_now() -> [f32; 4] {
+    let time = jiff::Zoned::now().datetime();
+    let seconds = time.time().duration_since(jiff::civil::Time::midnight()).as_secs_f32();
+    [time.year().into(), (time.month() - 1).into(), time.day().into(), seconds]
 }

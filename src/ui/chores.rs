@@ -9,7 +9,8 @@ use std::{
 
 use super::{
     dialogs::Dialog,
-    state::{Action, Export, Notice},
+    notices::Notice,
+    state::{Action, Export},
     work::Services,
 };
 use crate::{
@@ -22,7 +23,7 @@ use crate::{
     study::{
         Book, Study,
         progress::{Change, Progress},
-        store::{Saver, Store},
+        store::{Saver, Saving, Store},
         watcher::{Events, Watcher},
     },
 };
@@ -99,13 +100,16 @@ impl Chores {
         }
     }
 
+    /// Nothing where progress has no place to be saved.
+    pub fn saving(&self) -> Option<Saving> {
+        self.saver.as_ref().map(Saver::state)
+    }
+
     fn start(&self, chore: impl FnOnce(&Services) -> Result<Option<Mail>, Problems> + Send + 'static) {
         let post = self.post.clone();
         _ = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || match chore(&post.services()) {
             Ok(mail) => mail.into_iter().for_each(|mail| post.send(mail)),
-            Err(problems) => {
-                problems.into_iter().take(3).for_each(|problem| post.send(Mail::Notice(Notice::Problem(problem))))
-            }
+            Err(problems) => post.send(Mail::Notice(Notice::Failed(problems))),
         });
     }
 
@@ -124,8 +128,11 @@ impl Chores {
 
     pub fn export(&self, what: Export, path: PathBuf, replace: bool, study: &Study, inputs: Inputs) {
         let (sketch, post) = (study.page().sketch.clone(), self.post.clone());
-        let renames = what == Export::Code && study.lesson().is_bare;
+        let goes_on_with = (what == Export::Code && study.lesson().is_bare).then(|| study.progress().clone());
         self.start(move |services| {
+            let ask_again =
+                |_: &Diagnostic| post.send(Mail::Ask(Dialog::Save { what, path: path.display().to_string() }));
+            let path = destination(what, &path).inspect_err(ask_again)?;
             if !replace && path.exists() {
                 let question = format!("{} exists. Replace it?", path.display());
                 return Ok(Some(Mail::Ask(Dialog::confirm(
@@ -139,8 +146,10 @@ impl Chores {
                 Export::Picture(size) => services.engine().picture(&sketch, size, &inputs)?.png(),
             };
             files::write_atomically(&path, &bytes)?;
-            if renames && let Ok(target) = Target::resolve(Some(&path)) {
-                post.send(Mail::Renamed(opened(target, Progress::default())?));
+            if let Some(progress) = goes_on_with
+                && let Ok(target) = Target::resolve(Some(&path))
+            {
+                post.send(Mail::Renamed(opened(target, progress)?));
             }
             Ok(saved(&path))
         });
@@ -187,6 +196,24 @@ impl Chores {
             chosen => Ok(chosen.map(|file: rfd::FileHandle| Mail::Browsed(file.path().into()))),
         });
     }
+}
+
+/// The file that a typed name stands for, if it may be written. A picture is a PNG, and its name must say so.
+fn destination(what: Export, typed: &Path) -> Result<PathBuf, Diagnostic> {
+    let path = match (what, files::extension(typed).as_str()) {
+        (Export::Code, _) | (Export::Picture(_), "png") => typed.to_owned(),
+        (Export::Picture(_), "") if !typed.is_dir() => typed.with_extension("png"),
+        (Export::Picture(_), extension) => {
+            let name = typed.file_name().unwrap_or_default().display();
+            let problem = Diagnostic::error(format!("the picture is saved as a PNG, so it cannot be called `{name}`"))
+                .hint("end the name in .png");
+            return Err(match extension {
+                "gif" => problem.hint("for an animation, run `shaderstep render TARGET --seconds 4 -o loop.gif`"),
+                _ => problem,
+            });
+        }
+    };
+    files::check_writable(&path).map(|()| path)
 }
 
 fn opened(target: Target, progress: Progress) -> Result<Box<(Study, Course)>, Problems> {

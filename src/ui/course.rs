@@ -6,7 +6,7 @@ use egui::{
 };
 
 use super::{
-    state::Cx,
+    state::{Action, Cx},
     theme::{self, palette},
     widgets,
     work::{Painter, Thumbnail},
@@ -63,6 +63,11 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, painter: &Painter) -> Vec<Thumbnail> {
         });
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             cx.view.shows_course &= !ui.add(widgets::primary(ui, "Continue").min_size(vec2(110.0, 34.0))).clicked();
+            if study.book().entry.path().is_some()
+                && ui.add(egui::Button::new("Back to the built-in course").min_size(vec2(0.0, 34.0))).clicked()
+            {
+                cx.actions.push(Action::Open(Default::default()));
+            }
             ui.add(
                 egui::Label::new(RichText::new(format!("{}: {}", study.lesson().title, study.step().title)).weak())
                     .truncate(),
@@ -70,6 +75,10 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, painter: &Painter) -> Vec<Thumbnail> {
         });
     });
     ui.add_space(10.0);
+    if !cx.view.notices.is_empty() {
+        cx.view.notices.show(ui);
+        ui.add_space(6.0);
+    }
     let columns = ((area.width() + GAP) / (CARD_WIDTH + GAP)).max(1.0) as usize;
     let width = ((area.width() - 14.0 + GAP) / columns as f32 - GAP).max(40.0).floor();
     let size = vec2(width, (width * 9.0 / 16.0).round() + WORDS_HEIGHT);
@@ -129,7 +138,11 @@ fn card(ui: &Ui, cx: &mut Cx, painter: &Painter, index: usize, rect: Rect) -> Op
         }
         return None;
     };
-    write(opened.lesson.summary.clone(), FontId::proportional(12.0), colors.weak, 3, 21.0);
+    let (words_below, color) = match book.problems.first() {
+        Some(problem) => (widgets::placed(problem), colors.bad),
+        None => (opened.lesson.summary.clone(), colors.weak),
+    };
+    write(words_below, FontId::proportional(12.0), color, 3, 21.0);
     let tally = Tally::of(cx.study, std::slice::from_ref(book));
     write(tally.words(), FontId::proportional(12.0), colors.text, 1, words.height() - 22.0);
     let bar = Rect::from_min_max(pos2(words.left(), words.bottom() - 3.0), words.max);

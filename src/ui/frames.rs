@@ -9,7 +9,7 @@ use egui_winit::accesskit_winit;
 use winit::{event::WindowEvent, keyboard::ModifiersState, window::Window};
 
 use super::{
-    App, Services,
+    App, Quitting, Services,
     screen::{Screen, Shown},
 };
 
@@ -28,6 +28,7 @@ pub struct Open {
     frame_time: Duration,
     /// Whether a frame waits for the system to let it be painted. A hidden window rests that way.
     is_staged: bool,
+    is_closing: bool,
     modifiers: ModifiersState,
     system_theme: Option<egui::Theme>,
 }
@@ -65,6 +66,7 @@ impl Open {
             began,
             frame_time,
             is_staged,
+            is_closing: false,
             modifiers,
             system_theme,
         }
@@ -92,6 +94,22 @@ impl Open {
 
     fn next_frame(&self) -> Instant {
         self.began + self.frame_time
+    }
+
+    pub fn ask_to_quit(&mut self) {
+        self.app.ask_to_quit();
+        self.is_closing = true;
+    }
+
+    /// It needs no frame, since a hidden window runs none.
+    pub fn quitting(&mut self) -> Quitting {
+        let quitting = self.app.quitting();
+        if quitting == Quitting::No && std::mem::take(&mut self.is_closing) {
+            // There is a question to answer, and the window may have been closed from the task bar.
+            self.window.set_minimized(false);
+            self.schedule(Instant::now());
+        }
+        quitting
     }
 
     pub fn lost_device(&self) -> Option<String> {

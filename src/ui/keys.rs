@@ -1,6 +1,6 @@
 //! The keyboard. No plain key does anything while text is being typed.
 
-use egui::{FocusDirection, Key, Modifiers, Ui, Vec2};
+use egui::{FocusDirection, Key, Modifiers, Ui, Vec2, os::OperatingSystem};
 
 use super::{
     dialogs::Dialog,
@@ -9,7 +9,7 @@ use super::{
 };
 use crate::study::Command;
 
-pub const HELP: [(&str, &str); 18] = [
+pub const HELP: [(&str, &str); 19] = [
     ("Right, Left", "Next and previous step"),
     ("D", "Diff on or off"),
     ("C", "Compare with the step before, or with the goal"),
@@ -23,6 +23,7 @@ pub const HELP: [(&str, &str); 18] = [
     ("L", "All lessons"),
     ("F5", "Presenter view"),
     ("Tab, Enter", "Go to the next control; press it"),
+    ("Tab, Shift + Tab", "In the editor: indent and outdent"),
     ("Ctrl + Z, Ctrl + Y", "Undo and redo"),
     ("Ctrl + S", "Save the code; with Shift, under a new name"),
     ("Ctrl + O", "Open a lesson or a shader"),
@@ -44,7 +45,16 @@ fn pressed(ui: &Ui, modifiers: Modifiers, key: Key) -> bool {
     presses(ui, modifiers, key) > 0
 }
 
+/// egui deletes text on Ctrl+H, K, U and W, as Emacs does. Only on macOS do all text fields do that.
+fn drop_emacs_keys(ui: &Ui) {
+    let deletes = |event: &egui::Event| matches!(event, egui::Event::Key { key: Key::H | Key::K | Key::U | Key::W, modifiers, .. } if modifiers.ctrl);
+    if ui.ctx().os() != OperatingSystem::Mac {
+        ui.input_mut(|input| input.events.retain(|event| !deletes(event)));
+    }
+}
+
 pub fn read(ui: &Ui, cx: &mut Cx) {
+    drop_emacs_keys(ui);
     if cx.view.dialog.is_some() || egui::Popup::is_any_open(ui.ctx()) {
         return;
     }

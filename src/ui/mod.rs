@@ -12,8 +12,10 @@ mod fonts;
 mod frames;
 mod keys;
 mod meshes;
+mod notices;
 mod orders;
 mod panel;
+mod quitting;
 mod screen;
 mod sight;
 mod stage;
@@ -24,5 +26,6 @@ mod window;
 mod work;
 
 pub use app::{App, Launch};
+pub use quitting::Quitting;
 pub use window::run;
 pub use work::Services;

@@ -1,13 +1,10 @@
 //! How the learner is looking at the study, and what views may ask for.
 
-use std::{
-    path::PathBuf,
-    time::{Duration, Instant},
-};
+use std::path::PathBuf;
 
 use egui::{Rect, Vec2};
 
-use super::{blit::Blitter, dialogs::Dialog, sight::Sight};
+use super::{blit::Blitter, dialogs::Dialog, notices::Notices, sight::Sight};
 use crate::{
     diagnostic::Diagnostic,
     gpu::{Axis, Mouse, Size},
@@ -30,6 +27,8 @@ pub enum Action {
     Open(PathBuf),
     /// Asks the system's file dialog for the path that the open dialog needs.
     Browse,
+    /// Closes the window, saved or not.
+    Quit,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,19 +44,6 @@ pub enum Compare {
     Beside,
     Wipe,
     Difference,
-}
-
-/// A line at the top of the stage, until it is dismissed.
-pub enum Notice {
-    /// It goes by itself at that time.
-    Done(String, Instant),
-    Problem(Diagnostic),
-}
-
-impl Notice {
-    pub fn done(words: String) -> Self {
-        Self::Done(words, Instant::now() + Duration::from_secs(5))
-    }
 }
 
 pub struct View {
@@ -90,7 +76,9 @@ pub struct View {
     /// `--size`.
     pub fixed_canvas: Option<Size>,
     pub dialog: Option<Dialog>,
-    pub notices: Vec<Notice>,
+    pub notices: Notices,
+    /// The errors of the lesson's file that have been put out of sight, until they change.
+    pub dismissed: Vec<Diagnostic>,
 }
 
 impl View {
@@ -117,20 +105,15 @@ impl View {
             stage: Rect::ZERO,
             fixed_canvas,
             dialog: None,
-            notices: Vec::new(),
+            notices: Notices::default(),
+            dismissed: Vec::new(),
         }
     }
 
     /// Forgets what belonged to the step that was left.
     pub fn arrive(&mut self) {
         (self.selected, self.marked_check, self.live_number, self.choices, self.wants_slider) = Default::default();
-        self.notices.retain(|notice| matches!(notice, Notice::Problem(_)));
-    }
-
-    pub fn notify(&mut self, notice: Notice) {
-        let is_repeat = |old: &Notice| matches!((old, &notice), (Notice::Problem(old), Notice::Problem(new)) if old.message == new.message);
-        self.notices.retain(|old| matches!(old, Notice::Problem(_)) && !is_repeat(old));
-        self.notices.push(notice);
+        self.notices.drop_passing();
     }
 
     pub fn compare(&self, page: &Page) -> Compare {

@@ -17,7 +17,7 @@ use winit::{
     window::{Icon, Window, WindowId},
 };
 
-use super::{App, Launch, Services, frames::Open, screen::Screen};
+use super::{App, Launch, Quitting, Services, frames::Open, screen::Screen};
 use crate::{
     diagnostic::Diagnostic,
     engine::Problems,
@@ -28,6 +28,8 @@ use crate::{
 /// A device that fails this often in a row will not recover.
 const MAX_RECOVERIES: u32 = 5;
 const CLOSING_TIME: Duration = Duration::from_secs(2);
+/// How often a window that is to close looks whether its last save is over.
+const SAVE_POLL: Duration = Duration::from_millis(10);
 
 enum Event {
     Repaint(Instant),
@@ -213,7 +215,8 @@ impl ApplicationHandler<Event> for Handler {
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.stop(event_loop, None),
+            WindowEvent::CloseRequested => self.open.iter_mut().for_each(Open::ask_to_quit),
+            WindowEvent::Destroyed => self.stop(event_loop, None),
             WindowEvent::RedrawRequested => self.guarded(event_loop, Open::paint),
             event => self.open.iter_mut().for_each(|open| open.input(&event)),
         }
@@ -221,7 +224,11 @@ impl ApplicationHandler<Event> for Handler {
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         self.guarded(event_loop, Open::update_if_due);
-        event_loop
-            .set_control_flow(self.open.as_ref().and_then(Open::due).map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+        let due = match self.open.as_mut().map(Open::quitting) {
+            Some(Quitting::Now) => return self.stop(event_loop, None),
+            Some(Quitting::Soon) => Some(Instant::now() + SAVE_POLL),
+            _ => self.open.as_ref().and_then(Open::due),
+        };
+        event_loop.set_control_flow(due.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 }

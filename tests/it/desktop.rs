@@ -130,7 +130,7 @@ fn draft(progress: &Progress, step: &str) -> String {
 
 #[test]
 fn kills_while_saving_and_a_second_window_lose_nothing() {
-    let (desktop, data) = (Desktop::new(), tempfile::tempdir().unwrap());
+    let data = tempfile::tempdir().unwrap();
     let saved = || {
         let (_, progress, warnings) = Store::open(data.path());
         assert_eq!(warnings, [], "the file is whole at every moment");
@@ -138,29 +138,36 @@ fn kills_while_saving_and_a_second_window_lose_nothing() {
     };
     let other_desktop = Desktop::new();
     let _other = other_desktop.open(data.path(), &["density", "--step", "twenty"]);
-    let mut letters = 0;
+    let mut kept = String::new();
     for round in 0..4 {
+        // A typist that is killed can leave a key held down, and the server would drop its next press.
+        let desktop = Desktop::new();
         let program = desktop.open(data.path(), &["density", "--step", "ten"]);
+        let qs = kept.matches('q').count();
         until("the editor has the keyboard", || {
             desktop.act("mousemove 500 260 click 1 key ctrl+End key q");
-            draft(&saved(), "ten").matches('q').count() > letters
+            draft(&saved(), "ten").matches('q').count() > qs
         });
-        // Both go on typing, and so saving, when one is killed.
+        // Both go on typing, and so saving, when one is killed. No part of the text repeats, so a gap would show.
+        let typed: String = (0..200).map(|number| format!("r{round}n{number}")).collect();
         let typists = [&desktop, &other_desktop].map(|desktop| {
-            let words = format!("mousemove 500 260 click 1 key ctrl+End type --delay 5 {}", "q".repeat(200));
+            let words = format!("mousemove 500 260 click 1 key ctrl+End type --delay 5 {typed}");
             Killed(desktop.command("xdotool").args(words.split(' ')).spawn().unwrap())
         });
-        std::thread::sleep(Duration::from_millis(150 + 37 * round));
-        letters = draft(&saved(), "ten").matches('q').count();
+        let awaited = &typed[..20 + 7 * round];
+        until("the typing is saved", || draft(&saved(), "ten").contains(awaited));
         drop((program, typists));
-        assert!(draft(&saved(), "ten").matches('q').count() >= letters);
-        letters = draft(&saved(), "ten").matches('q').count();
+        let now = draft(&saved(), "ten");
+        let (before, new) = now.split_at(now.find(awaited).expect("what was saved before the kill is still there"));
+        assert!(typed.starts_with(new), "the draft ends in what was typed, with no gap: {new}");
+        assert!(before.starts_with(&kept), "the earlier rounds are whole: {now}");
+        kept = now;
     }
     until("the other window's draft", || {
         other_desktop.act("mousemove 500 260 click 1 key q");
         draft(&saved(), "twenty").contains('q')
     });
-    assert_eq!(draft(&saved(), "ten").matches('q').count(), letters);
+    assert_eq!(draft(&saved(), "ten"), kept);
 }
 
 #[test]

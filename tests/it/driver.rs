@@ -33,6 +33,11 @@ impl Drop for Window {
 
 impl Window {
     pub fn open(target: impl AsRef<Path>, step: Option<&str>) -> Self {
+        Self::saving_in(None, target, step)
+    }
+
+    /// With its progress kept in the folder `data`.
+    pub fn saving_in(data: Option<&Path>, target: impl AsRef<Path>, step: Option<&str>) -> Self {
         let gpu = Gpu::open().unwrap();
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         let renderer = WgpuTestRenderer::from_render_state(egui_wgpu::RenderState {
@@ -55,8 +60,9 @@ impl Window {
             gpu,
             compiler: Arc::new(Compiler::new(env!("CARGO_BIN_EXE_shaderstep").into())),
         };
-        let mut launch = Launch::new(Target::resolve(Some(target.as_ref())).unwrap(), step, None).unwrap();
-        launch.warnings.clear();
+        let mut launch =
+            Launch::new(Target::resolve(Some(target.as_ref())).unwrap(), step, data.map(Path::to_owned)).unwrap();
+        launch.warnings.retain(|_| data.is_some());
         launch.study.clock.is_playing = false;
         *harness.state_mut() = Some(App::new(launch, &services, FORMAT));
         let mut window = Self { harness, services };

@@ -4,7 +4,7 @@ use std::{fs, path::Path};
 
 use shaderstep::study::{
     Command, Stroke, Study,
-    progress::{Change, Sheet, StepChange, Theme},
+    progress::{Change, Progress, Sheet, StepChange, Theme},
     store::Store,
 };
 
@@ -38,7 +38,19 @@ fn the_first_format_opens_whole() {
 
     store.save(&[]).unwrap();
     let json = |path: &Path| serde_json::from_slice::<serde_json::Value>(&fs::read(path).unwrap()).unwrap();
-    assert_eq!(json(&folder.path().join("progress.json")), json(&case("progress/format-1.json")));
+    let mut expected = json(&case("progress/format-1.json"));
+    expected["format"] = 2.into();
+    assert_eq!(json(&folder.path().join("progress.json")), expected);
+}
+
+#[test]
+fn the_second_format_is_read_and_written_back_as_it_is() {
+    let text = fs::read_to_string(case("progress/format-2.json")).unwrap();
+    let progress = Progress::from_json(text.as_bytes()).unwrap();
+    assert_eq!(progress.to_json(), text);
+    let record = &progress.lessons["https://example.org/rings.toml"];
+    assert_eq!((record.identity.as_ref().unwrap().steps.len(), record.lost[0].id.as_str()), (2, "old"));
+    assert_eq!(Progress::from_json(b"{}").unwrap_err(), "is damaged (it states no format)");
 }
 
 #[test]
@@ -76,7 +88,7 @@ fn a_damaged_or_newer_file_is_kept_and_reported() {
         (b"", "is damaged"),
         (b"\0\xff\0", "is damaged"),
         (br#"{"format": 1, "lessons": 3}"#, "is damaged"),
-        (br#"{"format": 2, "anything": []}"#, "newer shaderstep"),
+        (br#"{"format": 3, "anything": []}"#, "newer shaderstep"),
     ];
     for (bytes, words) in cases {
         let folder = tempfile::tempdir().unwrap();

@@ -55,8 +55,8 @@ fn notices_every_save(events: Events) {
 }
 
 #[test]
-fn with_file_events() {
-    notices_every_save(Events::Use);
+fn with_file_events_and_no_polling() {
+    notices_every_save(Events::Only);
 }
 
 #[test]

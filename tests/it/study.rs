@@ -195,7 +195,8 @@ fn a_reload_keeps_the_step_the_sliders_and_the_time_and_a_broken_one_keeps_the_l
 fn progress_follows_ids_and_origins() {
     let folders = [(); 2].map(|()| tempfile::tempdir().unwrap());
     let paths = folders.each_ref().map(|folder| folder.path().join("01-intro.toml"));
-    paths.iter().for_each(|path| std::fs::write(path, lesson(&["a", "b", "c"])).unwrap());
+    std::fs::write(&paths[0], lesson(&["a", "b", "c"])).unwrap();
+    std::fs::write(&paths[1], lesson(&["a", "b", "c"]).replace("0.5", "0.25")).unwrap();
     let mut study = open(Some(&paths[0]), Some("b"), Progress::default());
     replace(&mut study, "vec4(k)", "vec4(1.0 - k)");
 

@@ -6,12 +6,13 @@ mod highlight;
 mod marks;
 mod notes;
 mod numbers;
+mod typing;
 
 use std::sync::Arc;
 
 use arrange::{Arranged, Plan};
 use egui::{
-    Event, FontId, Frame, Id, Key, Margin, Pos2, Rect, ScrollArea, Stroke as Outline, TextBuffer, TextEdit, Ui,
+    FontId, Frame, Id, Margin, Pos2, Rect, ScrollArea, Stroke as Outline, TextBuffer, TextEdit, Ui,
     text::{CCursor, CCursorRange},
     text_edit::TextEditState,
 };
@@ -167,8 +168,10 @@ impl Editor {
             self.tab_indents = true;
         }
         if has_focus {
-            carry_indentation(ui, text, self.selection.start);
+            typing::carry_indentation(ui, text, self.selection.start);
         }
+        let tabbed = (has_focus && self.tab_indents && !is_solution).then(|| typing::tab(ui, id, text)).flatten();
+        let stroke = tabbed.as_ref().map_or(Stroke::Typing, |(_, stroke)| stroke.clone());
 
         let no_values = Default::default();
         let lines = if is_solution { &no_values } else { &*cx.sight.lines };
@@ -176,7 +179,8 @@ impl Editor {
         let explains = cx.view.pin.is_some() && !lines.is_empty();
         let folds = !self.is_unfolded && !explains && (is_solution || !cx.study.page().is_edited);
         let plan = Plan { diff: &self.diff, lines, font: &font, letter, fold_to: folds.then_some(height) };
-        let (mut typed, mut fixed, mut arranged) = (text.to_string(), &**text, None);
+        let (mut typed, mut fixed, mut arranged) =
+            (tabbed.map_or_else(|| text.to_string(), |(text, _)| text), &**text, None);
         let styled = &mut self.styled;
         let mut layouter = |ui: &Ui, buffer: &dyn TextBuffer, width: f32| {
             styled.update(ui, buffer.as_str(), &font);
@@ -212,6 +216,7 @@ impl Editor {
             selection.filter(|[start, end]| (*start..*end) != self.selection && !response.dragged())
         {
             self.selection = start..end;
+            self.tab_indents |= start < end && has_focus && !is_solution;
             self.is_unfolded |= arranged.lines.get(self.styled.line_at(start)).is_some_and(|line| line.is_folded);
             cx.view.selected =
                 (start < end && !is_solution).then(|| Watch::of_selection(&typed, &self.selection)).flatten();
@@ -256,22 +261,8 @@ impl Editor {
             explains,
         );
         if was_typed {
-            cx.send(Command::Edit(crate::files::unix_lines(&typed), Stroke::Typing));
+            cx.send(Command::Edit(crate::files::unix_lines(&typed), stroke));
         }
         best
     }
-}
-
-/// Makes Enter start the new line as far in as this one, and further after a `{`.
-fn carry_indentation(ui: &Ui, text: &str, caret: usize) {
-    let line = text[..text.floor_char_boundary(caret)].rsplit('\n').next().unwrap_or("");
-    let deeper = if line.trim_end().ends_with('{') { "    " } else { "" };
-    let indent = format!("{}{deeper}", &line[..line.len() - line.trim_start().len()]);
-    ui.input_mut(|input| {
-        for event in input.events.iter_mut().filter(|_| !indent.is_empty()) {
-            if matches!(event, Event::Key { key: Key::Enter, pressed: true, modifiers, .. } if modifiers.is_none()) {
-                *event = Event::Text(format!("\n{indent}"));
-            }
-        }
-    });
 }

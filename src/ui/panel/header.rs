@@ -23,11 +23,11 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
         ui.scope(|ui| {
             ui.set_max_width((ui.available_width() - RIGHT_WIDTH).max(0.0));
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+            ui.spacing_mut().item_spacing.x = if lesson.is_bare { 8.0 } else { 2.0 };
+            cx.view.shows_course |= ui.button("Course").on_hover_text("All lessons, with your progress (L)").clicked();
             if lesson.is_bare {
                 return drop(ui.label(title));
             }
-            ui.spacing_mut().item_spacing.x = 2.0;
-            cx.view.shows_course |= ui.button("Course").on_hover_text("All lessons, with your progress (L)").clicked();
             let list = MenuButton::from_button(Button::new((title, "▾")).frame_when_inactive(false));
             list.ui(ui, |ui| {
                 ScrollArea::vertical()

@@ -20,8 +20,9 @@ const MOST: f32 = 0.45;
 /// `ui` is laid out from the bottom up.
 pub fn show(ui: &mut Ui, cx: &mut Cx) {
     let (page, record) = (cx.study.page(), cx.study.record());
-    if (cx.sight.problems.is_empty() || cx.study.shows_solution()) && !page.has_conflict && record.set_aside.is_empty()
-    {
+    let stray = cx.study.stray();
+    let has_question = page.has_conflict || !record.set_aside.is_empty() || stray.is_some();
+    if (cx.sight.problems.is_empty() || cx.study.shows_solution()) && !has_question {
         return;
     }
     // Their height is known only once they are laid out, so the last pass's is used, and mended if it was wrong.
@@ -41,6 +42,15 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
         for (index, found) in cx.sight.problems.iter().enumerate() {
             ui.push_id(index, |ui| problem(ui, cx, found));
         }
+        if let Some(stray) = &stray {
+            let words = format!("You edited the step “{}”, which this lesson no longer has.", stray.title);
+            question(
+                ui,
+                cx,
+                &words,
+                [("Bring the code here", Command::TakeStray), ("Discard the code…", Command::DropStray)],
+            );
+        }
     });
     if ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, 0.0), shown.content_size.y))
         != shown.content_size.y
@@ -53,7 +63,7 @@ fn question(ui: &mut Ui, cx: &mut Cx, words: &str, answers: [(&str, Command); 2]
     card(ui, palette(ui).accent, |ui| {
         ui.label(with_code(ui, words, palette(ui).text));
         match ui.horizontal(|ui| answers.map(|(label, command)| ui.button(label).clicked().then_some(command))).inner {
-            [_, Some(discard @ Command::DropAside)] => {
+            [_, Some(discard @ (Command::DropAside | Command::DropStray))] => {
                 cx.view.dialog =
                     Some(Dialog::confirm("Discard the other version for good?", "Discard", Action::Study(discard)));
             }

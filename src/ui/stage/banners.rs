@@ -1,66 +1,59 @@
 //! Words over the stage: an exercise's grade, a lesson file's errors, and notices.
 
-use egui::{Align, RichText, ScrollArea, Ui, UiBuilder};
+use egui::{RichText, ScrollArea, Ui, UiBuilder};
 
 use super::Layout;
 use crate::{
     engine::grade::Verdict,
+    study::Book,
     ui::{
-        state::{Cx, Notice},
+        notices::{closable_card, more_problems},
+        state::Cx,
         theme::{self, palette},
         widgets::{self, card, placed, with_code},
     },
 };
 
-const MAX_FILE_PROBLEMS: usize = 5;
+const MAX_FILE_PROBLEMS: usize = 3;
+/// The share of the stage that they may cover.
+const MOST: f32 = 0.4;
 
 pub fn show(ui: &mut Ui, cx: &mut Cx, layout: &Layout) {
     if let Some(rect) = layout.verdict {
         verdict(&mut ui.new_child(UiBuilder::new().max_rect(rect)), cx);
     }
     let problems = &cx.study.book().problems;
-    if problems.is_empty() && cx.view.notices.is_empty() {
+    if cx.view.dismissed != *problems {
+        cx.view.dismissed.clear();
+    }
+    let shows_problems = cx.view.dismissed != *problems;
+    if !shows_problems && cx.view.notices.is_empty() {
         return;
     }
     let stage = cx.view.stage;
     let room = layout.verdict.map_or(stage.shrink(8.0), |verdict| stage.with_min_y(verdict.bottom() + 8.0));
-    let (ui, colors) = (&mut ui.new_child(UiBuilder::new().max_rect(room)), palette(ui));
-    ScrollArea::vertical().id_salt("notices").max_height(room.height() * 0.6).show(ui, |ui| {
-        if !problems.is_empty() {
-            card(ui, colors.bad, |ui| {
-                ui.label(
-                    RichText::new("The file does not load now, so this is its last good version")
-                        .font(theme::bold(13.0))
-                        .color(colors.bad),
-                );
-                problems
-                    .iter()
-                    .take(MAX_FILE_PROBLEMS)
-                    .for_each(|problem| drop(ui.label(with_code(ui, &placed(problem), colors.text))));
-                if let Some(more @ 1..) = problems.len().checked_sub(MAX_FILE_PROBLEMS) {
-                    ui.weak(format!("And {more} more: `shaderstep check` lists them all."));
-                }
-            });
+    let ui = &mut ui.new_child(UiBuilder::new().max_rect(room));
+    ScrollArea::vertical().id_salt("notices").max_height(room.height() * MOST).show(ui, |ui| {
+        cx.view.notices.show(ui);
+        if shows_problems && closable_card(ui, palette(ui).bad, |ui| file_problems(ui, cx.study.book())) {
+            cx.view.dismissed.clone_from(problems);
         }
-        cx.view.notices.retain(|notice| {
-            let (words, color) = match notice {
-                Notice::Done(words, until) => {
-                    let Some(left) = until.checked_duration_since(std::time::Instant::now()) else { return false };
-                    ui.ctx().request_repaint_after(left + std::time::Duration::from_millis(50));
-                    (format!("✓ {words}"), colors.good)
-                }
-                Notice::Problem(problem) => {
-                    (placed(problem), if problem.is_error() { colors.bad } else { colors.warning })
-                }
-            };
-            let row = |ui: &mut Ui| {
-                let is_dismissed = widgets::sign(ui, "×", "Dismiss").clicked();
-                ui.vertical(|ui| ui.label(with_code(ui, &words, colors.text)));
-                !is_dismissed
-            };
-            card(ui, color, |ui| ui.with_layout(egui::Layout::right_to_left(Align::Min), row).inner)
-        });
     });
+}
+
+fn file_problems(ui: &mut Ui, book: &Book) {
+    let colors = palette(ui);
+    let title = match book.is_stale {
+        true => "The file does not load now, so this is its last good version",
+        false => "Steps with errors are left out until they are mended",
+    };
+    ui.label(RichText::new(title).font(theme::bold(13.0)).color(colors.bad));
+    for problem in book.problems.iter().take(MAX_FILE_PROBLEMS) {
+        ui.label(with_code(ui, &placed(problem), colors.text));
+    }
+    if let Some(more @ 1..) = book.problems.len().checked_sub(MAX_FILE_PROBLEMS) {
+        ui.label(with_code(ui, &more_problems(more), colors.weak));
+    }
 }
 
 fn verdict(ui: &mut Ui, cx: &Cx) {

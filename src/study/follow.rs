@@ -1,0 +1,125 @@
+//! Finds the progress of a lesson that has been moved, renamed, renumbered or downloaded again.
+//! It only compares records with lessons, so a key may be a path, an address or anything else.
+
+use std::collections::BTreeMap;
+
+use super::{
+    identity::{Identity, Likeness},
+    progress::{Change, LessonRecord, Progress},
+};
+
+/// The keys at which a lesson is known to be now. A record under any other key is free to follow its lesson.
+/// Where the lesson there is known too, files that have swapped their numbers can be told apart.
+pub type Present = BTreeMap<String, Option<Identity>>;
+
+/// A key as its folder, and its lesson's id. A `#` and what follows are no part of either.
+pub(super) fn split_key(key: &str) -> (&str, String) {
+    let (folder, name) = key.rsplit_once(['/', '\\']).unwrap_or(("", key));
+    let name = name.rsplit_once('#').filter(|(_, mark)| !mark.contains('.')).map_or(name, |(name, _)| name);
+    (folder, crate::lesson::id_of(name.as_ref()))
+}
+
+/// A lesson that looks for its progress.
+struct Seeker<'a> {
+    key: &'a str,
+    identity: &'a Identity,
+    present: &'a Present,
+    /// The other lessons of its folder that have its id, as `02-homework` has that of `01-homework`.
+    namesakes: Vec<(&'a String, &'a Identity)>,
+}
+
+impl Progress {
+    /// The changes that bring a lesson's progress to its key. A record whose own lesson is still there is copied.
+    pub fn follow(&self, key: &str, identity: &Identity, present: &Present) -> Vec<Change> {
+        let known = present.iter().filter_map(|(other, lesson)| Some((other, lesson.as_ref()?)));
+        let namesakes = known
+            .filter(|(other, lesson)| *other != key && lesson.id == identity.id)
+            .filter(|(other, _)| split_key(other).0 == split_key(key).0)
+            .collect();
+        let seeker = Seeker { key, identity, present, namesakes };
+
+        let mut changes = Vec::new();
+        let mut own = self.lessons.get(key).and_then(|record| record.identity.as_ref());
+        if own.is_some_and(|own| seeker.is_a_namesakes(own)) {
+            // It waits under a key that no lesson has, until its own lesson asks for it.
+            let spare = (1..).map(|nth| format!("{key}#{nth}")).find(|spare| !self.lessons.contains_key(spare));
+            changes.extend(spare.map(|to| Change::Move { from: key.into(), to }));
+            own = None;
+        }
+        let others = || self.lessons.iter().filter(|(other, _)| *other != key);
+        let unnamed = others().filter(|(other, record)| own.is_none() && seeker.owns_unidentified(other, record));
+        changes.extend(unnamed.map(|(from, _)| Change::Move { from: from.clone(), to: key.into() }));
+
+        // When the first download is deleted, its old drafts must not come back to the second.
+        let is_original = |other: &String| self.lessons.get(key).is_some_and(|record| record.copy_of.contains(other));
+        let rank = |(other, record): (&String, &LessonRecord)| {
+            let theirs = record.identity.as_ref()?;
+            let (likeness, is_free) = (theirs.likeness(identity), seeker.is_free(other, theirs));
+            let is_namesake = theirs.id == identity.id;
+            let fits = match (likeness, is_free) {
+                (Likeness::Different, _) => false,
+                (_, true) if own.is_some() => is_namesake && seeker.namesakes.is_empty() && !is_original(other),
+                (Likeness::Identical, true) => true,
+                (Likeness::Revised, true) => is_namesake || split_key(other).0 == split_key(key).0,
+                (_, false) => own.is_none() && seeker.is_copy_of(other, theirs, likeness),
+            };
+            let same_name = other.rsplit(['/', '\\']).next() == key.rsplit(['/', '\\']).next();
+            fits.then(|| ((likeness, is_namesake, same_name, is_free), other.clone()))
+        };
+        // Of equals, `max_by_key` takes the last, and the first is wanted.
+        if let Some(((.., is_free), from)) = others().rev().filter_map(rank).max_by_key(|found| found.0) {
+            let to = key.into();
+            changes.push(if is_free { Change::Move { from, to } } else { Change::Copy { from, to } });
+        }
+        changes
+    }
+}
+
+impl Seeker<'_> {
+    fn is_a_namesakes(&self, recorded: &Identity) -> bool {
+        self.namesakes.iter().any(|(_, other)| recorded.likeness(other) > recorded.likeness(self.identity))
+    }
+
+    /// Whether a record's lesson has left its key.
+    fn is_free(&self, key: &str, recorded: &Identity) -> bool {
+        let is_outdone = |there: &Identity| recorded.likeness(there) < recorded.likeness(self.identity);
+        match self.namesakes.iter().find(|(other, _)| *other == key) {
+            Some((_, there)) => is_outdone(there),
+            None => !self.present.contains_key(key) && !self.is_a_namesakes(recorded),
+        }
+    }
+
+    /// Whether this is a second download of a lesson that is still there, and not a lesson made from it.
+    fn is_copy_of(&self, key: &str, other: &Identity, likeness: Likeness) -> bool {
+        let is_beside = split_key(key).0 == split_key(self.key).0;
+        match self.identity.id.strip_prefix(&other.id) {
+            _ if self.is_a_namesakes(other) => false,
+            Some("") => !is_beside,
+            // As a browser names it: `rings (1)`.
+            Some(mark) if mark.ends_with(')') => true,
+            _ => !is_beside && likeness == Likeness::Identical && !other.is_starter(),
+        }
+    }
+
+    /// Format 1 kept no identity, and left the number out of a key. A later namesake's key had it, and a `#`.
+    fn owns_unidentified(&self, key: &str, record: &LessonRecord) -> bool {
+        let (folder, id) = split_key(key);
+        let extension = |key: &'_ str| key.rsplit('.').next().map(str::to_lowercase);
+        if record.identity.is_some() || id != self.identity.id || self.present.contains_key(key) {
+            return false;
+        }
+        let drafts = || record.steps.values().flat_map(|step| step.drafts.values());
+        let fitting = |lesson: &Identity| drafts().filter(|draft| lesson.has_shader(&draft.base)).count();
+        if let Some(whole_name) = key.strip_suffix('#') {
+            return whole_name == self.key || (!self.present.contains_key(whole_name) && fitting(self.identity) > 0);
+        }
+        let is_outdone = |(other, lesson): &(&String, &Identity)| {
+            (fitting(lesson), self.key) > (fitting(self.identity), other.as_str())
+        };
+        let has_its_steps = || record.steps.keys().all(|step| self.identity.has_step(step));
+        let fits = || if drafts().next().is_some() { fitting(self.identity) > 0 } else { has_its_steps() };
+        extension(key) == extension(self.key)
+            && !self.namesakes.iter().any(is_outdone)
+            && (folder == split_key(self.key).0 || fits())
+    }
+}
