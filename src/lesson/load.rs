@@ -76,10 +76,10 @@ fn build(id: &str, source: &Source, left_out: &[usize], problems: &mut Vec<Diagn
             Err(id) => (id, None),
         };
         builder.previous = Some(index);
-        if let Some(id) = id {
-            if builder.ids.entry(id.clone()).or_insert(index).is_none() {
-                unbuilt.push(id);
-            }
+        if let Some(id) = id
+            && builder.ids.entry(id.clone()).or_insert(index).is_none()
+        {
+            unbuilt.push(id);
         }
         total_code += index.map_or(0, |index| builder.steps[index].code.len());
         if total_code > MAX_TOTAL_CODE {

@@ -40,7 +40,13 @@ impl Progress {
 
         let mut changes = Vec::new();
         let mut own = self.lessons.get(key).and_then(|record| record.identity.as_ref());
-        if own.is_some_and(|own| seeker.is_a_namesakes(own)) {
+        // A namesake that its own record describes is a copy, and has not come from this key.
+        let has_come_from_here = |recorded: &Identity, (other, there): &(&String, &Identity)| {
+            let settled = self.lessons.get(*other).and_then(|record| record.identity.as_ref());
+            let likeness = recorded.likeness(there);
+            likeness > recorded.likeness(identity) && settled.is_none_or(|own| own.likeness(there) < likeness)
+        };
+        if own.is_some_and(|own| seeker.namesakes.iter().any(|namesake| has_come_from_here(own, namesake))) {
             // It waits under a key that no lesson has, until its own lesson asks for it.
             let spare = (1..).map(|nth| format!("{key}#{nth}")).find(|spare| !self.lessons.contains_key(spare));
             changes.extend(spare.map(|to| Change::Move { from: key.into(), to }));

@@ -91,8 +91,14 @@ impl Study {
         }
         let identity = |book: &Book| book.opened.as_ref().map(|opened| opened.identity.clone());
         self.present.extend(books.iter().map(|book| (book.key.clone(), identity(book))));
+        let is_same_list = books.iter().map(|book| &book.key).eq(self.shelf.iter().map(|book| &book.key));
         let mut key = self.page.lesson_key.clone();
-        for book in books {
+        for (index, book) in books.iter().enumerate() {
+            // No file has come or gone, so one that differs was edited, even if it was the twin of another.
+            if is_same_list && identity(&self.shelf[index]).is_some_and(|old| Some(old) != identity(book)) {
+                identify(&self.progress, book).into_iter().for_each(|change| self.change(change));
+                continue;
+            }
             for change in claim(&mut self.progress, book, &self.present) {
                 if let Change::Move { from, to } = &change {
                     let moved = Vec::from_iter(self.histories.extract_if(|(lesson, _), _| lesson == from));

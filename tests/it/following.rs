@@ -128,6 +128,24 @@ fn files_that_differ_only_in_their_number_keep_their_own_drafts_through_a_renumb
 }
 
 #[test]
+fn a_file_keeps_its_drafts_when_it_is_edited_beside_a_copy_of_itself() {
+    let (text, edited) = (lesson(&["a"]), lesson(&["a"]).replace("0.5", "0.1"));
+    for is_open in [false, true] {
+        let mut learner = Learner::with(&[("1-x.toml", &text), ("2-x.toml", &text)]);
+        let mut study = learner.visit("1-x.toml", None, [Command::Edit("// mine".into(), Stroke::Whole)]);
+        if is_open {
+            learner.work.write("1-x.toml", &edited);
+            reread(&mut study, &Target::resolve(Some(&learner.work.path("1-x.toml"))).unwrap());
+            learner.progress = study.progress().clone();
+        } else {
+            learner.visit("2-x.toml", None, []);
+            learner.work.write("1-x.toml", &edited);
+        }
+        assert_eq!([learner.draft("1-x.toml", "a"), learner.draft("2-x.toml", "a")], ["// mine", ""]);
+    }
+}
+
+#[test]
 fn an_open_lesson_is_renumbered_and_its_step_renamed() {
     let mut learner = Learner::with(&[("c/1-x.toml", &lesson(&["a", "b"])), ("c/2-y.toml", &lesson(&["y"]))]);
     let mut study = learner.visit("c", Some("b"), [Command::Edit("// mine".into(), Stroke::Whole)]);
