@@ -4,7 +4,9 @@
 pub mod builtins;
 pub mod knob;
 mod lexer;
+mod macros;
 mod outline;
 
 pub use lexer::{Kind, Token, closing, code_tokens, is_keyword, is_type, opening, tokens};
+pub use macros::{Macro, macros};
 pub use outline::{Declaration, Function, Outline, Scope};

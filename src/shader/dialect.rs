@@ -90,7 +90,7 @@ impl Wrapping {
     fn bare(text: &str, stated: Option<&str>, dialect: Dialect, tokens: &[Token]) -> Self {
         let version = stated.unwrap_or(if dialect == Dialect::WebGl1 { "100" } else { "300 es" }).into();
         let body = mend::spaces(text, dialect);
-        let mends = [mend::empty_arguments(tokens), mend::touching_bodies(tokens)].concat();
+        let mends = [mend::empty_arguments(&body), mend::touching_bodies(tokens)].concat();
         let defines_image = |pair: &&[Token]| pair[0].directive() == Some("define") && pair[1].text == "mainImage";
         let image_macro = tokens.windows(2).find(defines_image).map(|pair| line_of(text, pair[1].start));
         Self { dialect, version, declarations: String::new(), body, mends, computes_globals: false, image_macro }

@@ -1,6 +1,6 @@
 //! Changes that make glslang take and refuse what browsers do. Each keeps the lines of the learner's text.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::Dialect;
 use crate::{
@@ -43,22 +43,51 @@ pub fn spaces(text: &str, dialect: Dialect) -> String {
     result + &"\n".repeat(owed)
 }
 
-/// glslang refuses a macro whose last argument is empty, which browsers accept: it gets a macro for nothing.
-pub fn empty_arguments(tokens: &[Token]) -> Vec<Edit> {
-    let takes_arguments = |run: &&[Token]| {
-        run[0].directive() == Some("define") && run[2].start == run[1].end() && run[2].text == "(" && run[3].text != ")"
-    };
-    let macros: HashSet<_> = tokens.windows(4).filter(takes_arguments).map(|run| run[1].text).collect();
-    let (mut edits, mut open) = (Vec::new(), Vec::new());
-    for pair in tokens.windows(2) {
-        match pair[1].text {
-            "(" => open.push(macros.contains(pair[0].text)),
-            ")" if open.pop() == Some(true) && matches!(pair[0].text, "(" | ",") => {
-                edits.push(Edit::insert(pair[1].start, EMPTY))
-            }
-            _ => {}
-        }
+/// glslang refuses a macro whose only argument is empty, which browsers accept. An argument that is empty, or is made
+/// of parameters that may be, gets a macro for nothing.
+pub fn empty_arguments(text: &str) -> Vec<Edit> {
+    let macros = glsl::macros(text);
+    let mut arities = HashMap::new();
+    for found in &macros {
+        arities.extend(found.parameters.as_ref().map(|parameters| (found.name.text, parameters.len())));
     }
+    for alias in macros.iter().filter(|found| found.parameters.is_none()) {
+        let arity = alias.body.last().and_then(|last| arities.get(last.text).copied());
+        arities.extend(arity.map(|arity| (alias.name.text, arity)));
+    }
+    if !arities.values().any(|&arity| arity == 1) {
+        return Vec::new();
+    }
+    // Where a parameter names the macro, it may be one that takes no argument and would refuse ours.
+    let all_take_arguments = !arities.values().any(|&arity| arity == 0);
+    // `##` would paste our macro's name.
+    let pastes = |found: &&glsl::Macro| {
+        let end = found.body.last().unwrap_or(&found.name).end();
+        text[end..].trim_start_matches([' ', '\t']).starts_with("##")
+    };
+    let pasting: HashSet<_> = macros.iter().filter(pastes).map(|found| found.name.text).collect();
+    let mut edits = Vec::new();
+    let mut mend = |tokens: &[Token], parameters: HashSet<&str>| {
+        for open in (1..tokens.len()).filter(|&open| tokens[open].text == "(") {
+            let callee = tokens[open - 1].text;
+            let count = tokens[open + 1..].iter().take_while(|token| parameters.contains(token.text)).count();
+            let needs_one = match arities.get(callee) {
+                _ if parameters.contains(callee) || callee == ")" => count > 0 || all_take_arguments,
+                arity => arity == Some(&1) && (count == 0 || !pasting.contains(callee)),
+            };
+            let close = tokens.get(open + 1 + count).filter(|close| needs_one && close.text == ")");
+            edits.extend(close.map(|close| Edit::insert(close.start, format!(" {EMPTY}"))));
+        }
+    };
+    for found in &macros {
+        mend(&found.body, found.parameters.iter().flatten().copied().collect());
+    }
+    let mut in_define = false;
+    let outside_defines = glsl::tokens(text).filter(|token| {
+        in_define = token.directive().map_or(in_define && token.in_directive, |word| word == "define");
+        !in_define && token.kind != Kind::Comment
+    });
+    mend(&outside_defines.collect::<Vec<_>>(), HashSet::new());
     edits
 }
 

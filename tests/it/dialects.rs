@@ -103,6 +103,23 @@ fn arithmetic_that_naga_reads_differently_keeps_its_meaning() {
 }
 
 #[test]
+fn a_macros_argument_may_be_empty_wherever_it_is_passed() {
+    let one = "#define ADD(x) (x + 1.0)\n#define NONE\n";
+    let cases = [
+        "#define TWICE(x) (ADD(x) * 2.0)\n--- ok = TWICE() == 2.0 && TWICE(NONE) == 2.0 && TWICE(f) == 2.0 * f + 2.0;",
+        "#define A(x) ADD(x)\n#define B(x, y) A(x y)\n--- ok = B(,) == 1.0 && B(-, f) == 1.0 - f && ADD(ADD()) == 2.0;",
+        "#define SUM(a, b, c) (ADD(a) + ADD(b) + ADD(c))\n--- ok = SUM(,,) == 3.0 && SUM(f,,) == SUM(, f,);",
+        "#define PLUS ADD\n#define ONE PLUS( /* none */ )\n--- ok = PLUS() == 1.0 && ONE == 1.0;",
+        "#define CALL(m, x) m(x)\n#define BARE(m) m()\n--- ok = CALL(ADD,) == 1.0 && BARE(ADD) == 1.0;",
+        "#define TWO() 2.0\n#define BARE(m) m()\n#define PASS(x) TWO(x)\n--- ok = BARE(TWO) == PASS() && ADD() == 1.0;",
+        "#define INT(x) (x + 1)\n#if INT() == 1\n#define YES true\n#endif\n--- ok = YES;",
+    ];
+    assert_holds(&cases.map(|case| format!("{one}{case}")).each_ref().map(String::as_str));
+    let continued = format!("{one}#define WHITE(x) \\\n vec4(ADD(x))\nvoid main() {{ gl_FragColor = WHITE(); }}");
+    assert_eq!(draw(&continued, [1, 1], 0.0).pixels, [[255; 3]]);
+}
+
+#[test]
 fn large_arrays_are_read_and_written_like_small_ones() {
     let items: Vec<_> = (0..12).map(|i| format!("Item(vec2({i}, 0.5), -{i}, {})", i % 2 == 0)).collect();
     let head =
