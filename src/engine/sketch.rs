@@ -184,13 +184,15 @@ impl Sketch {
         Shot { program, canvas, values }
     }
 
-    /// What is odd about a shader that compiles: inputs that nothing sets, and a colour that is never set.
+    /// What is odd about a shader that compiles: slips in its text, inputs that nothing sets, a colour that is never set.
     pub fn warnings(&self, program: &Program) -> Vec<Diagnostic> {
         let is_unset =
             |name: &str| !inputs::is_ours(name) && Known::of(name).is_none() && !self.uniforms.contains_key(name);
         let unset: Vec<_> = program.compiled.inputs.iter().filter(|input| is_unset(&input.name)).collect();
+        let slots: Vec<_> = self.slots.iter().map(|literal| literal.span.clone()).collect();
+        let slips = program.compiled.warnings_for(&self.text, &slots);
         if unset.is_empty() && !program.compiled.color_name.is_empty() {
-            return Vec::new();
+            return slips;
         }
         let outline = Outline::new(&self.text);
         let place = |name: &str| -> Span {
@@ -216,6 +218,7 @@ impl Sketch {
             .iter()
             .map(warn)
             .chain(program.compiled.color_name.is_empty().then(|| colorless.at(place(main))))
+            .chain(slips)
             .collect()
     }
 }

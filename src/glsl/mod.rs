@@ -1,11 +1,12 @@
 //! GLSL as text: tokens, declarations, and the numbers that sliders rewrite.
-//! It accepts any text, finished or not. Judging a shader is the compiler's job.
+//! All but the syntax tree accept any text, finished or not. Judging a shader is the compiler's job.
 
 pub mod builtins;
 pub mod knob;
 mod lexer;
 mod macros;
 mod outline;
+pub mod tree;
 
 pub use lexer::{Kind, Token, closing, code_tokens, is_keyword, is_type, opening, tokens};
 pub use macros::{Macro, macros};

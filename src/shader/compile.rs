@@ -3,7 +3,7 @@
 use super::{
     Compiled, Job, Variant,
     dialect::Wrapping,
-    explain, limits, slots,
+    explain, limits, lint, slots,
     spirv::{self, Loops},
     watch,
 };
@@ -44,7 +44,8 @@ fn compile_with(job: &Job, loops: Loops) -> Result<Compiled, Vec<Diagnostic>> {
     let mut validator =
         naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::all());
     validator.validate(&module).map_err(|error| untranslatable(error.as_inner()))?;
-    Ok(compiled)
+    let (warnings, sliders) = lint::warnings(job, &outline, &wrapping);
+    Ok(Compiled { warnings, sliders, ..compiled })
 }
 
 /// SPIR-V with as many slots live as can be, and the slots that cannot.

@@ -29,6 +29,13 @@ pub enum Refusal {
     Compiler(Log),
 }
 
+/// The learner's text as the parser gets it.
+pub struct Expansion {
+    pub text: String,
+    /// For each of its code tokens, the index of the learner's that it is, or that ends the macro it came from.
+    pub origins: Vec<usize>,
+}
+
 /// What goes around the learner's text.
 pub struct Wrapping {
     pub dialect: Dialect,
@@ -50,8 +57,7 @@ impl Wrapping {
         let mut wrapping = Self::bare(text, stated.as_deref(), detect(text, stated.as_deref()), &all);
 
         // Only the expanded text tells what is really declared and used.
-        let has_macros =
-            all.iter().any(|token| matches!(token.directive(), Some("define" | "if" | "ifdef" | "ifndef")));
+        let has_macros = all.iter().any(needs_preprocessor);
         let mut expanded = if has_macros { wrapping.expanded("")? } else { wrapping.body.clone() };
         if has_macros && expanded.len() <= limits::EXPANDED_BYTES {
             // A `main` or an `out` can stand in an `#if` that is off, or come out of a macro.
@@ -97,9 +103,26 @@ impl Wrapping {
     }
 
     fn expanded(&self, main: &str) -> Result<String, Refusal> {
-        let whole = glslang::preprocess(&self.join(Vec::new(), "", main)).map_err(Refusal::Compiler)?;
-        let start = whole.find("#line ").and_then(|at| Some(at + whole[at..].find('\n')? + 1));
-        Ok(whole[start.unwrap_or(0)..].to_owned())
+        preprocessed(&self.join(Vec::new(), "", main)).map_err(Refusal::Compiler)
+    }
+
+    /// Nothing for a text that the preprocessor leaves as it is.
+    pub fn expansion(&self) -> Option<Expansion> {
+        if !glsl::tokens(&self.body).any(|token| needs_preprocessor(&token) || token.text.starts_with("__")) {
+            return None;
+        }
+        // The preprocessor keeps only lines, so each token gets a line of its own.
+        let tokens = glsl::code_tokens(&self.body);
+        let mut edits: Vec<_> = tokens.iter().map(|token| Edit::insert(token.start, "\n")).collect();
+        // Blanking a `const` is for glslang alone.
+        edits.extend(self.mends.iter().filter(|mend| mend.span.is_empty()).cloned());
+        let spread = Edit::apply_all(&self.body, edits);
+        let text = preprocessed(&format!("{}{}{spread}\n", self.head(""), self.first_line())).unwrap_or_default();
+        let lines: Vec<_> =
+            token_lines(&self.body, &tokens).enumerate().map(|(index, line)| line + index + 1).collect();
+        let origin = |line| lines.partition_point(|&own| own <= line).saturating_sub(1);
+        let origins = token_lines(&text, &glsl::code_tokens(&text)).map(origin).collect();
+        Some(Expansion { text, origins })
     }
 
     fn is_old(&self) -> bool {
@@ -166,6 +189,17 @@ impl Wrapping {
     }
 
     fn join(&self, mut edits: Vec<Edit>, prelude: &str, main: &str) -> String {
+        edits.extend(self.mends.iter().cloned());
+        let (head, body) = (self.head(prelude), Edit::apply_all(&self.body, edits));
+        format!("{head}{}{prelude}{}{body}\n\n{main}", self.declarations, self.first_line())
+    }
+
+    fn first_line(&self) -> &'static str {
+        // Before GLSL 330, `#line` numbers its own line and not the next.
+        if self.dialect != Dialect::Desktop || self.version.as_str() >= "330" { "#line 1\n" } else { "#line 0\n" }
+    }
+
+    fn head(&self, prelude: &str) -> String {
         let mut head = format!("#version {}\n#define {EMPTY}\n", self.version);
         // Browsers let a WebGL 1 global start from a uniform, and a slider needs the same everywhere.
         if self.dialect != Dialect::Desktop
@@ -181,11 +215,27 @@ impl Wrapping {
         if self.dialect != Dialect::Desktop {
             head += "precision highp float;\nprecision highp int;\n";
         }
-        edits.extend(self.mends.iter().cloned());
-        // Before GLSL 330, `#line` numbers its own line and not the next.
-        let first = usize::from(self.dialect != Dialect::Desktop || self.version.as_str() >= "330");
-        format!("{head}{}{prelude}#line {first}\n{}\n\n{main}", self.declarations, Edit::apply_all(&self.body, edits))
+        head
     }
+}
+
+fn needs_preprocessor(token: &Token) -> bool {
+    matches!(token.directive(), Some("define" | "if" | "ifdef" | "ifndef"))
+}
+
+/// What the preprocessor makes of the text after our `#line`.
+fn preprocessed(text: &str) -> Result<String, Log> {
+    let whole = glslang::preprocess(text)?;
+    let start = whole.find("#line ").and_then(|at| Some(at + whole[at..].find('\n')? + 1));
+    Ok(whole[start.unwrap_or(0)..].to_owned())
+}
+
+/// The line, from 0, of each of a text's tokens.
+fn token_lines(text: &str, tokens: &[Token]) -> impl Iterator<Item = usize> {
+    tokens.iter().scan((0, 0), |(line, done), token| {
+        *line += text[std::mem::replace(done, token.start)..token.start].matches('\n').count();
+        Some(*line)
+    })
 }
 
 fn stated_version(tokens: &[Token]) -> Result<Option<String>, Diagnostic> {

@@ -7,6 +7,7 @@ mod dialect;
 mod explain;
 pub mod inputs;
 pub mod limits;
+mod lint;
 mod mend;
 mod process;
 mod slots;
@@ -23,7 +24,7 @@ pub use process::{Compiler, SERVE_ARGUMENT, STACK_BYTES, serve};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    diagnostic::Span,
+    diagnostic::{Diagnostic, Span},
     glsl::knob::{Scalar, Shape},
 };
 
@@ -84,6 +85,9 @@ pub struct Compiled {
     pub sites: Vec<Site>,
     pub regions: Vec<Region>,
     pub checks: Vec<undefined::Check>,
+    /// Slips in the text that was compiled. `warnings_for` gives them for that text with its sliders moved.
+    pub warnings: Vec<Diagnostic>,
+    pub sliders: lint::Sliders,
 }
 
 impl Compiled {

@@ -31,6 +31,7 @@ mod probe;
 mod progress;
 mod reload;
 mod site;
+mod slips;
 mod study;
 mod warnings;
 mod watch;

@@ -1,0 +1,99 @@
+//! Warnings for code that compiles, and is plainly not what was meant or would fail in a browser.
+//! Each kind reads the syntax tree of the expanded text, and stays quiet where it is in doubt.
+
+mod bytes;
+mod code;
+mod color_flow;
+mod effects;
+mod empty_body;
+mod no_effect;
+mod run_on;
+mod types;
+mod unread;
+mod webgl;
+
+use code::Code;
+use serde::{Deserialize, Serialize};
+
+use super::{Compiled, Job, dialect::Wrapping};
+use crate::{
+    diagnostic::{Diagnostic, Edit, Span},
+    glsl::{self, Outline},
+    native::glslang,
+};
+
+/// More warnings of one kind than this would bury the others.
+const MAX_OF_A_KIND: usize = 10;
+/// In a longer text the fixes are tried only all together, since each trial is a compile.
+const SHORT_TEXT_BYTES: usize = 32 << 10;
+
+/// What the warnings need to outlive a slider's move, which compiles nothing.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Sliders {
+    /// Where the slots stood in the text that was compiled.
+    slots: Vec<Span>,
+    /// Colours that hold a slot. They are judged by the numbers that they have at the time.
+    colors: Vec<Span>,
+}
+
+/// The warnings of a job that has compiled. None of them depends on the value of a slot.
+pub(super) fn warnings(job: &Job, outline: &Outline, wrapping: &Wrapping) -> (Vec<Diagnostic>, Sliders) {
+    let slots: Vec<_> = job.slots.iter().map(|slot| slot.span.clone()).collect();
+    let expansion = wrapping.expansion();
+    let Some(code) = Code::new(outline, expansion.as_ref(), &slots, wrapping.dialect) else {
+        return Default::default();
+    };
+    let (mut warnings, colors) = bytes::warnings(&code);
+    for kind in [empty_body::warnings, no_effect::warnings, run_on::warnings, unread::warnings, webgl::warnings] {
+        warnings.extend(kind(&code));
+    }
+    warnings.sort_by_key(|warning| warning.span.as_ref().map(|span| span.start));
+    // A macro's expansion can hold one fault many times.
+    warnings.dedup_by(|a, b| (&a.span, &a.message) == (&b.span, &b.message));
+    for warning in &mut warnings {
+        warning.fix.take_if(|fix| code.holds_slot(&fix.span));
+    }
+    drop_failing_fixes(&mut warnings, outline.text);
+    (warnings, Sliders { slots, colors })
+}
+
+fn drop_failing_fixes(warnings: &mut [Diagnostic], text: &str) {
+    let compiles = |fixes: Vec<Edit>| {
+        let mended = Wrapping::new(&Edit::apply_all(text, fixes));
+        mended.is_ok_and(|mended| glslang::check(&mended.assemble(Vec::new(), "")).is_ok())
+    };
+    let mut fixes: Vec<_> = warnings.iter().filter_map(|warning| warning.fix.clone()).collect();
+    fixes.sort_by_key(|fix| fix.span.start);
+    let are_apart = fixes.windows(2).all(|pair| pair[0].span.end <= pair[1].span.start);
+    if fixes.is_empty() || (are_apart && compiles(fixes)) {
+        return;
+    }
+    for warning in warnings {
+        warning.fix.take_if(|fix| text.len() > SHORT_TEXT_BYTES || !compiles(vec![fix.clone()]));
+    }
+}
+
+impl Compiled {
+    /// The warnings for a text that differs from the compiled one only in its slots, which stand at `slots`.
+    pub fn warnings_for(&self, text: &str, slots: &[Span]) -> Vec<Diagnostic> {
+        let Sliders { slots: old, colors } = &self.sliders;
+        let moved = |offset: usize| {
+            let last = old.partition_point(|slot| slot.start < offset).checked_sub(1);
+            let slot = last.and_then(|last| old.get(last).zip(slots.get(last)));
+            slot.map_or(offset, |(old, new)| new.end + offset.saturating_sub(old.end))
+        };
+        let moved = |span: &Span| moved(span.start)..moved(span.end);
+        let mut warnings = self.warnings.clone();
+        for warning in &mut warnings {
+            warning.span = warning.span.as_ref().map(moved);
+            warning.fix = warning.fix.take().map(|fix| Edit::new(moved(&fix.span), fix.text));
+        }
+        for span in colors.iter().map(moved) {
+            let color = text.get(span.clone()).unwrap_or("");
+            let new = bytes::scaled(color, &glsl::code_tokens(color));
+            warnings.extend(new.map(|new| bytes::warning(&new).at(span.clone()).fixed_by(Some(Edit::new(span, new)))));
+        }
+        warnings.sort_by_key(|warning| warning.span.as_ref().map(|span| span.start));
+        warnings
+    }
+}
