@@ -33,6 +33,7 @@ mod reload;
 mod site;
 mod slips;
 mod study;
+mod unfinished;
 mod warnings;
 mod watch;
 mod window;

@@ -1,9 +1,9 @@
 //! Reads glslang's log, and finds the word in the learner's text that each line of it is about.
 
-use super::macros::{self, Macro};
+use super::macros;
 use crate::{
     diagnostic::{Diagnostic, Span},
-    glsl::{self, Kind, Token},
+    glsl::{self, Kind, Macro, Token},
     native::glslang::{self, Log},
     shader::dialect::{Refusal, Wrapping},
 };
@@ -74,7 +74,7 @@ pub fn complaints(text: &str) -> Result<Vec<Complaint>, Diagnostic> {
         Err(Refusal::Plain(problem)) => return Err(problem),
     };
     let tokens: Vec<_> = glsl::tokens(text).filter(|token| token.kind != Kind::Comment).collect();
-    let macros = macros::all(text);
+    let macros = glsl::macros(text);
     let starts: Vec<_> = [0].into_iter().chain(text.match_indices('\n').map(|found| found.0 + 1)).collect();
     let lines: Vec<_> = log.lines().collect();
     let read = |(index, line): (usize, &&str)| {

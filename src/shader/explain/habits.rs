@@ -2,7 +2,7 @@
 //! whatever the compiler makes of it.
 
 use super::{
-    Case, proposal,
+    Case, colors, proposal,
     values::{operand_after, operand_before, types_of},
 };
 use crate::{
@@ -17,7 +17,11 @@ pub fn fixes(case: &Case) -> Vec<Diagnostic> {
     let statement = case.outline.statement(case.index);
     let near = statement.start.max(case.index.saturating_sub(REACH))
         ..(statement.end + 1).min(case.index + REACH).min(case.outline.tokens.len());
-    whole_line(case).into_iter().chain(near.filter_map(|index| at(case, index))).collect()
+    let mut fixes: Vec<_> = whole_line(case).into_iter().collect();
+    fixes.extend(colors::hexadecimal(case.outline.text, case.span().start));
+    fixes.extend(near.clone().filter_map(|index| colors::call(case, index)).flatten());
+    fixes.extend(near.filter_map(|index| at(case, index)));
+    fixes
 }
 
 fn whole_line(case: &Case) -> Option<Diagnostic> {
@@ -29,17 +33,8 @@ fn whole_line(case: &Case) -> Option<Diagnostic> {
         let sign = line.start..line.start + 1;
         Some(proposal("a comment starts with `//` in GLSL", sign.clone(), Edit::new(sign, "//")))
     } else {
-        web_color(text, case.span().start)
+        None
     }
-}
-
-/// `#ff8000`.
-fn web_color(text: &str, start: usize) -> Option<Diagnostic> {
-    let span = start..start + 7;
-    let bits = u32::from_str_radix(text.get(span.clone())?.strip_prefix('#')?, 16).ok()?;
-    let [_, red, green, blue] = bits.to_be_bytes().map(|level| f32::from(level) / 255.0);
-    let new = format!("vec3({red:.2}, {green:.2}, {blue:.2})");
-    Some(proposal(format!("a colour is three numbers from 0 to 1: write `{new}`"), span.clone(), Edit::new(span, new)))
 }
 
 fn at(case: &Case, index: usize) -> Option<Diagnostic> {

@@ -5,15 +5,8 @@ use std::collections::HashSet;
 use super::{Case, Guesses, proposal};
 use crate::{
     diagnostic::{Diagnostic, Edit, line_of},
-    glsl::{self, Kind, Token},
+    glsl::{self, Kind, Macro, Token},
 };
-
-pub struct Macro<'a> {
-    pub sign: Token<'a>,
-    pub name: Token<'a>,
-    pub body: Vec<Token<'a>>,
-    has_parameters: bool,
-}
 
 impl Macro<'_> {
     fn holds(&self, offset: usize) -> bool {
@@ -22,7 +15,7 @@ impl Macro<'_> {
 
     /// `#define SQ (x) x * x`, whose parameters have become a part of its body.
     fn parted_parameters(&self) -> Option<Diagnostic> {
-        let open = self.body.first().filter(|first| first.text == "(" && !self.has_parameters)?;
+        let open = self.body.first().filter(|first| first.text == "(" && self.parameters.is_none())?;
         let close = glsl::closing(&self.body, 0)?;
         let is_list = self.body[1..close].iter().all(|token| token.kind == Kind::Name || token.text == ",");
         let next = self.body.get(close + 1)?;
@@ -30,19 +23,6 @@ impl Macro<'_> {
         (is_list && (next.kind != Kind::Punctuation || next.text == "("))
             .then(|| proposal(message, self.name.span(), Edit::new(self.name.end()..open.start, "")))
     }
-}
-
-pub fn all(text: &str) -> Vec<Macro<'_>> {
-    let tokens: Vec<_> = glsl::tokens(text).filter(|token| token.in_directive && token.kind != Kind::Comment).collect();
-    let lines = tokens.chunk_by(|_, next| next.kind != Kind::Directive);
-    let defines = lines.filter(|line| line.len() >= 2 && line[0].directive() == Some("define"));
-    defines
-        .map(|line| {
-            let has_parameters = line.get(2).is_some_and(|next| next.text == "(" && next.start == line[1].end());
-            let head = has_parameters.then(|| glsl::closing(line, 2)).flatten().unwrap_or(1);
-            Macro { sign: line[0], name: line[1], body: line[head + 1..].to_vec(), has_parameters }
-        })
-        .collect()
 }
 
 /// The macros that some tokens use, directly or through others, last defined first.
@@ -59,7 +39,7 @@ pub fn used_by<'a>(macros: &'a [Macro<'a>], tokens: &[Token<'a>]) -> Vec<&'a Mac
 
 /// Changes to the macros that the statement uses.
 pub fn fixes(case: &Case) -> Vec<Diagnostic> {
-    let (macros, tokens) = (all(case.outline.text), &case.outline.tokens[case.outline.statement(case.index)]);
+    let (macros, tokens) = (glsl::macros(case.outline.text), &case.outline.tokens[case.outline.statement(case.index)]);
     let mut fixes = Vec::new();
     for found in used_by(&macros, tokens).into_iter().take(8) {
         let mut remove = |token: &Token| {
@@ -86,7 +66,8 @@ pub fn fixes(case: &Case) -> Vec<Diagnostic> {
 
 /// The text with the `#define` around `offset` turned into a statement of the same length, if there is one.
 pub fn opened(text: &str, offset: usize) -> Option<String> {
-    let found = all(text).into_iter().find(|found| found.holds(offset) && found.parted_parameters().is_none())?;
+    let found =
+        glsl::macros(text).into_iter().find(|found| found.holds(offset) && found.parted_parameters().is_none())?;
     let head = found.sign.start..found.body[0].start;
     let blank =
         ";".chars().chain(text[head.clone()].bytes().skip(1).map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
@@ -96,7 +77,7 @@ pub fn opened(text: &str, offset: usize) -> Option<String> {
 pub fn guess(case: &Case) -> Option<Guesses> {
     let text = case.outline.text;
     if let Some(fix) =
-        all(text).iter().filter(|found| found.holds(case.span().start)).find_map(Macro::parted_parameters)
+        glsl::macros(text).iter().filter(|found| found.holds(case.span().start)).find_map(Macro::parted_parameters)
     {
         return Some(Guesses { fixes: vec![fix.clone()], otherwise: fix.fixed_by(None) });
     }
@@ -133,7 +114,7 @@ pub fn guess(case: &Case) -> Option<Guesses> {
     } else {
         let is_later =
             |found: &Macro| found.name.text == case.complaint.subject && found.sign.start > case.span().start;
-        let found = all(text).into_iter().find(is_later).filter(|_| case.complaint.is_unknown_name())?;
+        let found = glsl::macros(text).into_iter().find(is_later).filter(|_| case.complaint.is_unknown_name())?;
         let (name, line) = (found.name.text, line_of(text, found.sign.start));
         let message = format!("`{name}` is used before it is defined on line {line}: move that line above this one");
         let definition = found.sign.start..found.body.last().unwrap_or(&found.name).end();

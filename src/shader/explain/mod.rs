@@ -2,8 +2,10 @@
 //! tries them, and the search goes on in the mended text, so errors that only follow from one are never seen.
 
 mod braces;
+mod breaks;
 mod calls;
 mod characters;
+mod colors;
 mod complaint;
 mod habits;
 mod macros;
@@ -15,6 +17,7 @@ mod swizzle;
 mod syntax;
 mod trial;
 mod types;
+mod unfinished;
 mod values;
 mod variables;
 
@@ -128,22 +131,23 @@ pub fn errors(original: &str) -> Vec<Diagnostic> {
         let start = outline.tokens.get(statement.start).map_or(end, |token| token.start).min(complaint.span.start);
         let follows = outline.tokens[statement].iter().any(|token| unknown.contains(token.text));
 
-        let guesses = case.guesses();
-        let trial = Trial { text: &text, complaint: &complaint, statement: start..end, others: &pending, deadline };
-        let (problem, rest) = match trial.best(guesses.fixes) {
-            Some((problem, rest)) => (problem, Some(rest)),
-            None => (guesses.otherwise, None),
-        };
+        let unfinished = opened.is_none().then(|| unfinished::explain(&case, &pending)).flatten();
+        let is_unfinished = unfinished.is_some();
+        let (problem, rest) = unfinished.unwrap_or_else(|| {
+            let guesses = case.guesses();
+            let trial = Trial { text: &text, complaint: &complaint, statement: start..end, others: &pending, deadline };
+            trial.best(guesses.fixes).map_or((guesses.otherwise, None), |(problem, rest)| (problem, Some(rest)))
+        });
         let is_repeat =
             complaint.is_unknown_name() && found.iter().any(|earlier: &Diagnostic| earlier.message == problem.message);
-        if !follows && !is_repeat {
+        if is_unfinished || (!follows && !is_repeat) {
             found.push(applied.iter().rev().fold(problem.clone(), undone));
         }
         if let Some((fix, rest)) = problem.fix.clone().zip(rest) {
             done = done.min(fix.span.start);
             (text, pending) = (fix.applied_to(&text), rest);
             applied.push(fix);
-        } else if complaint.is_syntax() || problem.message == rules::VERTEX_SHADER {
+        } else if is_unfinished || complaint.is_syntax() || problem.message == rules::VERTEX_SHADER {
             break;
         } else {
             let is_lost = case.says("undeclared") || case.says("redefinition");

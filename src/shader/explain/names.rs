@@ -1,17 +1,21 @@
 //! Names that are unknown where they stand: misspelt, from another language, or defined later.
 
 use super::{
-    Case, Guesses, proposal,
+    Case, Guesses, colors, proposal,
+    rules::color_name,
     spelling::{other_spellings, translated},
     values::types_of,
 };
 use crate::{
-    diagnostic::{Edit, line_of},
+    diagnostic::{Diagnostic, Edit, line_of},
     glsl::{self, Scope, builtins},
 };
 
 pub fn guess(case: &Case) -> Option<Guesses> {
     let (outline, name) = (case.outline, case.complaint.subject.as_str());
+    if let Some(function) = uncalled_function(case) {
+        return Some(needs_brackets(function.text).at(function.span()).into());
+    }
     if !(case.complaint.is_unknown_name() || (case.says("Reserved word") && translated(name).is_some())) {
         return None;
     }
@@ -28,8 +32,7 @@ pub fn guess(case: &Case) -> Option<Guesses> {
     let is_function = builtins::find(name).is_some_and(|found| found.signature.contains('('))
         || outline.functions.iter().any(|found| defined(&found));
     if !is_call && is_function && !outline.declarations.iter().any(|found| found.name.text == name) {
-        let problem = case.error(format!("`{name}` is a function: its arguments must follow it in brackets"));
-        return Some(problem.hint(format!("write `{name}(...)`")).into());
+        return Some(needs_brackets(name).at(case.span()).into());
     }
     if let Some(later) =
         outline.tokens.windows(2).find(|pair| pair[0].text == "struct" && pair[1].text == name && pair[1].start > start)
@@ -52,10 +55,22 @@ pub fn guess(case: &Case) -> Option<Guesses> {
     if let Some(found) = declared_elsewhere(case) {
         return Some(found);
     }
+    if let Some(message) = colors::no_function(name).filter(|_| is_call) {
+        let hint = match name.to_lowercase().starts_with("rgb") {
+            true => "divide numbers from 0 to 255 by `255.0`",
+            false => "to start from a hue, define a function that turns it into red, green and blue",
+        };
+        return Some(case.error(message).hint(hint).into());
+    }
+    let is_reserved = name.starts_with("gl_");
     let mut fixes = if outline.word(case.index) == name { other_spellings(case, case.index) } else { Vec::new() };
     let otherwise = match fixes.first() {
         Some(first) => first.clone().fixed_by(None),
-        None if is_call && ["random", "rand", "noise", "hash", "rotate", "rgb"].contains(&name) => case
+        None if is_reserved => case
+            .error(format!("there is no `{name}` here, and names that start with `gl_` are GLSL's own"))
+            .hint(format!("the pixel's place is `gl_FragCoord`, and its colour is `{}`", color_name(case)))
+            .hint("a name of your own must start otherwise"),
+        None if is_call && ["random", "rand", "noise", "hash", "rotate"].contains(&name) => case
             .error(format!("there is no function `{name}`: GLSL has none built in"))
             .hint("shaders that use it define it themselves: copy that function above this one"),
         None if is_call => case
@@ -72,14 +87,48 @@ pub fn guess(case: &Case) -> Option<Guesses> {
                 .hint(format!("check the spelling, or declare it first: `{ty} {name} = {zero};`"))
         }
     };
-    if outline.word(case.index + 1) == "=" && matches!(outline.word_before(case.index), ";" | "{" | "}" | "(" | "") {
+    let starts_statement = matches!(outline.word_before(case.index), ";" | "{" | "}" | "(" | "");
+    if outline.word(case.index + 1) == "=" && starts_statement && !is_reserved {
         let value = case.index + 2..outline.expression_end(case.index + 2);
-        for ty in types_of(case, &[value]).unwrap_or_default() {
+        let reads_itself = value.clone().any(|index| outline.word(index) == name && outline.word_before(index) != ".");
+        for ty in types_of(case, &[value]).filter(|_| !reads_itself).unwrap_or_default() {
             let message = format!("`{name}` is new, so it needs a type: write `{ty} {name}`");
             fixes.push(proposal(message, case.span(), Edit::insert(start, format!("{ty} "))));
         }
     }
     Some(Guesses { fixes, otherwise })
+}
+
+fn needs_brackets(name: &str) -> Diagnostic {
+    Diagnostic::error(format!("`{name}` is a function: its arguments must follow it in brackets"))
+        .hint(format!("write `{name}(...)`"))
+}
+
+/// One of the learner's functions that the statement uses as a value. glslang complains only of what is done with it.
+fn uncalled_function<'a>(case: &Case<'a>) -> Option<glsl::Token<'a>> {
+    let outline = case.outline;
+    let is_uncalled = |&index: &usize| {
+        outline.word(index + 1) != "("
+            && outline.word_before(index) != "."
+            && outline.declaration_of(index).is_none()
+            && outline.functions.iter().any(|function| function.name.text == outline.word(index))
+    };
+    let index = (!case.complaint.is_unknown_name()).then(|| outline.statement(case.index).find(is_uncalled))??;
+    Some(outline.tokens[index])
+}
+
+/// Whether a branch of an `#if` holds the declaration and ends before the use.
+fn is_switched_off(text: &str, declared: usize, used: usize) -> bool {
+    let mut depth = 0;
+    glsl::tokens(text).filter(|token| (declared..used).contains(&token.start)).any(|token| {
+        match token.directive() {
+            Some("else" | "elif" | "endif") if depth == 0 => return true,
+            Some("if" | "ifdef" | "ifndef") => depth += 1,
+            Some("endif") => depth -= 1,
+            _ => {}
+        }
+        false
+    })
 }
 
 /// A variable that exists, but further down or inside other braces.
@@ -94,18 +143,23 @@ fn declared_elsewhere(case: &Case) -> Option<Guesses> {
         alike().next().filter(|_| case.index < outline.tokens.len() && other_spellings(case, case.index).is_empty())
     })?;
     let line = line_of(outline.text, found.name.start);
+    if found.initializer.contains(&case.index) {
+        return Some(case.error(format!("`{name}` is used in its own definition")).into());
+    }
     if !is_near(&found) || found.name.start < start {
+        if is_switched_off(outline.text, found.name.start, start) {
+            let problem = case.error(format!("`{name}` is not known here, though line {line} declares it"));
+            return Some(problem.hint("that line stands in an `#if`: see whether it is switched off").into());
+        }
+        // Without a `}` or a one-statement body in between, its scope has not ended.
+        let between = outline.tokens.get(outline.statement(outline.index_at(found.name.start)).start..case.index);
+        let ends_scope = |token: &glsl::Token| matches!(token.text, "}" | "for" | "while" | "if" | "else");
+        if found.scope == Scope::Global || between.is_some_and(|between| !between.iter().any(ends_scope)) {
+            return None;
+        }
         let message = format!("`{name}` is not known here: it lives only inside the braces around line {line}");
-        let problem =
-            case.error(message).hint("declare it before those braces, or hand it to this function as a parameter");
-        return Some(
-            if found.initializer.contains(&case.index) {
-                case.error(format!("`{name}` is used in its own definition"))
-            } else {
-                problem
-            }
-            .into(),
-        );
+        let hint = "declare it before those braces, or hand it to this function as a parameter";
+        return Some(case.error(message).hint(hint).into());
     }
     let message = format!("`{name}` is used before it is defined on line {line}: move that line above this one");
     let statement = outline.statement(outline.index_at(found.name.start));

@@ -4,7 +4,7 @@ use super::{Case, Guesses, numbers, proposal};
 use crate::{
     diagnostic::{Diagnostic, Edit},
     glsl,
-    shader::limits,
+    shader::{inputs, limits},
 };
 
 pub const NEWER_DIALECT: &str =
@@ -37,7 +37,11 @@ pub fn guess(case: &Case) -> Option<Guesses> {
         case.error("the shader is empty").hint("start with `void main() { gl_FragColor = vec4(1.0); }`")
     } else if case.says("memory exhausted") {
         limits::nested_too_deep("branches", limits::BRANCHES).at(span)
-    } else if name == "attribute" || name == "gl_Position" {
+    } else if name == "gl_Position" && sets_color(case) {
+        case.error("`gl_Position` belongs to vertex shaders").hint("a pixel's place is `gl_FragCoord`")
+    } else if name == "attribute" && !is_declared && sets_color(case) {
+        case.error("`attribute` belongs to vertex shaders").hint("an input of a fragment shader is a `uniform`")
+    } else if (name == "attribute" && !is_declared) || name == "gl_Position" {
         case.error(VERTEX_SHADER).hint("paste the other shader of the pair: the one that sets a colour")
     } else if is_unknown && is_texture {
         no_textures()
@@ -64,21 +68,19 @@ pub fn guess(case: &Case) -> Option<Guesses> {
             .at(found)
             .hint("give it a body in braces")
     } else if is_unknown && name == "gl_FragColor" {
-        let is_output =
-            |found: &&glsl::Declaration| outline.qualifier(found, "out").is_some() && found.ty.text == "vec4";
-        let output = outline.declarations.iter().find(is_output).map_or("fragColor", |found| found.name.text);
+        let output = color_name(case);
         return Some(replace(
             format!("`gl_FragColor` belongs to WebGL 1: in this dialect, write to `{output}`"),
             output,
         ));
-    } else if is_unknown && name == "fragColor" && outline.tokens.iter().any(|token| token.text == "varying") {
+    } else if is_unknown && name == "fragColor" && case.is_webgl_1() {
         return Some(replace("in WebGL 1 the colour is called `gl_FragColor`".into(), "gl_FragColor"));
     } else if is_unknown && name == "fragCoord" {
         return Some(replace(
             "`fragCoord` exists only in Shadertoy's `mainImage`: write `gl_FragCoord.xy`".into(),
             "gl_FragCoord.xy",
         ));
-    } else if name == "varying" {
+    } else if name == "varying" && !is_declared && !case.says("nested scope") && !case.is_webgl_1() {
         return Some(replace("`varying` belongs to WebGL 1: in this dialect, write `in`".into(), "in"));
     } else if case.says("not supported for this version") && outline.word(case.index).starts_with('%') {
         let message = "WebGL 1 has no `%`";
@@ -94,7 +96,7 @@ pub fn guess(case: &Case) -> Option<Guesses> {
         return Some(replace(format!("a float needs a point: write `{number}`"), &number));
     } else if name.starts_with(".length()") {
         case.error("a vector's length is a function in GLSL").hint("write `length(v)`, not `v.length()`")
-    } else if is_unknown && (name.starts_with("print") || name == "console") {
+    } else if is_unknown && matches!(name, "print" | "printf" | "println" | "console") {
         case.error("a shader cannot print")
             .hint("point at a pixel in the window, or run `shaderstep probe`, to see every value")
     } else if is_unknown
@@ -125,6 +127,19 @@ pub fn guess(case: &Case) -> Option<Guesses> {
         return None;
     };
     Some(problem.into())
+}
+
+/// What this shader calls its output.
+pub fn color_name<'a>(case: &Case<'a>) -> &'a str {
+    let outline = case.outline;
+    let is_output = |found: &&glsl::Declaration| outline.qualifier(found, "out").is_some() && found.ty.text == "vec4";
+    let supplied = || if case.is_webgl_1() { "gl_FragColor" } else { "fragColor" };
+    outline.declarations.iter().find(is_output).map_or_else(supplied, |found| found.name.text)
+}
+
+fn sets_color(case: &Case) -> bool {
+    let is_color = |word| matches!(word, "gl_FragColor" | "mainImage") || inputs::OUTPUTS.contains(&word);
+    case.outline.tokens.iter().any(|token| is_color(token.text))
 }
 
 fn is_texture_call(name: &str) -> bool {

@@ -1,6 +1,8 @@
 //! What an unknown name may have meant: a near spelling, or the same thing in HLSL or C.
 
-use super::{Case, macros, proposal};
+use indexmap::IndexSet;
+
+use super::{Case, proposal};
 use crate::{
     diagnostic::{Diagnostic, Edit, nearest},
     glsl::{self, Kind, Scope, builtins, knob::Shape},
@@ -89,13 +91,24 @@ pub fn other_spellings(case: &Case, index: usize) -> Vec<Diagnostic> {
         );
     }
     let is_function = |name: &&str| builtins::find(name).is_some_and(|found| found.signature.contains('('));
-    known.extend(macros::all(outline.text).iter().map(|found| found.name.text));
+    known.extend(glsl::macros(outline.text).iter().map(|found| found.name.text));
     for name in builtins::names().filter(|name| is_function(name) == is_call) {
         known.push(name);
     }
     if is_call || outline.tokens.get(index + 1).is_some_and(|next| next.kind == Kind::Name) {
         known.extend(types.iter().map(String::as_str).chain(outline.structs.iter().copied()));
     }
+
+    // Of the built-in variables, only WebGL 1's colour is there to be set.
+    let is_set = outline.tokens.get(index + 1).is_some_and(glsl::Token::is_assignment);
+    let has_own_color = outline
+        .declarations
+        .iter()
+        .any(|found| outline.qualifier(found, "out").is_some() && matches!(found.function, None | Some("mainImage")));
+    known.retain(|known| match *known {
+        "gl_FragColor" | "gl_FragData" => !has_own_color,
+        _ => !is_set || !known.starts_with("gl_"),
+    });
 
     let mut fixes: Vec<_> = value
         .map(|value| rename(format!("GLSL has no `{name}` of its own: write `{value}`, or define it"), value))
@@ -108,18 +121,41 @@ pub fn other_spellings(case: &Case, index: usize) -> Vec<Diagnostic> {
                 && rest.trim_start_matches('_').eq_ignore_ascii_case(name)
         })
     };
+    let mut whole: Vec<_> = completions(case, index).into_iter().filter(|whole| known.contains(whole)).collect();
+    whole.reverse();
     for _ in 0..3 {
         let swapped: String = name.chars().rev().collect();
         let Some(near) = nearest(name, known.iter().copied())
             .or(known.iter().copied().find(|known| *known == swapped && swapped != name))
             .or(known.iter().copied().find(is_marked))
+            .or_else(|| whole.pop())
         else {
             break;
         };
         fixes.push(rename(format!("there is no `{name}`: did you mean `{near}`?"), near));
         known.retain(|other| *other != near);
+        whole.retain(|other| *other != near);
     }
     fixes
+}
+
+/// A few names that start with the word at `index`, unless that is a name itself.
+pub fn completions<'a>(case: &Case<'a>, index: usize) -> Vec<&'a str> {
+    let (outline, token) = (case.outline, case.outline.tokens[index]);
+    let variables = outline.declarations.iter().rev().map(|found| found.name);
+    let own = variables.chain(outline.functions.iter().map(|function| function.name));
+    let own = own.chain(glsl::macros(outline.text).into_iter().map(|found| found.name));
+    let mut names: IndexSet<_> = own.filter(|name| name.start <= token.start).map(|name| name.text).collect();
+    // What the text uses already is the likelier meaning, and belongs to its dialect.
+    let mut given: Vec<&str> = inputs::UNIFORMS.map(|known| known.0).into();
+    given.extend(inputs::VARYINGS.into_iter().chain(inputs::OUTPUTS).chain(builtins::names()));
+    given.extend(["float", "vec2", "vec3", "vec4", "return", "uniform", "const", "break", "continue", "discard"]);
+    given.sort_by_cached_key(|name| !outline.text.contains(name));
+    names.extend(given);
+    if token.text.len() < 3 || names.contains(token.text) || outline.word_before(index) == "." {
+        return Vec::new();
+    }
+    names.into_iter().filter(|name| name.starts_with(token.text)).take(3).collect()
 }
 
 fn bracketed(code: &str) -> String {

@@ -23,14 +23,23 @@ pub fn guess(case: &Case) -> Option<Guesses> {
         );
     };
     let add = |sign: &str, message: String| proposal(message, before.span(), Edit::insert(before.end(), sign));
-    let semicolon = add(";", "a `;` is missing at the end of this statement".into());
+    let semicolon = add(";", "this statement is unfinished: a `;` is missing at its end".into());
     let ends_line = here.is_none_or(|here| case.outline.text[before.end()..here.start].contains('\n'));
 
     let is_operator =
         before.kind == Kind::Punctuation && before.nesting() == 0 && !matches!(before.text, ";" | "," | "++" | "--");
     if is_operator && here.is_some_and(|here| matches!(here.text, ";" | ")")) {
-        let problem = Diagnostic::error(format!("a value is missing after this `{}`", before.text)).at(before.span());
+        let missing = if before.text == "." { "a component or a field" } else { "a value" };
+        let problem = Diagnostic::error(format!("{missing} is missing after this `{}`", before.text)).at(before.span());
         return Some(problem.hint(format!("add one, or remove the `{}`", before.text)).into());
+    }
+
+    let unclosed = unclosed(&tokens[..index]);
+    // Taking such a `;` away would only push the error into the next statement.
+    let ends_early = here.is_some_and(|here| here.text == ";") && leaves_bracket_open(case, &unclosed);
+    if ends_early && matches!(before.text, "(" | "[" | ",") {
+        let message = format!("this statement is unfinished: a value is missing after this `{}`", before.text);
+        return Some(Diagnostic::error(message).at(before.span()).hint("add it, and close the brackets").into());
     }
 
     if let Some(problem) = bad_name(case, index).or_else(|| inner_function(case, index)) {
@@ -39,7 +48,6 @@ pub fn guess(case: &Case) -> Option<Guesses> {
 
     let mut fixes: Vec<_> =
         here.filter(|here| here.text == "else").and_then(|_| ended_condition(case)).into_iter().collect();
-    let unclosed = unclosed(&tokens[..index]);
     if let Some(brace) = unclosed.last().filter(|_| here.is_none()) {
         let message = format!("this `{}` is never closed: a `}}` is missing", brace.text);
         let problem = proposal(message, brace.span(), Edit::insert(before.end(), "\n}".repeat(unclosed.len())));
@@ -75,7 +83,7 @@ pub fn guess(case: &Case) -> Option<Guesses> {
                 Edit::new(here.span(), ";"),
             ));
         }
-        if here.text == ";" && !open.is_empty() {
+        if here.text == ";" && !open.is_empty() && !ends_early {
             fixes.push(proposal("this `;` should be a `,`", here.span(), Edit::new(here.span(), ",")));
         }
         fixes.push(semicolon);
@@ -91,6 +99,7 @@ pub fn guess(case: &Case) -> Option<Guesses> {
         for token in [here, before]
             .into_iter()
             .filter(|token| token.kind == Kind::Punctuation && (token.nesting() >= 0 || has_spare))
+            .filter(|token| token.text != ";" || !(ends_early || is_last_on_line(case, token)))
         {
             fixes.push(proposal(
                 format!("this `{}` is one too many: remove it", token.text),
@@ -101,21 +110,60 @@ pub fn guess(case: &Case) -> Option<Guesses> {
     }
     let otherwise = match here {
         None => case.error("the shader ends in the middle of something").hint("look for a missing `}` or `;`"),
-        Some(_) if unclosed.is_empty() && !glsl::is_type(case.outline.word(case.outline.statement(index).start)) => {
-            case.error("this code stands outside every function")
-                .hint("move it between the braces of `main`, or look for a `}` too many above")
+        Some(_) if unclosed.is_empty() && is_instruction(case, index) => case
+            .error("this code stands outside every function")
+            .hint("move it between the braces of `main`, or look for a `}` too many above"),
+        Some(here)
+            if glsl::is_type(before.text)
+                && !ends_line
+                && (glsl::is_keyword(here.text) || glsl::is_type(here.text)) =>
+        {
+            case.error(format!("`{}` is a word of GLSL itself, and cannot be a name", here.text))
+                .hint("choose another name")
         }
-        Some(here) if here.kind == Kind::Name && glsl::is_type(before.text) => case
-            .error(format!("`{}` is a word of GLSL itself, and cannot be a name", here.text))
-            .hint("choose another name"),
-        Some(here) if here.text == "else" => case
+        Some(here) if glsl::is_type(before.text) && !ends_line && here.kind == Kind::Name => case
+            .error(format!("`{} {}` is a declaration, and none can stand here", before.text, here.text))
+            .hint("leave out the type to use the variable, or end the statement before it"),
+        Some(here) if here.text == "else" && matches!(before.text, ";" | "{" | "}") => case
             .error("this `else` follows no `if`")
             .hint("put braces around the statements between the `if` and the `else`"),
+        Some(here) if ends_line && !matches!(before.text, ";" | "{" | "}") => {
+            Diagnostic::error(format!("`{}` on the next line cannot follow this `{}`", here.text, before.text))
+                .at(before.span())
+                .hint("look for a missing value, operator or bracket between the two")
+        }
         Some(here) => case
             .error(format!("`{}` cannot follow `{}`", here.text, before.text))
             .hint("look for a missing value, operator or bracket just before it"),
     };
     Some(Guesses { fixes, otherwise })
+}
+
+fn is_last_on_line(case: &Case, token: &Token) -> bool {
+    let next = case.outline.tokens.get(case.outline.index_at(token.end()));
+    next.is_none_or(|next| case.outline.text[token.end()..next.start].contains('\n'))
+}
+
+/// Whether the innermost of the open brackets is round or square, and is not closed before the next brace.
+fn leaves_bracket_open(case: &Case, unclosed: &[Token]) -> bool {
+    unclosed.last().filter(|bracket| bracket.text != "{").is_some_and(|bracket| {
+        let rest = &case.outline.tokens[case.outline.index_at(bracket.start)..];
+        let length = rest.iter().take_while(|token| !matches!(token.text, "{" | "}")).count();
+        glsl::closing(&rest[..length], 0).is_none()
+    })
+}
+
+/// Whether the statement around a token does something, where only declarations may stand.
+fn is_instruction(case: &Case, index: usize) -> bool {
+    let outline = case.outline;
+    let start = outline.statement(index).start;
+    let Some(first) = outline.tokens.get(start) else { return false };
+    let is_declaration = glsl::is_type(first.text)
+        || glsl::is_keyword(first.text)
+        || outline.structs.contains(first.text)
+        || outline.tokens.get(start + 1).is_some_and(|next| next.kind == Kind::Name)
+        || glsl::macros(outline.text).iter().any(|found| found.name.text == first.text);
+    is_keyword(first.text) || matches!(first.text, "return" | "else" | "do" | "discard") || !is_declaration
 }
 
 /// `float 2d`, `float my-name` and `float my name`.

@@ -23,13 +23,15 @@ pub fn guess(case: &Case) -> Option<Guesses> {
         return calls::constructor(case);
     } else if case.says("wrong operand") && subject.starts_with('%') {
         return numbers::remainder(case);
-    } else if case.says("scalar integer expression") || case.says("index out of range") {
+    } else if (case.says("scalar integer expression") && subject.starts_with('[')) || case.says("index out of range") {
         return index(case);
     } else if case.says("wrong operand") {
         operands(case)
     } else if subject == "return" {
         returned(case)?
-    } else if subject == "constructor" {
+    } else if case.says("Number of constructor parameters") || case.says("one argument per array element") {
+        case.error("these brackets need exactly one value for each field or element").into()
+    } else if subject == "constructor" && case.says("convert") {
         case.error("a value in these brackets has the wrong type")
             .hint("give each field or element its own type")
             .into()
@@ -55,7 +57,8 @@ fn index(case: &Case) -> Option<Guesses> {
     let value = open + 1..glsl::closing(&outline.tokens, open)?;
     let span = (!value.is_empty()).then(|| outline.bytes(&value))?;
     if case.says("out of range") {
-        let problem = Diagnostic::error(format!("the index `{}` lies past the end", case.code(&value)));
+        let side = if case.says("'-") { "before the start" } else { "past the end" };
+        let problem = Diagnostic::error(format!("the index `{}` lies {side}", case.code(&value)));
         return Some(problem.at(span).hint("counting starts at 0, so the last index is one less than the size").into());
     }
     let message = "an index must be an `int`";

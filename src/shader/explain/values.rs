@@ -28,8 +28,9 @@ pub fn types_of(case: &Case, values: &[Span]) -> Option<Vec<String>> {
         edits.extend([Edit::insert(bytes.start, "(mat4(0.0) ^^ ("), Edit::insert(bytes.end, "))")]);
     }
     let answers = complaints(&Edit::apply_all(case.outline.text, edits)).ok()?;
-    let types: Vec<_> =
-        answers.iter().filter(|found| found.subject == "^^").filter_map(|found| found.types().pop()).collect();
+    // The first type in each answer is the matrix's own.
+    let answers = answers.iter().filter(|found| found.subject == "^^");
+    let types: Vec<_> = answers.filter_map(|found| found.types().into_iter().nth(1)).collect();
     (types.len() == values.len()).then_some(types)
 }
 

@@ -1,6 +1,9 @@
 //! Variables that are declared twice, in the wrong place, or used as what they are not.
 
-use super::{Case, Guesses, proposal, values::operand_before};
+use super::{
+    Case, Guesses, proposal,
+    values::{a, operand_before, types_of},
+};
 use crate::{
     diagnostic::{Diagnostic, Edit, line_of},
     glsl::{self, Kind, Scope},
@@ -82,7 +85,8 @@ fn called_value(case: &Case) -> Option<Guesses> {
         token.span(),
         Edit::insert(token.end(), " * "),
     );
-    Some(Guesses { fixes: vec![problem.clone()], otherwise: problem.fixed_by(None) })
+    let otherwise = Diagnostic::error("this is a value, and only a function takes arguments in brackets");
+    Some(Guesses { fixes: vec![problem], otherwise: otherwise.at(token.span()) })
 }
 
 fn redefinition(case: &Case) -> Guesses {
@@ -120,7 +124,9 @@ fn condition(case: &Case) -> Guesses {
         .map(|index| outline.tokens[index].span());
     let fix =
         sign.map(|span| proposal("`=` sets a value: to compare two, write `==`", span.clone(), Edit::new(span, "==")));
-    let otherwise = Diagnostic::error("a condition must be true or false, and this is a number")
+    let ty = tested.as_ref().and_then(|tested| types_of(case, std::slice::from_ref(tested))?.pop());
+    let found = ty.map_or(String::new(), |ty| format!(", and this is {}", a(&ty)));
+    let otherwise = Diagnostic::error(format!("a condition must be true or false{found}"))
         .at(tested.map_or(case.span(), |tested| outline.bytes(&tested)))
         .hint("compare it with something, as in `x > 0.0`");
     Guesses { fixes: fix.into_iter().collect(), otherwise }
