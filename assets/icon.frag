@@ -1,4 +1,5 @@
 // The program's icon: shaderstep render assets/icon.frag --size 128x128 -o assets/icon.png
+// At 512x512 it is assets/site/app-icon.png.
 void main() {
     float stair = (floor(vUv.x * 4.0) + 1.0) / 5.0;
     vec3 light = 0.6 + 0.4 * cos(6.28318 * (0.45 * vUv.x + 0.15 * vUv.y + vec3(0.45, 0.62, 0.9)));

@@ -5,6 +5,8 @@ pub mod diagnostic;
 
 pub mod files;
 
+pub mod wire;
+
 pub mod native;
 
 pub mod glsl;
@@ -23,4 +25,11 @@ pub mod study;
 
 pub mod ui;
 
+#[cfg(not(target_family = "wasm"))]
+pub mod desktop;
+
+#[cfg(target_family = "wasm")]
+pub mod web;
+
+#[cfg(not(target_family = "wasm"))]
 pub mod cli;

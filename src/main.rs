@@ -1,11 +1,13 @@
 use std::process::ExitCode;
 
-use shaderstep::{cli, native, shader};
+use shaderstep::{cli, desktop, native, shader};
 
 fn main() -> ExitCode {
-    if std::env::args_os().nth(1).is_some_and(|argument| argument == shader::SERVE_ARGUMENT) {
-        return shader::serve().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+    let exit_code = |served: std::io::Result<()>| served.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+    let first = std::env::args_os().nth(1).unwrap_or_default();
+    if first == shader::SERVE_ARGUMENT {
+        return exit_code(shader::serve());
     }
     native::prepare_process();
-    cli::run()
+    if first == desktop::SERVE_ARGUMENT { exit_code(desktop::serve()) } else { cli::run() }
 }

@@ -1,32 +1,47 @@
-// The data that `src/publish/export` writes into a lesson's page.
+// What the page's scripts get from the export, and from the program.
 
-interface Slider {
-  name: string;
-  label: string;
-  /** Sliders of several steps that have the same key hold the same value. */
-  key: string;
-  widget: "range" | "color" | "checkbox";
-  scalar: "float" | "int" | "uint" | "bool";
-  value: number[];
-  min: number;
-  max: number;
-  step: number | null;
-  presets: number[][];
-  /** The uniform that it sets, or the constant. */
-  target: string;
-  is_constant: boolean;
+/** The page's `#site` element. `Site` in src/publish/site.rs has the rest. */
+interface Site {
+  /** A checksum of all that the page loads. It ends their addresses, so that no cache mixes two exports. */
+  version: string;
+  is_course: boolean;
 }
 
-interface Step {
-  /** Whole fragment shaders, to be tried in turn. */
-  texts: string[];
-  /** The meaning of each well-known uniform, such as "Time". */
-  inputs: Record<string, string>;
-  sliders: Slider[];
+/** What the program may ask of the page: `Page` in src/web/page.rs. */
+interface Page {
+  /** These two are JSON. */
+  site: string;
+  lessons: string;
+  isEmbedded: boolean;
+  startWorker(exhausting: Uint32Array): Worker;
+  /** A canvas that fills the page, in place of any earlier one. */
+  newCanvas(): HTMLCanvasElement;
+  /** What follows the `#`, decoded. */
+  address(): string;
+  /** A new place gets an entry in the history. */
+  setAddress(address: string, isNewPlace: boolean): void;
+  /** Sets the tab's title, and gives a screen reader the code's errors or its grade. */
+  say(title: string, remarks: string): void;
+  /** For pages that have no `navigator.clipboard`. */
+  copy(text: string): void;
+  readArticle(): void;
+  /** Takes the poster away. */
+  reveal(): void;
+  /** Starts over or, if that is of no use, goes to the article. */
+  fail(reason: string): void;
 }
 
-/** A linked program, with the uniforms that it reads. */
-interface Linked {
-  program: WebGLProgram;
-  uniforms: { name: string; type: number; location: WebGLUniformLocation | null }[];
+/** The exports of src/web. */
+interface Player {
+  (options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
+  initSync(options: { module: WebAssembly.Module }): unknown;
+  start(page: Page): Promise<void>;
+  EngineWorker: new (exhausting: Uint32Array) => { step(order?: Uint8Array): boolean };
 }
+
+/** assets/player.js */
+declare function playerBindings(): Player;
+/** assets/player-inline.js: the module, gzipped and then in Base64. */
+declare const playerBytes: string;
+/** assets/lessons.js */
+declare const lessonFiles: string;

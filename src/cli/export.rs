@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::{Outcome, options::Canvas, output};
 use crate::{
+    diagnostic::Diagnostic,
     engine::{Pool, check::Conditions},
     lesson::Target,
     publish::export::{self, Format},
@@ -40,14 +41,21 @@ impl Export {
 
         let steps = lessons.iter().map(|lesson| lesson.steps.len()).sum();
         let bar = output::progress(steps);
-        let options = export::Options { format, course, conditions };
+        let is_built_in = target.course.entries[0].path().is_none();
+        let options = export::Options { format, course, is_built_in, conditions };
         let made = export::make(pool, &lessons, &options, &|| bar.inc(1));
         drop(bar);
         let made = made?;
-        output::report(&made.warnings);
         made.write(&target, &self.output, self.force)?;
         let start = self.output.join(made.start());
         output::note(&format!("Wrote {}: open {}", output::counted(steps, "step"), start.display()));
+        if format == Format::Site && !export::HAS_PLAYER {
+            let warning =
+                Diagnostic::warning("this build has no player, so the site is an article in which nothing runs");
+            output::report(&[
+                warning.hint("run `scripts/install` in shaderstep's source to add the player, and export again")
+            ]);
+        }
         Ok(())
     }
 }

@@ -1,6 +1,7 @@
 //! The command line: a file for each command, over the same pieces as the window.
 
 mod check;
+mod compiling;
 mod doctor;
 mod export;
 mod grade;
@@ -70,7 +71,7 @@ enum Command {
 
 pub fn run() -> ExitCode {
     let arguments = Arguments::parse();
-    let pool = || Pool::new(Compiler::of_this_program());
+    let pool = || Pool::new(Compiler::of_this_program(), compiling::observer());
     let outcome = match arguments.command {
         None => arguments.open.run(),
         Some(Command::List(list)) => list.run(),

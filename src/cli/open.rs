@@ -4,16 +4,16 @@ use std::path::PathBuf;
 
 use super::{Outcome, options::Canvas, output};
 use crate::{
+    desktop::{self, Launch, Opening},
     engine::check::check_settings,
     lesson::Target,
     shader::Compiler,
-    study::store,
-    ui::{self, Launch},
+    study::{Command, store},
 };
 
 #[derive(clap::Args)]
 pub struct Open {
-    /// A built-in lesson's id, a lesson file, a folder of lessons, or a shader file [default: the built-in course]
+    /// A built-in lesson's id, a lesson file, a folder of lessons, a shader file, a shared link, or a progress file [default: the built-in course]
     target: Option<PathBuf>,
     /// The step to open; in a course, LESSON/STEP [default: where you stopped]
     #[arg(long, value_name = "ID")]
@@ -24,8 +24,12 @@ pub struct Open {
 
 impl Open {
     pub fn run(self) -> Outcome {
-        let mut launch =
-            Launch::new(Target::resolve(self.target.as_deref())?, self.step.as_deref(), store::default_folder())?;
+        let (target, merge) = match Opening::resolve(self.target.as_deref())? {
+            Opening::Target(target) => (target, None),
+            Opening::Progress(other) => (Target::resolve(None)?, Some(Command::Merge(other))),
+        };
+        let mut launch = Launch::new(target, self.step.as_deref(), store::default_folder())?;
+        merge.into_iter().for_each(|merge| launch.study.apply(merge));
         launch.canvas = self.canvas.size()?;
         let (study, settings) = (&mut launch.study, self.canvas.sliders.settings());
         check_settings(&settings, &[(study.lesson(), study.step())])?;
@@ -35,6 +39,6 @@ impl Open {
             study.clock.is_playing = false;
         }
         output::report(&launch.warnings);
-        ui::run(launch, Compiler::of_this_program())
+        desktop::run(launch, Compiler::of_this_program())
     }
 }

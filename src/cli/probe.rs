@@ -32,7 +32,26 @@ pub struct Probe {
 struct Row<'a> {
     line: usize,
     name: &'a str,
+    #[serde(serialize_with = "as_json")]
     value: &'a [Number],
+}
+
+/// JSON has no NaN and no infinity, so those are strings. A bool is 0 or 1.
+fn as_json<S: serde::Serializer>(numbers: &[Number], serializer: S) -> Result<S::Ok, S::Error> {
+    #[derive(Serialize)]
+    #[serde(untagged)]
+    enum Json {
+        Float(f32),
+        Whole(i64),
+        Word(String),
+    }
+    serializer.collect_seq(numbers.iter().map(|&number| match number {
+        Number::Float(value) if value.is_finite() => Json::Float(value),
+        Number::Float(_) => Json::Word(number.to_string()),
+        Number::Int(value) => Json::Whole(value.into()),
+        Number::Uint(value) => Json::Whole(value.into()),
+        Number::Bool(value) => Json::Whole(value.into()),
+    }))
 }
 
 impl Probe {
@@ -56,7 +75,7 @@ impl Probe {
             output::note(&format!(
                 "note: the trace is cut after {TRACE_ENTRIES} entries; the last row is the final colour"
             ));
-            let last = trace.program.compiled.color_assignment();
+            let last = trace.compiled.color_assignment();
             rows.extend(last.zip(color.as_ref()).map(|((line, name), value)| Row { line, name, value }));
         }
         if color.is_none() {

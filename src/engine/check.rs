@@ -20,6 +20,8 @@ const DEFAULT_TOLERANCE: f32 = 0.01;
 const MOMENTS: [f32; 3] = [0.0, 1.5, 7.3];
 /// A shader too slow to be drawn whole in this time is searched for endless loops on the scan's grid alone.
 const WHOLE_PICTURE_TIME: Duration = Duration::from_millis(300);
+/// So is a larger canvas, as an inspecting program takes 20 bytes for each pixel.
+const WHOLE_PICTURE_PIXELS: u32 = 3840 * 2160;
 
 /// What the command line may change.
 #[derive(Default)]
@@ -85,10 +87,11 @@ pub fn shader(engine: &Engine, sketch: &Sketch, canvas: Size, time: f32) -> Resu
         warnings.extend(new.map(|finding| undefined_maths(&program, finding, &sketch.text)));
     }
     if !plain.loops.is_empty()
+        && canvas[0] * canvas[1] <= WHOLE_PICTURE_PIXELS
         && program.time_for(canvas[0] * canvas[1]).is_none_or(|needed| needed < WHOLE_PICTURE_TIME)
     {
         let shot = sketch.shot(program, canvas, &Inputs::at_time(time));
-        engine.run(sketch, |gpu| match gpu.texture(&shot, View::EXACT, gpu, &|left| left < WHOLE_PICTURE_TIME) {
+        engine.run(sketch, |gpu| match gpu.texture(&shot, View::EXACT, &|left| left < WHOLE_PICTURE_TIME) {
             Ok(_) | Err(Fault::Cancelled) => Ok(()),
             Err(fault) => Err(fault),
         })?;

@@ -1,8 +1,10 @@
 //! Joins the compiler and the GPU, and does the jobs that need both: drawing, probing, checking and grading.
 //! The window and the commands ask the same engine.
 
+#[cfg(not(target_family = "wasm"))]
 pub mod check;
 pub mod grade;
+#[cfg(not(target_family = "wasm"))]
 mod pool;
 mod sketch;
 
@@ -12,6 +14,7 @@ use std::{
 };
 
 use lru::LruCache;
+#[cfg(not(target_family = "wasm"))]
 pub use pool::Pool;
 pub use sketch::{Control, Sketch};
 
@@ -36,13 +39,21 @@ pub struct Engine {
     compiler: Arc<Compiler>,
     gpu: OnceLock<Result<Gpu, Diagnostic>>,
     programs: Mutex<LruCache<(String, Variant), Kept>>,
+    observer: Option<Observer>,
 }
+
+/// Is told of each sketch as its compiling begins, and of nothing as that ends.
+pub type Observer = Arc<dyn Fn(Option<&Sketch>) + Send + Sync>;
 
 impl Engine {
     /// Without a `gpu`, the engine opens one of its own when it first needs it.
     pub fn new(compiler: Arc<Compiler>, gpu: Option<Gpu>) -> Self {
         let gpu = gpu.map_or_else(OnceLock::new, |gpu| OnceLock::from(Ok(gpu)));
-        Self { compiler, gpu, programs: Mutex::new(LruCache::new(KEPT_PROGRAMS)) }
+        Self { compiler, gpu, programs: Mutex::new(LruCache::new(KEPT_PROGRAMS)), observer: None }
+    }
+
+    pub fn observed_by(self, observer: Observer) -> Self {
+        Self { observer: Some(observer), ..self }
     }
 
     pub fn compiler(&self) -> &Arc<Compiler> {
@@ -71,15 +82,24 @@ impl Engine {
         if let Some((program, _)) = self.programs().get(&key).filter(|(program, then)| baked(program) == *then) {
             return Ok(program.clone());
         }
-        let compiled = std::thread::scope(|scope| {
-            if self.gpu.get().is_none() {
+        self.observer.iter().for_each(|observer| observer(Some(sketch)));
+        let program = self.compile(sketch, variant);
+        self.observer.iter().for_each(|observer| observer(None));
+        program.inspect(|program| drop(self.programs().put(key, (program.clone(), baked(program)))))
+    }
+
+    fn compile(&self, sketch: &Sketch, variant: &Variant) -> Result<Arc<Program>, Problems> {
+        let compile = || self.compiler.compile(&sketch.job(variant.clone()));
+        // A device that is not open yet opens meanwhile.
+        let compiled = match self.gpu.get() {
+            Some(_) => compile(),
+            None => std::thread::scope(|scope| {
                 _ = std::thread::Builder::new().spawn_scoped(scope, || self.gpu().is_ok());
-            }
-            self.compiler.compile(&sketch.job(variant.clone()))
-        })?;
-        let program = Arc::new(self.gpu()?.program(compiled)?);
-        self.programs().put(key, (program.clone(), baked(&program)));
-        Ok(program)
+                compile()
+            }),
+        };
+        let compiled = compiled?;
+        Ok(self.gpu()?.program(compiled, variant)?)
     }
 
     pub fn shot(&self, sketch: &Sketch, variant: &Variant, canvas: Size, inputs: &Inputs) -> Result<Shot, Problems> {
@@ -92,7 +112,7 @@ impl Engine {
     pub fn unbudgeted_shot(&self, sketch: &Sketch, canvas: Size, inputs: &Inputs) -> Result<Shot, Problems> {
         self.picture(sketch, canvas, inputs)?;
         let compiled = crate::shader::compile_unbudgeted(&sketch.job(Variant::Picture))?;
-        Ok(sketch.shot(Arc::new(self.gpu()?.program(compiled)?), canvas, inputs))
+        Ok(sketch.shot(self.gpu()?.program(compiled, &Variant::Picture)?, canvas, inputs))
     }
 
     /// Runs one job on the GPU, and explains its fault in the sketch's own lines.
@@ -113,13 +133,30 @@ impl Engine {
 
 pub fn explain(fault: &Fault, text: &str) -> Diagnostic {
     match *fault {
-        Fault::Endless { line, cut_by_driver } => {
+        Fault::Endless { line, is_counted, cut_by_driver } => {
             let (passes, by) =
                 if cut_by_driver { (65_535, "this graphics driver") } else { (limits::LOOP_PASSES, "shaderstep") };
-            Diagnostic::error("this loop never ends, or runs far too long")
-                .at(line_span(text, line))
-                .hint("check that its counter changes (`i += 1.0`, not `i + 1.0`), and that its condition can become false")
-                .hint(format!("{by} stops a pixel after {passes} passes of all its loops together"))
+            let limit = format!("{by} stops a pixel after {passes} passes of all its loops together");
+            let problem = if is_counted {
+                Diagnostic::error("this loop takes too many passes, with the loops in and around it")
+                    .hint("it does end, but the counts of loops inside each other multiply: lower one of them")
+            } else {
+                Diagnostic::error("this loop never ends, or runs far too long")
+                    .hint("check that its counter changes (`i += 1.0`, not `i + 1.0`), and that its condition can become false")
+            };
+            let problem = problem.at(line_span(text, line)).hint(limit);
+            if is_counted && cut_by_driver {
+                problem.hint(format!(
+                    "that is the limit of Mesa's software driver; on a GPU it is {}",
+                    limits::LOOP_PASSES
+                ))
+            } else {
+                problem
+            }
+        }
+        Fault::TooLarge { most } => {
+            Diagnostic::error(format!("this graphics device draws no more than {most} pixels a side"))
+                .hint("choose a smaller size")
         }
         Fault::Cancelled => Diagnostic::error("the drawing was cancelled"),
         Fault::Device(ref reason) => Diagnostic::error(format!("the graphics device failed: {}", reason.trim()))

@@ -8,7 +8,7 @@ use std::{
     thread,
 };
 
-use super::Engine;
+use super::{Engine, Observer};
 use crate::shader::{Compiler, STACK_BYTES};
 
 const MAX_THREADS: usize = 8;
@@ -16,12 +16,14 @@ const MAX_THREADS: usize = 8;
 pub struct Pool {
     first: Engine,
     others: Vec<OnceLock<Engine>>,
+    observer: Observer,
 }
 
 impl Pool {
-    pub fn new(compiler: Compiler) -> Self {
+    pub fn new(compiler: Compiler, observer: Observer) -> Self {
         let threads = thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
-        Self { first: Engine::new(Arc::new(compiler), None), others: (1..threads).map(|_| OnceLock::new()).collect() }
+        let first = Engine::new(Arc::new(compiler), None).observed_by(observer.clone());
+        Self { first, others: (1..threads).map(|_| OnceLock::new()).collect(), observer }
     }
 
     /// The engine for single jobs.
@@ -38,7 +40,7 @@ impl Pool {
         };
         let another = || {
             let shared = self.first.gpu().ok().filter(|gpu| gpu.is_shareable());
-            Engine::new(self.first.compiler().clone(), shared.cloned())
+            Engine::new(self.first.compiler().clone(), shared.cloned()).observed_by(self.observer.clone())
         };
         let mut results = thread::scope(|scope| {
             let start = |slot| {

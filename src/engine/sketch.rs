@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
     diagnostic::{Diagnostic, Edit, Span},
     glsl::{
@@ -17,7 +19,7 @@ use crate::{
 };
 
 /// One slider of a sketch.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Control {
     pub name: String,
     pub param: Param,
@@ -54,7 +56,7 @@ impl Control {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sketch {
     pub text: Arc<str>,
     /// The lesson's params that this text has, in the lesson's order, then the uniforms that nothing else sets.
@@ -175,6 +177,11 @@ impl Sketch {
             )
         };
         Edit::apply_all(&self.text, self.slots.iter().map(blank).collect())
+    }
+
+    /// Sketches that share a pipeline have the same.
+    pub fn pipeline_checksum(&self) -> u32 {
+        crc32fast::hash(self.text_without_slots().as_bytes())
     }
 
     pub fn shot(&self, program: Arc<Program>, canvas: Size, inputs: &Inputs) -> Shot {

@@ -83,7 +83,7 @@ impl std::fmt::Display for Shape {
 }
 
 /// A number, or a vector made of numbers only, as it stands in the code.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Literal {
     pub span: Span,
     pub shape: Shape,

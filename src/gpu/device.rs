@@ -1,6 +1,6 @@
 //! Finds an adapter and opens a device on it.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock, PoisonError, RwLock};
 
 use wgpu::Backends;
 
@@ -14,12 +14,15 @@ pub struct Gpu {
     pub queue: wgpu::Queue,
     /// The first thing that went wrong with the device. After that it must be replaced.
     failure: Arc<OnceLock<String>>,
+    /// Submissions hold this to read, and a surface that is being configured holds it to write.
+    queue_lock: Arc<RwLock<()>>,
     pub(super) shared: Arc<OnceLock<super::program::Shared>>,
 }
 
 /// What to install when no adapter is found.
 pub fn install_hint() -> &'static str {
     match std::env::consts::OS {
+        _ if cfg!(target_family = "wasm") => "switch on WebGL 2 or hardware acceleration in the browser's settings",
         "windows" => "update your graphics driver: DirectX 12 or Vulkan is needed",
         "macos" => "update macOS: Metal is needed",
         _ => {
@@ -54,10 +57,7 @@ impl Gpu {
                 compatible_surface: surface.as_ref(),
                 ..Default::default()
             };
-            let adapter = pollster::block_on(instance.request_adapter(&options)).ok()?;
-            let can_report =
-                adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::FRAGMENT_WRITABLE_STORAGE);
-            can_report.then_some((instance, adapter))
+            pollster::block_on(instance.request_adapter(&options)).ok().map(|adapter| (instance, adapter))
         };
         // Starting OpenGL takes time, so it is tried only when it may be the one way to a real GPU.
         let found = match find(Backends::PRIMARY) {
@@ -67,13 +67,21 @@ impl Gpu {
             found => found.or_else(|| find(Backends::GL)),
         };
         let (instance, adapter) = found.ok_or_else(|| {
-            Diagnostic::error(
-                "no graphics adapter was found: nothing offers Vulkan, Metal, DirectX 12 or OpenGL ES 3.1",
-            )
-            .hint(install_hint())
+            Diagnostic::error("no graphics adapter was found: nothing offers Vulkan, Metal, DirectX 12 or OpenGL 3.3")
+                .hint(install_hint())
         })?;
+        Self::open_on(instance, adapter)
+    }
+
+    pub fn open_on(instance: wgpu::Instance, adapter: wgpu::Adapter) -> Result<Self, Diagnostic> {
         let descriptor = wgpu::DeviceDescriptor {
             required_limits: adapter.limits(),
+            required_features: match adapter.get_info().backend {
+                wgpu::Backend::Vulkan if is_software(&adapter) => {
+                    adapter.features() & wgpu::Features::PASSTHROUGH_SHADERS
+                }
+                _ => wgpu::Features::empty(),
+            },
             // A software driver's memory is the program's own, so it is taken in small pieces.
             memory_hints: wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: 1 << 22..1 << 26 },
             ..Default::default()
@@ -82,24 +90,52 @@ impl Gpu {
             Diagnostic::error(format!("cannot open the graphics adapter {}: {error}", adapter.get_info().name))
                 .hint(install_hint())
         })?;
+        Ok(Self::new(instance, adapter, device, queue))
+    }
+
+    /// Takes over a device that is open already.
+    pub fn new(instance: wgpu::Instance, adapter: wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue) -> Self {
         let failure = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (failure.clone(), failure.clone());
         device.on_uncaptured_error(Arc::new(move |error| _ = on_error.set(error.to_string())));
         device.set_device_lost_callback(move |_, message| _ = on_loss.set(format!("the device was lost. {message}")));
-        Ok(Self { instance, adapter, device, queue, failure, shared: Arc::default() })
+        Self { instance, adapter, device, queue, failure, queue_lock: Arc::default(), shared: Arc::default() }
+    }
+
+    pub(super) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.shared, &other.shared)
+    }
+
+    pub(super) fn takes_spirv(&self) -> bool {
+        self.device.features().contains(wgpu::Features::PASSTHROUGH_SHADERS)
+    }
+
+    /// Every submission goes through here, so that none falls into `configure`.
+    pub fn submit(&self, commands: Option<wgpu::CommandBuffer>) -> wgpu::SubmissionIndex {
+        let _submitting = self.queue_lock.read().unwrap_or_else(PoisonError::into_inner);
+        self.queue.submit(commands)
+    }
+
+    /// wgpu waits for the queue to empty here, and reports an error if another thread fills it again meanwhile.
+    pub fn configure(&self, surface: &wgpu::Surface, configuration: &wgpu::SurfaceConfiguration) {
+        let _alone = self.queue_lock.write().unwrap_or_else(PoisonError::into_inner);
+        surface.configure(&self.device, configuration);
     }
 
     pub fn failure(&self) -> Option<&str> {
         self.failure.get().map(String::as_str)
     }
 
-    pub(super) fn fail(&self, reason: String) {
+    pub fn fail(&self, reason: String) {
         _ = self.failure.set(reason);
     }
 
     /// Whether threads can share this device without waiting for each other. A software driver compiles and draws
     /// in its one queue, and OpenGL has one lock, so on those each thread needs a device of its own.
+    /// `SHADERSTEP_SHARED_DEVICE` makes a software driver share too, so that a GPU's path can be tested without one.
     pub fn is_shareable(&self) -> bool {
-        !is_software(&self.adapter) && self.adapter.get_info().backend != wgpu::Backend::Gl
+        static IS_FORCED: LazyLock<bool> = LazyLock::new(|| std::env::var_os("SHADERSTEP_SHARED_DEVICE").is_some());
+        let info = self.adapter.get_info();
+        (info.device_type != wgpu::DeviceType::Cpu || *IS_FORCED) && info.backend != wgpu::Backend::Gl
     }
 }

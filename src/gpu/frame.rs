@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use bytemuck::{Pod, Zeroable};
 
+use serde::{Deserialize, Serialize};
+
 use crate::shader::{
     Input,
     inputs::{Known, WATCHED_PASS, slot_index},
@@ -18,7 +20,7 @@ pub type Settings = BTreeMap<String, Vec<f32>>;
 pub const MAX_SIDE: u32 = 8192;
 
 /// Places are in pixels from the bottom left.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Mouse {
     pub pointer: [f32; 2],
     /// The last place at which the button was down.
@@ -29,7 +31,7 @@ pub struct Mouse {
     pub is_new_click: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Inputs {
     pub time: f32,
     pub time_delta: f32,
@@ -92,30 +94,17 @@ pub(super) struct Header {
     pub canvas: [f32; 2],
     pub origin: [f32; 2],
     pub scale: [f32; 2],
-    pub lane: [u32; 2],
     pub block: u32,
     pub columns: u32,
     pub mode: u32,
     pub focus: u32,
     pub budget: u32,
     pub two: u32,
-    pub padding: [u32; 2],
 }
 
-/// The start of `Results` there.
-#[repr(C)]
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-pub(super) struct Report {
-    pub halted: u32,
-    pub cut_short: u32,
-    pub entries: u32,
-    pub discarded: u32,
-    pub color: [f32; 4],
-}
-
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
+/// What one pixel of a reporting shader wrote. The mode says what the two mean.
+#[derive(Clone, Copy)]
 pub(super) struct Cell {
-    pub tag: [u32; 4],
+    pub tag: u32,
     pub value: [u32; 4],
 }

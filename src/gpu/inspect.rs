@@ -1,5 +1,7 @@
 //! Numbers from many pixels at once: a value along a line, and undefined maths over the canvas.
 
+use serde::{Deserialize, Serialize};
+
 use super::{
     Fault, Gpu, Pace, Shot,
     draw::Job,
@@ -12,7 +14,7 @@ const MAX_FINDINGS: usize = 24;
 /// Singular points count as a fault where they cover more of the canvas than this.
 const SINGULAR_SHARE: f32 = 0.02;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Axis {
     #[default]
     Row,
@@ -20,7 +22,7 @@ pub enum Axis {
 }
 
 /// A value of up to four numbers; of none where its code did not run.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sample {
     width: usize,
     numbers: [f32; 4],
@@ -28,7 +30,7 @@ pub struct Sample {
 
 impl Sample {
     fn of(cell: &Cell) -> Self {
-        Self { width: (cell.tag[0] as usize).min(4), numbers: cell.value.map(f32::from_bits) }
+        Self { width: (cell.tag as usize).min(4), numbers: cell.value.map(f32::from_bits) }
     }
 
     pub fn numbers(&self) -> &[f32] {
@@ -53,9 +55,9 @@ impl Gpu {
         // Two lines are drawn, so that derivatives see their true neighbours.
         let mut target = [2; 2];
         target[along] = shot.canvas[along];
-        let mut job = Job::new(shot, target, Mode::Sample);
+        let mut job = Job::new(shot.canvas, target, Mode::Sample);
         job.header.origin[across] = (pixel[across] & !1) as f32;
-        let (cells, side) = (self.run(shot, &job, pace)?.cells, pixel[across] % 2);
+        let (cells, side) = (self.cells(shot, &job, pace)?, pixel[across] % 2);
         let index = |step: u32| if axis == Axis::Row { side * target[0] + step } else { step * 2 + side };
         Ok((0..target[along]).map(|step| Sample::of(&cells[index(step) as usize])).collect())
     }
@@ -65,14 +67,14 @@ impl Gpu {
         let checks = &shot.program.compiled.checks;
         // An odd stride keeps the samples on pixel centres.
         let stride = (shot.canvas[0] as f32 * shot.canvas[1] as f32 / SCANNED_PIXELS).sqrt() as u32 | 1;
-        let mut job = Job::new(shot, shot.canvas.map(|side| (side / stride).max(1)), Mode::Scan);
+        let mut job = Job::new(shot.canvas, shot.canvas.map(|side| (side / stride).max(1)), Mode::Scan);
         job.header.scale = shot.canvas.map(|side| stride.min(side) as f32);
         let mut findings = Vec::new();
         for _ in 0..MAX_FINDINGS {
-            let cells = self.run(shot, &job, pace)?.cells;
-            let Some(tag) = cells.iter().map(|cell| cell.tag[0]).filter(|&tag| tag > 0).min() else { break };
+            let cells = self.cells(shot, &job, pace)?;
+            let Some(tag) = cells.iter().map(|cell| cell.tag).filter(|&tag| tag > 0).min() else { break };
             let check = tag as usize - 1;
-            let failed = cells.iter().filter(|cell| cell.tag[0] == tag);
+            let failed = cells.iter().filter(|cell| cell.tag == tag);
             let failed: Vec<_> = failed.map(|cell| [cell.value[0], cell.value[1]].map(f32::from_bits)).collect();
             let share = failed.len() as f32 / cells.len() as f32;
             let (earlier, later) = failed.split_at(failed.len() / 2);

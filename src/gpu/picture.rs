@@ -1,12 +1,23 @@
 //! A picture in memory, and its PNG.
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 use super::Size;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Picture {
     pub size: Size,
     /// Red, green and blue, with the top row first.
+    #[serde(serialize_with = "as_bytes", deserialize_with = "from_bytes")]
     pub pixels: Vec<[u8; 3]>,
+}
+
+fn as_bytes<S: Serializer>(pixels: &[[u8; 3]], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bytes(pixels.as_flattened())
+}
+
+fn from_bytes<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<[u8; 3]>, D::Error> {
+    serde_bytes::ByteBuf::deserialize(deserializer).map(|bytes| bytes.as_chunks().0.to_vec())
 }
 
 impl Picture {

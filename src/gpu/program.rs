@@ -1,17 +1,18 @@
 //! A compiled shader made into a pipeline.
 
 use std::{
-    sync::atomic::{AtomicU32, Ordering},
+    sync::{
+        Arc, OnceLock,
+        atomic::{AtomicU32, Ordering},
+    },
     time::Duration,
 };
 
-use wgpu::util::DeviceExt;
-
-use super::{FORMAT, Gpu};
+use super::{FORMAT, Gpu, bands::Cost};
 use crate::{
     diagnostic::Diagnostic,
     native,
-    shader::{self, Compiled, inputs::Known},
+    shader::{self, Compiled, TABLE_COLUMNS, Variant, inputs::Known},
 };
 
 /// One triangle that covers the target.
@@ -24,25 +25,35 @@ pub(super) struct Shared {
     vertex: wgpu::ShaderModule,
     pub bindings: wgpu::BindGroupLayout,
     layout: wgpu::PipelineLayout,
+    no_tables: wgpu::TextureView,
+    pub halt_search: OnceLock<wgpu::RenderPipeline>,
 }
 
 pub struct Program {
-    pub compiled: Compiled,
+    pub compiled: Arc<Compiled>,
     pub(super) pipeline: wgpu::RenderPipeline,
-    pub(super) tables: wgpu::Buffer,
+    pub(super) tables: wgpu::TextureView,
+    /// The format of its second target, if it reports values.
+    pub(super) value_format: Option<wgpu::TextureFormat>,
     /// The bits of the seconds that a pixel took in the last draw; zero before the first.
     cost: AtomicU32,
 }
 
 impl Program {
-    /// How long so many pixels will take, once that is known.
-    pub fn time_for(&self, pixels: u32) -> Option<Duration> {
-        let cost = f32::from_bits(self.cost.load(Ordering::Relaxed));
-        (cost > 0.0).then(|| Duration::from_secs_f32(cost * pixels as f32))
+    pub(super) fn cost(&self) -> Cost {
+        let seconds = Some(f32::from_bits(self.cost.load(Ordering::Relaxed))).filter(|&seconds| seconds > 0.0);
+        // Recording a value takes a few instructions for each that computes one.
+        let overhead = if self.value_format.is_some() { 4 } else { 1 };
+        Cost { most_instructions: self.compiled.most_instructions.saturating_mul(overhead), seconds }
     }
 
-    pub(super) fn note_cost(&self, pixels: u32, time: Duration) {
-        self.cost.store((time.as_secs_f32() / pixels as f32).to_bits(), Ordering::Relaxed);
+    /// How long so many pixels will take, once that is known.
+    pub fn time_for(&self, pixels: u32) -> Option<Duration> {
+        self.cost().seconds.map(|seconds| Duration::from_secs_f32(seconds * pixels as f32))
+    }
+
+    pub(super) fn note_cost(&self, seconds: f32) {
+        self.cost.store(seconds.to_bits(), Ordering::Relaxed);
     }
 
     pub fn reads(&self, kind: impl Fn(Known) -> bool) -> bool {
@@ -80,13 +91,14 @@ impl Gpu {
             let entry = |binding, ty| wgpu::BindGroupLayoutEntry {
                 binding,
                 visibility: wgpu::ShaderStages::FRAGMENT,
-                ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
+                ty,
                 count: None,
             };
+            let (ty, sample_type) = (wgpu::BufferBindingType::Uniform, wgpu::TextureSampleType::Uint);
+            let view_dimension = wgpu::TextureViewDimension::D2;
             let entries = &[
-                entry(0, wgpu::BufferBindingType::Uniform),
-                entry(1, wgpu::BufferBindingType::Storage { read_only: false }),
-                entry(2, wgpu::BufferBindingType::Storage { read_only: true }),
+                entry(0, wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }),
+                entry(1, wgpu::BindingType::Texture { sample_type, view_dimension, multisampled: false }),
             ];
             let bindings =
                 self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries });
@@ -97,16 +109,26 @@ impl Gpu {
             };
             let source = wgpu::ShaderSource::Wgsl(VERTEX.into());
             let vertex = self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
-            Shared { vertex, layout: self.device.create_pipeline_layout(&layout), bindings }
+            let (layout, no_tables) = (self.device.create_pipeline_layout(&layout), self.tables(&[0]));
+            Shared { vertex, layout, bindings, no_tables, halt_search: OnceLock::new() }
         })
     }
 
-    /// A pipeline that fills its target from one triangle, with no blending.
-    pub fn pipeline(
+    fn tables(&self, words: &[u32]) -> wgpu::TextureView {
+        let mut words = words.to_vec();
+        words.resize(words.len().next_multiple_of(TABLE_COLUMNS), 0);
+        let size = [TABLE_COLUMNS, words.len() / TABLE_COLUMNS].map(|side| side as u32);
+        let (bytes, stride) = (bytemuck::cast_slice(&words), TABLE_COLUMNS * size_of::<u32>());
+        self.upload(size, wgpu::TextureFormat::R32Uint, bytes, stride).create_view(&Default::default())
+    }
+
+    /// A pipeline that fills its targets from one triangle, with no blending.
+    fn pipeline(
         &self,
         fragment: &wgpu::ShaderModule,
+        entry_point: Option<&str>,
         layout: Option<&wgpu::PipelineLayout>,
-        format: wgpu::TextureFormat,
+        formats: &[wgpu::TextureFormat],
     ) -> wgpu::RenderPipeline {
         let vertex = wgpu::VertexState {
             module: &self.shared().vertex,
@@ -114,30 +136,41 @@ impl Gpu {
             compilation_options: Default::default(),
             buffers: &[],
         };
-        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            layout,
-            ..plain_pipeline(vertex, fragment, &[Some(format.into())])
-        })
+        let targets = Vec::from_iter(formats.iter().map(|&format| Some(format.into())));
+        let mut descriptor = wgpu::RenderPipelineDescriptor { layout, ..plain_pipeline(vertex, fragment, &targets) };
+        descriptor.fragment.iter_mut().for_each(|fragment| fragment.entry_point = entry_point);
+        self.device.create_render_pipeline(&descriptor)
     }
 
-    pub fn program(&self, mut compiled: Compiled) -> Result<Program, Diagnostic> {
+    /// Such a pipeline for a fragment shader of our own.
+    pub fn wgsl_pipeline(&self, source: &str, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
+        let source = wgpu::ShaderSource::Wgsl(source.into());
+        let module = self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+        self.pipeline(&module, None, None, &[format])
+    }
+
+    /// The driver compiles here, which can take minutes.
+    pub fn program(&self, mut compiled: Compiled, variant: &Variant) -> Result<Arc<Program>, Diagnostic> {
         let module = shader::module(&std::mem::take(&mut compiled.words))?;
+        let entry_point = module.entry_points.first().map(|entry| entry.name.clone());
+        let value_format = (*variant != Variant::Picture).then_some(wgpu::TextureFormat::Rgba32Uint);
         let scopes = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal]
             .map(|filter| self.device.push_error_scope(filter));
-        let fragment = native::budgeted_module(&self.device, module);
-        let pipeline = self.pipeline(&fragment, Some(&self.shared().layout), FORMAT);
-        let tables = self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-            label: None,
-            // A binding cannot be empty.
-            contents: bytemuck::cast_slice(if compiled.tables.is_empty() { &[0] } else { &compiled.tables }),
-            usage: wgpu::BufferUsages::STORAGE,
+        let fragment = native::budgeted_module(&self.device, module, |module| {
+            let is_worthwhile = compiled.has_large_arrays && self.takes_spirv();
+            is_worthwhile.then(|| shader::with_arrays_cleared_in_loops(module)).flatten()
         });
-        // wgpu frees staging memory and dropped pipelines only on a submission, and a program may never be drawn.
-        self.queue.submit([]);
+        let formats = Vec::from_iter([FORMAT].into_iter().chain(value_format));
+        let pipeline = self.pipeline(&fragment, entry_point.as_deref(), Some(&self.shared().layout), &formats);
         let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
-        match errors.last() {
-            Some(error) => Err(Diagnostic::error("the graphics driver refused this shader").hint(error.to_string())),
-            None => Ok(Program { compiled, pipeline, tables, cost: AtomicU32::new(0) }),
+        if let Some(error) = errors.last().filter(|_| self.failure().is_none()) {
+            return Err(Diagnostic::error("the graphics driver refused this shader").hint(error.to_string()));
         }
+        let words = std::mem::take(&mut compiled.tables);
+        let tables = if words.is_empty() { self.shared().no_tables.clone() } else { self.tables(&words) };
+        let program =
+            Arc::new(Program { compiled: compiled.into(), pipeline, tables, value_format, cost: AtomicU32::new(0) });
+        self.warm_up(&program);
+        Ok(program)
     }
 }

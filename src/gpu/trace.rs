@@ -2,20 +2,24 @@
 
 use std::{fmt, sync::Arc};
 
+use serde::{Deserialize, Serialize};
+
 use super::{
-    Fault, Gpu, Pace, Program, Shot,
+    Fault, Gpu, Pace, Shot,
     draw::Job,
-    frame::{Cell, Mode, Report},
+    frame::{Cell, Mode},
 };
 use crate::{
     glsl::knob::Scalar,
-    shader::{Event, Role, Site, limits::TRACE_ENTRIES},
+    shader::{Compiled, Event, Role, Site, limits::TRACE_ENTRIES},
 };
 
 /// Cells in a row of the target. A lesson's whole trace fits in the first two rows.
 const COLUMNS: u32 = 64;
+/// The cells before the first entry: the colour, and the number of entries.
+const HEAD_CELLS: u32 = 2;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Number {
     Float(f32),
     Int(i32),
@@ -56,28 +60,16 @@ impl fmt::Display for Number {
     }
 }
 
-/// JSON has no NaN and no infinity, so those are strings; a bool is 0 or 1.
-impl serde::Serialize for Number {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match *self {
-            Self::Float(value) if value.is_finite() => serializer.serialize_f32(value),
-            Self::Float(_) => serializer.collect_str(self),
-            Self::Int(value) => serializer.serialize_i32(value),
-            Self::Uint(value) => serializer.serialize_u32(value),
-            Self::Bool(value) => serializer.serialize_u8(value.into()),
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Entry {
     /// An index into the program's sites.
     pub site: usize,
     pub value: Vec<Number>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Trace {
-    pub program: Arc<Program>,
+    pub compiled: Arc<Compiled>,
     pub pixel: [u32; 2],
     /// In the order run.
     pub entries: Vec<Entry>,
@@ -89,7 +81,7 @@ pub struct Trace {
 
 impl Trace {
     pub fn site(&self, entry: &Entry) -> &Site {
-        &self.program.compiled.sites[entry.site]
+        &self.compiled.sites[entry.site]
     }
 
     /// Line, name and value of each assignment.
@@ -106,14 +98,15 @@ impl Trace {
 impl Gpu {
     /// `shot` must be of an inspecting program. `pixel` counts from the bottom left.
     pub fn trace(&self, shot: &Shot, pixel: [u32; 2], pace: Pace) -> Result<Trace, Fault> {
-        let (report, mut cells) = self.trace_cells(shot, pixel, 0, 2 * COLUMNS, pace)?;
-        let length = report.entries.min(TRACE_ENTRIES);
-        if let Some(more @ 1..) = length.checked_sub(2 * COLUMNS) {
-            cells.extend(self.trace_cells(shot, pixel, 2 * COLUMNS, more, pace)?.1);
+        let mut cells = self.trace_cells(shot, pixel, 0, 2 * COLUMNS, pace)?;
+        let (color, all_entries) = ((cells[0].tag > 0).then(|| cells[0].value.map(f32::from_bits)), cells[1].value[0]);
+        let length = all_entries.min(TRACE_ENTRIES);
+        if let Some(more @ 1..) = (HEAD_CELLS + length).checked_sub(2 * COLUMNS) {
+            cells.extend(self.trace_cells(shot, pixel, 2 * COLUMNS, more, pace)?);
         }
-        let (mut entries, mut rest) = (Vec::new(), &cells[..length as usize]);
+        let (mut entries, mut rest) = (Vec::new(), &cells[HEAD_CELLS as usize..][..length as usize]);
         while let Some(first) = rest.first() {
-            let site = first.tag[0] as usize;
+            let site = first.tag as usize;
             let scalars = match shot.program.compiled.sites.get(site).map(|site| &site.event) {
                 Some(Event::Value { scalars, .. }) => &scalars[..],
                 Some(Event::Ran { .. }) => &[],
@@ -125,8 +118,7 @@ impl Gpu {
                 .push(Entry { site, value: numbers.map(|(&scalar, bits)| Number::from_bits(scalar, bits)).collect() });
             rest = later;
         }
-        let color = (report.discarded == 0).then_some(report.color);
-        Ok(Trace { program: shot.program.clone(), pixel, entries, is_cut: report.entries > length, color })
+        Ok(Trace { compiled: shot.program.compiled.clone(), pixel, entries, is_cut: all_entries > length, color })
     }
 
     fn trace_cells(
@@ -136,14 +128,16 @@ impl Gpu {
         first: u32,
         count: u32,
         pace: Pace,
-    ) -> Result<(Report, Vec<Cell>), Fault> {
+    ) -> Result<Vec<Cell>, Fault> {
         let block = if shot.program.compiled.uses_derivatives { 2 } else { 1 };
         let rows = count.div_ceil(COLUMNS);
-        let mut job = Job::new(shot, [COLUMNS * block, rows * block], Mode::Trace);
-        job.cells = (COLUMNS * rows) as usize;
-        job.header.lane = pixel.map(|along| along % block);
+        let mut job = Job::new(shot.canvas, [COLUMNS * block, rows * block], Mode::Trace);
         job.header.origin = pixel.map(|along| (along - along % block) as f32);
         (job.header.block, job.header.columns, job.header.focus) = (block, COLUMNS, first);
-        self.run(shot, &job, pace).map(|output| (output.report, output.cells))
+        let (cells, [x, y], block) =
+            (self.cells(shot, &job, pace)?, pixel.map(|along| (along % block) as usize), block as usize);
+        // Of each block, only the pixel that was asked for counts.
+        let rows = cells.chunks(job.target[0] as usize).skip(y).step_by(block);
+        Ok(rows.flat_map(|row| row.iter().skip(x).step_by(block)).copied().collect())
     }
 }

@@ -1,6 +1,6 @@
 //! The difference between two shaders as a learner reads it. A line that only moved sideways is unchanged.
 
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 

@@ -1,8 +1,9 @@
 //! A list of lessons that are loaded only when needed: the built-in ones, a folder, or one file.
 
-use std::path::{Path, PathBuf};
-
-use include_dir::{Dir, include_dir};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use super::{Lesson, Loaded};
 use crate::{
@@ -10,14 +11,21 @@ use crate::{
     files,
 };
 
-static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/lessons");
+/// The collection of the built-in lessons.
+pub const BUILT_IN: &str = "built-in";
 
 /// Extensions offered in file dialogs and gathered from folders. Any file that is not `.toml` opens as a shader.
 pub const SHADER_EXTENSIONS: [&str; 8] = ["frag", "glsl", "fs", "fsh", "fp", "frg", "shader", "glslf"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Origin {
-    BuiltIn { name: &'static str, text: &'static str },
+    /// A file that came with the program, a site or a link, or that a browser was handed.
+    /// `collection` names where it came from, as a folder would.
+    Text {
+        collection: Arc<str>,
+        name: String,
+        text: Arc<str>,
+    },
     File(PathBuf),
 }
 
@@ -48,35 +56,53 @@ impl Entry {
         Self { id: id_of(path), origin: Origin::File(path.into()) }
     }
 
+    pub fn text(collection: &str, name: &str, text: &str) -> Self {
+        let origin = Origin::Text { collection: collection.into(), name: name.into(), text: text.into() };
+        Self { id: id_of(name.as_ref()), origin }
+    }
+
+    /// The file's own name, with its number and extension.
+    pub fn file_name(&self) -> String {
+        match &self.origin {
+            Origin::Text { name, .. } => name.clone(),
+            Origin::File(path) => path.file_name().unwrap_or_default().display().to_string(),
+        }
+    }
+
     pub fn path(&self) -> Option<&Path> {
         match &self.origin {
-            Origin::BuiltIn { .. } => None,
+            Origin::Text { .. } => None,
             Origin::File(path) => Some(path),
         }
     }
 
     pub fn load(&self) -> Loaded {
-        let loaded = match &self.origin {
-            Origin::BuiltIn { name, text } => Ok(Lesson::load(&self.id, Source::new(*name, files::unix_lines(text)))),
-            Origin::File(path) if files::extension(path) == "toml" => {
-                files::read_prose(path).map(|source| Lesson::load(&self.id, source))
-            }
-            Origin::File(path) => files::read(path)
-                .map(|source| Loaded { lesson: Some(Lesson::bare(&self.id, source)), problems: vec![] }),
+        let source = match &self.origin {
+            Origin::Text { name, text, .. } => Ok(Source::new(name, files::unix_lines(text))),
+            Origin::File(path) => files::read(path),
+        };
+        let loaded = match is_lesson(self.file_name().as_ref()) {
+            true => source.and_then(files::undamaged).map(|source| Lesson::load(&self.id, source)),
+            false => source.map(|source| Loaded { lesson: Some(Lesson::bare(&self.id, source)), problems: vec![] }),
         };
         loaded.unwrap_or_else(|problem| Loaded { lesson: None, problems: vec![problem] })
     }
 }
 
 impl Course {
+    /// The player has none of its own: a site brings its lessons.
+    #[cfg(not(target_family = "wasm"))]
     pub fn built_in() -> Self {
-        let mut found: Vec<_> = BUILT_IN.files().filter(|file| is_lesson(file.path())).collect();
+        static FILES: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/lessons");
+        let mut found: Vec<_> = FILES.files().filter(|file| is_lesson(file.path())).collect();
         found.sort_by_key(|file| file.path());
-        let entry = |file: &'static include_dir::File| {
-            let origin = Origin::BuiltIn { name: file.path().to_str()?, text: file.contents_utf8()? };
-            Some(Entry { id: id_of(file.path()), origin })
-        };
+        let entry =
+            |file: &include_dir::File| Some(Entry::text(BUILT_IN, file.path().to_str()?, file.contents_utf8()?));
         Self { entries: found.into_iter().filter_map(entry).collect(), folder: None }
+    }
+
+    pub fn of_one(entry: Entry) -> Self {
+        Self { entries: vec![entry], folder: None }
     }
 
     pub fn folder(folder: &Path) -> Result<Self, Diagnostic> {

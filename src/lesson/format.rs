@@ -35,7 +35,7 @@ pub struct LessonFile {
 }
 
 /// A slider for `float NAME = 1.0;`, or for a uniform of that name.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
 pub struct Param {
     /// The words beside the slider. By default, the variable's name.
@@ -55,7 +55,8 @@ pub struct Param {
     #[serde(rename = "in")]
     pub function: Option<String>,
     /// The functions in which the lesson's steps declare it. A learner's variable of that name elsewhere is another.
-    #[serde(skip)]
+    #[serde(default)]
+    #[schemars(skip)]
     pub homes: BTreeSet<Option<String>>,
 }
 

@@ -1,9 +1,7 @@
 //! What a command's TARGET names: a built-in lesson, a lesson file, a folder or a bare shader.
 
-use std::path::Path;
-
 use super::{Course, Entry, Lesson};
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::Diagnostic;
 
 #[derive(Clone, Debug)]
 pub struct Target {
@@ -26,13 +24,15 @@ pub struct Found {
 impl Target {
     /// With no name, the built-in course. A file wins over a built-in id, and that over a folder,
     /// so that a folder of pictures called `mix` does not hide the lesson (`./mix` names the folder).
-    pub fn resolve(name: Option<&Path>) -> Result<Self, Diagnostic> {
+    #[cfg(not(target_family = "wasm"))]
+    pub fn resolve(name: Option<&std::path::Path>) -> Result<Self, Diagnostic> {
+        use crate::diagnostic::Source;
         let course = Course::built_in();
         let Some(path) = name else { return Ok(Self { course, chosen: None }) };
         let name = path.to_string_lossy();
         let chosen = course.entries.iter().position(|entry| entry.id == name);
         if path.exists() && !path.is_dir() {
-            Ok(Self { course: Course { entries: vec![Entry::file(path)], folder: None }, chosen: Some(0) })
+            Ok(Self::of_one(Entry::file(path)))
         } else if chosen.is_some() {
             Ok(Self { course, chosen })
         } else if path.is_dir() {
@@ -45,6 +45,10 @@ impl Target {
                 .choose_from(&name, course.entries.iter().map(|entry| entry.id.as_str()))
                 .within(&Source::new(name, "")))
         }
+    }
+
+    pub fn of_one(entry: Entry) -> Self {
+        Self { course: Course::of_one(entry), chosen: Some(0) }
     }
 
     /// The lessons that the target covers.

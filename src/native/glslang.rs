@@ -39,6 +39,16 @@ static RESOURCES: LazyLock<glslang_resource_t> = LazyLock::new(|| glslang_resour
     ..unsafe { std::mem::zeroed() }
 });
 
+/// Sets up C++'s globals. Unless a module calls this itself, the linker makes every exported function do it anew.
+#[cfg(target_family = "wasm")]
+fn run_constructors() {
+    unsafe extern "C" {
+        fn __wasm_call_ctors();
+    }
+    // SAFETY: the linker defines it, and it is called once, before any C++ runs.
+    unsafe { __wasm_call_ctors() }
+}
+
 /// What glslang printed when it refused a text.
 pub struct Log(pub String);
 
@@ -55,8 +65,12 @@ impl Unit {
     /// With no client and no target, glslang holds the text to the rules of its own `#version`.
     fn new(text: &str) -> Self {
         static START: Once = Once::new();
-        // SAFETY: it has no preconditions, and runs before every other call.
-        START.call_once(|| _ = unsafe { glslang_initialize_process() });
+        START.call_once(|| {
+            #[cfg(target_family = "wasm")]
+            run_constructors();
+            // SAFETY: it has no preconditions, and runs before every other call.
+            unsafe { glslang_initialize_process() };
+        });
         let code = CString::new(text.replace('\0', " ")).unwrap_or_default();
         let input = Box::new(glslang_input_t {
             language: glslang_source_t::GLSL,

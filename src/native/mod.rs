@@ -2,6 +2,8 @@
 #![expect(unsafe_code, reason = "each use says why it is needed and why it is sound")]
 
 pub mod glslang;
+#[cfg(target_family = "wasm")]
+mod heap;
 
 use std::{borrow::Cow, env};
 
@@ -23,7 +25,7 @@ fn spare_address_space() {
 }
 
 /// Hands freed memory back to the system. glibc would keep all that a driver's compiler has ever needed at once.
-pub(crate) fn release_free_memory() {
+pub fn release_free_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     // SAFETY: it takes the allocator's locks, and touches no memory that is in use.
     unsafe {
@@ -43,7 +45,23 @@ fn quiet_mesa() {
 
 /// A shader module without wgpu's own bound on loops, which would count every pass a second time.
 /// It is for modules from `shader::compile`, and for `Engine::unbudgeted_shot`, whose loops were seen to end.
-pub(crate) fn budgeted_module(device: &wgpu::Device, module: naga::Module) -> wgpu::ShaderModule {
+/// `own_spirv` may translate the module itself, with naga's bounds checks, for a device that takes that.
+pub(crate) fn budgeted_module(
+    device: &wgpu::Device,
+    module: naga::Module,
+    own_spirv: impl FnOnce(&naga::Module) -> Option<Vec<u32>>,
+) -> wgpu::ShaderModule {
+    if let Some(words) = own_spirv(&module) {
+        let entry = |entry: &naga::EntryPoint| wgpu::PassthroughShaderEntryPoint {
+            name: entry.name.clone().into(),
+            workgroup_size: (0, 0, 0),
+        };
+        let entry_points = module.entry_points.iter().map(entry).collect();
+        let descriptor =
+            wgpu::ShaderModuleDescriptorPassthrough { entry_points, spirv: Some(words.into()), ..Default::default() };
+        // SAFETY: naga has validated the module and written it, as it does for wgpu. Its loops end, as below.
+        return unsafe { device.create_shader_module_passthrough(descriptor) };
+    }
     let descriptor = wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Naga(Cow::Owned(module)) };
     let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
     // SAFETY: the one check that is off asks that every loop ends. `shader::spirv::budget` makes each one end,

@@ -1,13 +1,20 @@
 //! Lessons on their way in and out: articles and folders become lessons, and lessons become sites and articles.
 //! This layer knows no window and no command line.
 
+#[cfg(not(target_family = "wasm"))]
 mod animation;
+pub mod draft;
+#[cfg(not(target_family = "wasm"))]
 pub mod export;
+#[cfg(not(target_family = "wasm"))]
 pub mod import;
+#[cfg(not(target_family = "wasm"))]
 mod lead;
-mod marker;
-mod prose;
-mod spelling;
+pub mod marker;
+pub mod prose;
+pub mod share;
+pub mod site;
+pub mod spelling;
 
 pub use prose::for_window;
 
@@ -16,9 +23,12 @@ use std::{
     path::Path,
 };
 
+#[cfg(not(target_family = "wasm"))]
 pub use animation::Animation;
 
 use crate::{diagnostic::Diagnostic, engine::Problems, files, lesson::Entry};
+
+pub const COURSE_TITLE: &str = "Fragment shaders, step by step";
 
 /// The lesson that `new` writes.
 pub const STARTER: &str = include_str!("../../assets/starter.toml");
@@ -39,7 +49,7 @@ pub fn once_each(problems: impl IntoIterator<Item = Diagnostic>) -> Problems {
 }
 
 /// A title from a file's name: `02-soft_edge.frag` gives "Soft edge".
-fn title_of(path: &Path) -> String {
+pub fn title_of(path: &Path) -> String {
     let words = Entry::file(path).id.replace(['-', '_'], " ");
     let mut letters = words.trim().chars();
     letters.next().map_or("Untitled".into(), |first| first.to_uppercase().chain(letters).collect())
@@ -47,10 +57,10 @@ fn title_of(path: &Path) -> String {
 
 /// Hands out names that differ from each other: `line`, then `line-2`.
 #[derive(Default)]
-struct Names(HashMap<String, usize>);
+pub struct Names(HashMap<String, usize>);
 
 impl Names {
-    fn unique(&mut self, wanted: &str) -> String {
+    pub fn unique(&mut self, wanted: &str) -> String {
         let mut name = wanted.to_owned();
         while self.0.contains_key(&name) {
             let count = self.0.entry(wanted.into()).or_default();

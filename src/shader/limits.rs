@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::Variant;
 use crate::{
     diagnostic::Diagnostic,
     glsl::{Kind, Token},
@@ -24,11 +25,10 @@ pub const OPERATORS: usize = 4096;
 pub const INLINED_INSTRUCTIONS: u64 = 400_000;
 /// Numbers in an array that is only read.
 pub const TABLE_SCALARS: u64 = 65_000;
-/// Numbers in any other variable. A software driver takes half a minute to compile this many, and four times as
-/// long for twice as many.
-pub const VARIABLE_SCALARS: u64 = 2048;
+/// Numbers in any other variable. DirectX has no room for more floats in one array.
+pub const VARIABLE_SCALARS: u64 = 4096;
 /// Numbers in all of those together, not counting those of up to `SMALL_SCALARS`, which live in registers.
-pub const ALL_VARIABLES_SCALARS: u64 = 8192;
+pub const ALL_VARIABLES_SCALARS: u64 = 16_384;
 pub const SMALL_SCALARS: u64 = 32;
 pub const UNIFORMS: usize = 128;
 /// Loop passes of one pixel, all loops together.
@@ -38,8 +38,18 @@ pub const TRACE_ENTRIES: u32 = 32_768;
 /// A variable with more numbers than this reports only the part that was assigned.
 pub const TRACED_SCALARS: u64 = 256;
 /// What the compiler's process may take for one shader.
-pub const COMPILE_TIME: Duration = Duration::from_millis(1500);
+const COMPILE_TIME: Duration = Duration::from_millis(1500);
 pub const COMPILE_MEMORY: u64 = 768 << 20;
+
+/// Inspecting adds code to a shader that has already proved to be of a fair size.
+pub fn compile_time(variant: &Variant) -> Duration {
+    COMPILE_TIME * if *variant == Variant::Picture { 1 } else { 8 }
+}
+
+pub(super) fn compiler_exhausted() -> Diagnostic {
+    too_large("the compiler ran out of time or memory")
+        .hint("look for macros that multiply each other, or for a huge array or constant")
+}
 
 pub(super) fn too_large(what: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::error(format!("the shader is too large: {what}"))

@@ -1,7 +1,6 @@
 //! GLSL turned into a validated, instrumented module, or into errors that teach.
 //! This layer knows no GPU and no window.
 
-pub mod browser;
 mod compile;
 mod dialect;
 mod explain;
@@ -9,19 +8,26 @@ pub mod inputs;
 pub mod limits;
 mod lint;
 mod mend;
+#[cfg(not(target_family = "wasm"))]
 mod process;
 mod slots;
 mod spirv;
 pub mod undefined;
 mod watch;
+#[cfg(target_family = "wasm")]
+mod watched;
 
 use std::sync::Arc;
 
 pub(crate) use compile::compile_unbudgeted;
 pub use compile::{compile, module};
 pub use dialect::Dialect;
+#[cfg(not(target_family = "wasm"))]
 pub use process::{Compiler, SERVE_ARGUMENT, STACK_BYTES, serve};
 use serde::{Deserialize, Serialize};
+pub use spirv::with_arrays_cleared_in_loops;
+#[cfg(target_family = "wasm")]
+pub use watched::{Begun, Compiler};
 
 use crate::{
     diagnostic::{Diagnostic, Span},
@@ -32,6 +38,9 @@ use crate::{
 const PREFIX: &str = "shaderstep_";
 /// The end of a learner's name that glslang must not see as it is.
 const RENAMED: &str = "_of_shaderstep";
+
+/// The width of the texture that holds `Compiled::tables`.
+pub const TABLE_COLUMNS: usize = 1024;
 
 /// One thing to compile.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -69,16 +78,18 @@ pub struct Watch {
 pub struct Compiled {
     /// SPIR-V that `module` accepts.
     pub words: Vec<u32>,
-    /// The numbers of its large constant arrays, which it reads from a buffer.
+    /// The numbers of its large constant arrays, which it reads from a texture.
     pub tables: Vec<u32>,
     /// The uniforms that the shader reads, in the order of the frame's `inputs`.
     pub inputs: Vec<Input>,
     /// Indices of the slots that had to stay constants, such as an array's size.
     pub baked: Vec<usize>,
-    /// The line of each loop that is not known to end.
-    pub loops: Vec<usize>,
+    pub loops: Vec<BudgetedLoop>,
     /// What the learner calls the colour; empty when the shader never sets one.
     pub color_name: String,
+    /// No pixel runs more of the learner's instructions than this. It is `u64::MAX` where a loop's end is not known.
+    pub most_instructions: u64,
+    pub has_large_arrays: bool,
     pub uses_derivatives: bool,
     /// Whether it calls a built-in that is undefined for some arguments. If not, there is nothing to scan for.
     pub can_be_undefined: bool,
@@ -104,6 +115,14 @@ pub struct Input {
     pub name: String,
     /// Nothing for what cannot be set: a matrix, an array, a struct or an unknown varying.
     pub shape: Option<Shape>,
+}
+
+/// A loop that is not known to end within the budget.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct BudgetedLoop {
+    pub line: usize,
+    /// Whether it counts from one constant to another.
+    pub is_counted: bool,
 }
 
 /// A place in the code that writes to the trace.

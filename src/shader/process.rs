@@ -2,18 +2,19 @@
 //! memory or never ends costs only that process, and becomes an ordinary error.
 
 use std::{
-    io::{self, Read, Write},
-    path::PathBuf,
+    io,
+    path::{Path, PathBuf},
     process::{Child, ChildStdin, Command, Stdio},
     sync::{Condvar, Mutex, PoisonError, mpsc},
     thread,
     time::Duration,
 };
 
-use serde::{Serialize, de::DeserializeOwned};
-
-use super::{Compiled, Job, Variant, compile, limits};
-use crate::diagnostic::Diagnostic;
+use super::{Compiled, Job, compile, limits};
+use crate::{
+    diagnostic::Diagnostic,
+    wire::{receive, send},
+};
 
 /// The argument that makes the program `serve`.
 pub const SERVE_ARGUMENT: &str = "--serve-compiler";
@@ -26,20 +27,6 @@ const START_TIME: Duration = Duration::from_secs(60);
 const QUEUE_TIME: Duration = Duration::from_millis(60);
 
 type Answer = Result<Compiled, Vec<Diagnostic>>;
-
-fn send(pipe: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
-    let bytes = postcard::to_stdvec(message).map_err(io::Error::other)?;
-    pipe.write_all(&[&(bytes.len() as u32).to_le_bytes(), &bytes[..]].concat())?;
-    pipe.flush()
-}
-
-fn receive<T: DeserializeOwned>(pipe: &mut impl Read) -> io::Result<T> {
-    let mut length = [0; 4];
-    pipe.read_exact(&mut length)?;
-    let mut bytes = Vec::new();
-    pipe.take(u32::from_le_bytes(length).into()).read_to_end(&mut bytes)?;
-    postcard::from_bytes(&bytes).map_err(io::Error::other)
-}
 
 /// Answers jobs on the standard streams until they close. The first message, an empty one, says "ready".
 pub fn serve() -> io::Result<()> {
@@ -103,6 +90,10 @@ impl Compiler {
         Self::new(if own.exists() { own } else { std::env::current_exe().unwrap_or_else(|_| "shaderstep".into()) })
     }
 
+    pub fn program(&self) -> &Path {
+        &self.program
+    }
+
     fn start(&self) -> io::Result<Process> {
         let mut command = Command::new(&self.program);
         let mut child =
@@ -142,16 +133,13 @@ impl Compiler {
             Diagnostic::error(format!("cannot start the shader compiler: {error}"))
                 .hint("close other programs, and try again")
         })?;
-        // Inspecting adds code to a shader that has already proved to be of a fair size.
-        let patience = limits::COMPILE_TIME * if job.variant == Variant::Picture { 1 } else { 8 };
+        let patience = limits::compile_time(&job.variant);
         match send(&mut process.input, job).ok().and_then(|()| process.answers.recv_timeout(patience).ok()) {
             Some(Some(answer)) => {
                 *slot = Some(process);
                 answer
             }
-            _ => Err(limits::too_large("the compiler ran out of time or memory")
-                .hint("look for macros that multiply each other, or for a huge array or constant")
-                .into()),
+            _ => Err(limits::compiler_exhausted().into()),
         }
     }
 }

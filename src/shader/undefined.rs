@@ -29,6 +29,8 @@ pub enum Rule {
     BothZero,
     ZeroVector,
     ZeroDivisor,
+    /// Of ints: a negative side, or a divisor of zero.
+    Remainder,
 }
 
 impl Rule {
@@ -45,6 +47,7 @@ impl Rule {
             Self::BothZero => "check_both_zero",
             Self::ZeroVector => "check_zero_vector",
             Self::ZeroDivisor => "check_zero_divisor",
+            Self::Remainder => "check_remainder",
         }
     }
 
@@ -55,6 +58,7 @@ impl Rule {
             Self::BothZero | Self::ZeroVector | Self::ZeroDivisor => true,
             Self::Power | Self::NotPositive => a == 0.0,
             Self::EdgesNotRising => a == b,
+            Self::Remainder => a >= 0.0 && b == 0.0,
             _ => false,
         }
     }
@@ -121,12 +125,31 @@ impl Check {
             Rule::ZeroDivisor => {
                 (format!("a size of zero: mod({a:?}, 0.0)"), advise("keep the second argument away from zero"))
             }
+            Rule::Remainder if b == 0.0 => {
+                (format!("a divisor of zero: {a} % 0"), advise("keep its right side above zero"))
+            }
+            Rule::Remainder => (
+                format!("a negative number: {a} % {b}"),
+                advise("add a multiple of the divisor first, or use `mod` on floats; `i & 1` tells odd from even"),
+            ),
         };
-        let span = call.as_ref().map_or_else(|| line_span(text, check.line), |call| call.name.clone());
+        let span = call.as_ref().map(|call| call.name.clone()).or_else(|| check.only_operator(text));
+        let span = span.unwrap_or_else(|| line_span(text, check.line));
         Diagnostic::warning(format!("`{name}` gets {what}. That is undefined: GPUs differ in what they draw"))
             .at(span)
             .hint(hint)
             .fixed_by(fix)
+    }
+
+    /// The place of the check's operator, if its line has just one.
+    fn only_operator(&self, text: &str) -> Option<Span> {
+        let line = line_span(text, self.line);
+        let mut signs = glsl::code_tokens(text).into_iter().filter(|token| {
+            line.contains(&token.start)
+                && token.kind == Kind::Punctuation
+                && token.text.trim_end_matches('=') == self.function
+        });
+        signs.next().filter(|_| signs.next().is_none()).map(|sign| sign.span())
     }
 
     /// Calls on a line run in the order of their closing brackets. Where macros hide some, none is picked.
@@ -140,8 +163,9 @@ impl Check {
             Some(Call { name: outline.tokens[name].span(), end: outline.tokens[close].end(), arguments })
         };
         let closes_here = |call: &Call| call.name.start < line.end && call.end > line.start;
-        let names = (0..outline.index_at(line.end))
-            .filter(|&at| outline.word(at) == check.function && outline.word(at + 1) == "(");
+        let names = (0..outline.index_at(line.end)).filter(|&at| {
+            outline.tokens[at].kind == Kind::Name && outline.word(at) == check.function && outline.word(at + 1) == "("
+        });
         // The compiler works out a call of constants, which leaves no check.
         let is_constant = |index: usize| {
             let token = outline.tokens[index];

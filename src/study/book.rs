@@ -12,11 +12,8 @@ use crate::{
     engine::Sketch,
     files,
     gpu::Settings,
-    lesson::{Course, Entry, Lesson, Step, id_of},
+    lesson::{BUILT_IN, Course, Entry, Lesson, Origin, Step, id_of},
 };
-
-/// The key of the built-in course, and the start of its lessons' keys.
-const BUILT_IN: &str = "built-in";
 
 #[derive(Clone, Debug)]
 pub struct Book {
@@ -39,7 +36,10 @@ fn real(path: &Path) -> String {
 
 /// What the place in a course is saved under.
 pub fn course_key(course: &Course) -> String {
-    course.folder.as_deref().or(course.entries[0].path()).map_or(BUILT_IN.into(), real)
+    match &course.entries[0].origin {
+        Origin::Text { collection, .. } => collection.to_string(),
+        Origin::File(path) => real(course.folder.as_deref().unwrap_or(path)),
+    }
 }
 
 /// Looks on disk for the lessons that have progress, and reads those that share an id with one on the shelf.
@@ -51,7 +51,11 @@ pub fn survey(progress: &Progress, shelf: &[Book]) -> Present {
             shelf.iter().any(|book| book.entry.id == id && split_key(&book.key).0 != folder)
                 && Course::files_in(folder.as_ref(), |path| id_of(path) == id).is_ok_and(|found| !found.is_empty())
         };
-        key.starts_with(BUILT_IN) || Path::new(key).is_file() || (!is_identified && is_elsewhere())
+        // What is at an address cannot be looked up, so it counts as still there.
+        key.starts_with(BUILT_IN)
+            || key.contains("://")
+            || Path::new(key).is_file()
+            || (!is_identified && is_elsewhere())
     };
     let recorded = progress.lessons.iter().map(|(key, record)| (key, record.identity.is_some()));
     let mut present: Present = recorded.filter(is_there).map(|(key, _)| (key.clone(), None)).collect();
@@ -72,7 +76,11 @@ pub fn survey(progress: &Progress, shelf: &[Book]) -> Present {
 impl Book {
     pub fn all_unread(course: &Course) -> Vec<Self> {
         let unread = |entry: &Entry| {
-            let key = entry.path().map_or_else(|| format!("{BUILT_IN}:{}", entry.id), real);
+            let key = match &entry.origin {
+                Origin::Text { collection, .. } if **collection == *BUILT_IN => format!("{BUILT_IN}:{}", entry.id),
+                Origin::Text { collection, name, .. } => format!("{collection}/{name}"),
+                Origin::File(path) => real(path),
+            };
             Self { entry: entry.clone(), key, opened: None, problems: Vec::new(), is_stale: false }
         };
         course.entries.iter().map(unread).collect()

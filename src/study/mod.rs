@@ -15,6 +15,7 @@ mod shelf;
 pub mod store;
 mod strays;
 pub mod values;
+#[cfg(not(target_family = "wasm"))]
 pub mod watcher;
 
 use std::{collections::HashMap, sync::Arc};
@@ -47,6 +48,7 @@ pub enum Command {
     Next,
     Previous,
     GoToStep(usize),
+    GoTo(Place),
     /// Opens a lesson where the learner left it.
     OpenLesson(usize),
     /// Replaces the step's code.
@@ -78,6 +80,10 @@ pub enum Command {
     Shelve(Vec<Book>),
     /// Folds in the progress of another file.
     Merge(Progress),
+    /// The graphics device was lost while it drew this code.
+    Blame(Arc<str>),
+    /// Lets such code be drawn again.
+    Forgive(Arc<str>),
 }
 
 pub struct Study {
@@ -143,6 +149,10 @@ impl Study {
         };
         study.go(place);
         Ok(study)
+    }
+
+    pub fn course_key(&self) -> &str {
+        &self.course
     }
 
     pub fn shelf(&self) -> &[Book] {
@@ -242,6 +252,7 @@ impl Study {
                 self.go_when_read(self.neighbour(matches!(command, Command::Next)), command)
             }
             Command::GoToStep(step) => self.go(Place { step, ..self.place }),
+            Command::GoTo(place) => self.go_when_read(Some(place).filter(|_| place.lesson < self.shelf.len()), command),
             Command::OpenLesson(lesson) => {
                 let step = self.shelf.get(lesson).map(|book| resume_at(&self.progress, book).unwrap_or(0));
                 self.go_when_read(step.map(|step| Place { lesson, step }), command);
@@ -271,6 +282,8 @@ impl Study {
             Command::Solved => self.change_step(StepChange::Solved),
             Command::Prefer(preferences) => self.change(Change::Prefer(preferences)),
             Command::Shelve(books) => self.shelve(books),
+            Command::Blame(code) => self.change(Change::Blame(identity::checksum(&code))),
+            Command::Forgive(code) => self.change(Change::Forgive(identity::checksum(&code))),
             Command::Merge(other) => {
                 self.change(Change::Merge(other));
                 self.claim_all(&self.shelf.clone());

@@ -5,10 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::identity::{Identity, StepIdentity};
+use super::identity::{Identity, StepIdentity, checksum};
+use crate::diagnostic::{Diagnostic, Source};
 
 /// The version of the progress file. Format 2 added the identities, and put a file's number into its key.
 pub const FORMAT: u32 = 2;
+
+/// Code that has lost the graphics device this often is not drawn. Once may be chance.
+const MOST_LOSSES: u8 = 2;
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
@@ -21,6 +25,9 @@ pub struct Progress {
     /// For each course, the key of the lesson that was open last.
     pub courses: BTreeMap<String, String>,
     pub lessons: BTreeMap<String, LessonRecord>,
+    /// How often the graphics device was lost over each code, by its checksum.
+    #[serde(skip_serializing_if = "is_default")]
+    pub losses: BTreeMap<u32, u8>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -139,6 +146,9 @@ pub enum Change {
     },
     /// Folds in another progress file. Nothing of either is lost, and the preferences stay.
     Merge(Progress),
+    /// Counts a lost device against the code with this checksum.
+    Blame(u32),
+    Forgive(u32),
 }
 
 #[derive(Clone, Debug)]
@@ -173,6 +183,16 @@ impl Progress {
         }
     }
 
+    /// The progress in a file that a learner has chosen. Nothing for a file of another kind.
+    pub fn from_file(file: &Source) -> Option<Result<Self, Diagnostic>> {
+        let refuse = |reason| {
+            Diagnostic::error(format!("the progress file {} {reason}", file.name()))
+                .hint("save it again, with Save progress in the menu")
+        };
+        let is_json = file.text().trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'));
+        is_json.then(|| Self::from_json(file.text().as_bytes()).map_err(refuse))
+    }
+
     pub fn to_json(&self) -> String {
         let mut json = serde_json::json!(self);
         json["format"] = FORMAT.into();
@@ -182,6 +202,11 @@ impl Progress {
     pub fn step(&self, lesson: &str, step: &str) -> &StepRecord {
         static UNTOUCHED: std::sync::LazyLock<StepRecord> = std::sync::LazyLock::new(StepRecord::default);
         self.lessons.get(lesson).and_then(|lesson| lesson.steps.get(step)).unwrap_or(&UNTOUCHED)
+    }
+
+    /// Whether this code has lost the graphics device so often that it must not be drawn.
+    pub fn bars(&self, code: &str) -> bool {
+        !self.losses.is_empty() && self.losses.get(&checksum(code)).is_some_and(|&losses| losses >= MOST_LOSSES)
     }
 
     pub fn apply(&mut self, change: &Change) {
@@ -214,6 +239,11 @@ impl Progress {
                 self.file_under(to, record);
             }
             Change::Merge(other) => self.merge(other),
+            Change::Blame(code) => {
+                let losses = self.losses.entry(code).or_default();
+                *losses = losses.saturating_add(1);
+            }
+            Change::Forgive(code) => drop(self.losses.remove(&code)),
         }
     }
 

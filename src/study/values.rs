@@ -61,7 +61,7 @@ struct Window {
 
 /// Every line of `text` that has code, by its number from 1.
 pub fn by_line(trace: &Trace, text: &str, choices: &Choices) -> BTreeMap<usize, LineValues> {
-    let compiled = &trace.program.compiled;
+    let compiled = &trace.compiled;
     let mut starts = vec![Vec::new(); compiled.regions.len()];
     for (index, entry) in trace.entries.iter().enumerate() {
         if matches!(trace.site(entry).event, Event::Ran { starts_pass: true, .. }) {
@@ -134,7 +134,7 @@ fn add_what_the_text_says(lines: &mut BTreeMap<usize, LineValues>, outline: &Out
 
 fn windows(trace: &Trace, starts: &[Vec<usize>], choices: &Choices, focus: usize) -> (Vec<Window>, Vec<Passes>) {
     let (mut windows, mut all_passes) = (Vec::<Window>::new(), Vec::new());
-    for (region, starts) in trace.program.compiled.regions.iter().zip(starts) {
+    for (region, starts) in trace.compiled.regions.iter().zip(starts) {
         let outer = region.parent.map_or(0..trace.entries.len(), |parent| windows[parent].body.clone());
         let first = starts.partition_point(|&start| start < outer.start);
         let own = &starts[first..starts.partition_point(|&start| start < outer.end).max(first)];

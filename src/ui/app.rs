@@ -1,130 +1,116 @@
 //! One frame: take in mail and keys, draw the views, carry out what they ask, and give the workers their orders.
 
-use std::{path::PathBuf, sync::Arc};
+use std::sync::Arc;
 
-use egui::{CentralPanel, Frame, Panel, ThemePreference, Ui};
+use egui::{CentralPanel, ThemePreference, Ui};
+use web_time::{Duration, Instant};
 
 use super::{
-    blit::Blitter,
-    chores::{Chores, Mail},
-    course, dialogs, keys,
+    course, dialogs,
+    form::{self, Form},
+    graphics::{Graphics, Purpose},
+    host::{Content, Errand, Host, Hosting, Mail, Opened},
+    keys,
     notices::Notice,
     orders::{Orders, hook},
     panel::SidePanel,
     quitting::{self, Quitting},
-    sight::Sight,
-    stage,
-    state::{Action, Compare, Cx, View},
-    theme,
-    work::{Analyst, Hook, Order, Painter, Role, Services, Thumbnail},
+    state::{Action, Compare, Cx, Export, View},
+    work::{Hook, Role, Scene, Services},
 };
 use crate::{
-    diagnostic::Diagnostic,
-    engine::{Problems, grade::Verdict},
+    engine::grade::Verdict,
     gpu::{Inputs, Size},
-    lesson::{Course, Target},
+    shader::Variant,
     study::{
-        Command, Page, Stroke, Study,
+        Command, Stroke, Study,
         progress::{Preferences, Theme},
-        store::Store,
     },
 };
 
 /// After a longer pause between frames, the shader's clock goes on as if it had been this long.
 const LONGEST_FRAME: f32 = 0.5;
-
-/// What the window starts with. Reading it is the only time that the disk is waited for.
-pub struct Launch {
-    pub study: Study,
-    pub canvas: Option<Size>,
-    course: Course,
-    store: Option<Store>,
-    pub warnings: Vec<Diagnostic>,
-}
-
-impl Launch {
-    /// Progress is kept in `data`.
-    pub fn new(target: Target, step: Option<&str>, data: Option<PathBuf>) -> Result<Self, Problems> {
-        let no_home = || {
-            Diagnostic::warning("progress is not saved: there is no home folder")
-                .hint("set SHADERSTEP_DATA to a folder")
-        };
-        let (store, progress, warnings) = match data.as_deref().map(Store::open) {
-            Some((store, progress, warnings)) => (Some(store), progress, warnings),
-            None => (None, Default::default(), no_home().into()),
-        };
-        Ok(Self { study: Study::open(&target, step, progress)?, canvas: None, course: target.course, store, warnings })
-    }
-}
-
-/// All that belongs to one graphics device and one egui context.
-struct Graphics {
-    blitter: Blitter,
-    painter: Painter,
-    analyst: Analyst,
-    sight: Sight,
-}
-
-impl Graphics {
-    fn new(services: &Services, format: wgpu::TextureFormat) -> Self {
-        theme::install(&services.context);
-        services
-            .context
-            .options_mut(|options| options.max_passes = std::num::NonZeroUsize::new(4).unwrap_or(options.max_passes));
-        let (painter, analyst) = (Painter::new(services), Analyst::new(services));
-        Self { blitter: Blitter::new(&services.gpu, format), painter, analyst, sight: Sight::default() }
-    }
-}
+/// A GPU's reset takes every device with it. Losses this close together are one.
+const ONE_LOSS: Duration = Duration::from_secs(1);
 
 pub struct App {
     study: Study,
     view: View,
     panel: SidePanel,
-    chores: Chores,
+    host: Box<dyn Host>,
     graphics: Graphics,
     /// The step that the view's state belongs to.
     arrived: Option<Hook>,
-    /// The page in view, and its neighbours.
-    neighbours: Option<(Arc<Page>, Vec<Page>)>,
-    /// The code of the picture on screen, and the frame that first showed it.
-    first_shown: Option<(Arc<str>, u64)>,
     /// When the clock last advanced, while it runs.
     ticked: Option<f64>,
     date: [f32; 4],
     /// The theme and zoom that egui was last given.
     applied: Option<Preferences>,
+    last_loss: Option<Instant>,
     quitting: Quitting,
 }
 
 impl App {
     /// `format` is that of the surface that the window draws to.
-    pub fn new(launch: Launch, services: &Services, format: wgpu::TextureFormat) -> Self {
-        let mut view = View::new(launch.canvas);
-        launch.warnings.into_iter().for_each(|warning| view.notices.add(Notice::Problem(warning)));
+    pub fn new(
+        study: Study,
+        host: Box<dyn Host>,
+        hosting: Hosting,
+        services: &Services,
+        format: wgpu::TextureFormat,
+    ) -> Self {
         Self {
-            study: launch.study,
-            view,
+            study,
+            view: View::new(hosting),
             panel: SidePanel::default(),
-            chores: Chores::new(services, launch.course, launch.store),
+            host,
             graphics: Graphics::new(services, format),
             arrived: None,
-            neighbours: None,
-            first_shown: None,
             ticked: None,
             date: date_now(),
             applied: None,
+            last_loss: None,
             quitting: Quitting::No,
         }
     }
 
-    /// Goes on with a new device and context. The learner's work is untouched.
+    /// Goes on with a new device and context, after the old was lost. The learner's work is untouched.
     pub fn reconnect(&mut self, services: &Services, format: wgpu::TextureFormat) {
+        self.blame(self.graphics.suspect());
         (self.graphics, self.applied) = (Graphics::new(services, format), None);
-        self.chores.reconnect(services);
+        self.host.reconnect(&services.context);
+    }
+
+    fn blame(&mut self, code: Option<Arc<str>>) {
+        if let Some(code) = code.filter(|_| self.last_loss.is_none_or(|last| last.elapsed() > ONE_LOSS)) {
+            self.last_loss = Some(Instant::now());
+            self.study.apply(Command::Blame(code));
+            self.host.save(self.study.take_unsaved());
+        }
     }
 
     pub fn study(&self) -> &Study {
         &self.study
+    }
+
+    pub fn shows_course(&self) -> bool {
+        self.view.shows_course
+    }
+
+    /// Goes where an address leads: to a step or, with no command, to the course page.
+    pub fn go(&mut self, command: Option<Command>) {
+        self.view.shows_course = command.is_none();
+        command.into_iter().for_each(|command| self.study.apply(command));
+    }
+
+    /// Whether the step's picture, or its error, is on screen.
+    pub fn has_picture(&self) -> bool {
+        self.graphics.sight.main.is_some()
+    }
+
+    /// What the window now says of the code, for a screen reader: its problems, or its grade.
+    pub fn remarks(&self) -> String {
+        self.graphics.sight.remarks(self.study.page())
     }
 
     pub fn is_animating(&self) -> bool {
@@ -134,7 +120,7 @@ impl App {
     /// Whether the workers have nothing left to do, and every lesson has been read.
     pub fn is_idle(&self) -> bool {
         let is_read = self.study.shelf().iter().all(|book| book.opened.is_some() || !book.problems.is_empty());
-        is_read && self.graphics.painter.is_idle() && self.graphics.analyst.is_idle()
+        is_read && self.graphics.is_idle()
     }
 
     pub fn title(&self) -> String {
@@ -156,8 +142,8 @@ impl App {
     /// Whether the window is to close. If work would be lost, the answer is no, and the learner is asked.
     pub fn quitting(&mut self) -> Quitting {
         if self.quitting == Quitting::Soon {
-            self.chores.save(self.study.take_unsaved());
-            match quitting::decide(self.chores.saving(), self.study.progress()) {
+            self.host.save(self.study.take_unsaved());
+            match quitting::decide(self.host.saving(), self.study.progress()) {
                 Ok(quitting) => self.quitting = quitting,
                 Err(question) => (self.quitting, self.view.dialog) = (Quitting::No, Some(question)),
             }
@@ -166,7 +152,9 @@ impl App {
     }
 
     pub fn ui(&mut self, ui: &mut Ui) {
-        let mut actions = self.receive(ui);
+        let mut actions = Vec::new();
+        self.view.form = Form::of(ui.available_size());
+        self.receive(ui);
         keys::read(ui, &mut self.cx(&mut actions));
         self.perform(&mut actions);
         self.follow_preferences(ui.ctx());
@@ -177,27 +165,21 @@ impl App {
         let mut thumbnails = Vec::new();
         cx.view.arrows_taken = false;
         if cx.view.shows_course {
-            CentralPanel::no_frame().show(ui, |ui| thumbnails = course::show(ui, &mut cx, painter));
+            CentralPanel::no_frame().show(ui, |ui| thumbnails = course::show(ui, &mut cx, &painter.gallery));
         } else {
-            let width = ui.available_width();
-            let (id, share) = if cx.view.is_presenting { ("presenter", 0.5) } else { ("panel", 0.43) };
-            let side = Panel::left((id, width as u32 / 64))
-                .frame(Frame::NONE)
-                .resizable(true)
-                .default_size((width * share).clamp(450.0, 960.0));
-            side.size_range((width * 0.6).min(380.0)..=width * 0.7).show(ui, |ui| self.panel.show(ui, &mut cx));
-            CentralPanel::no_frame().show(ui, |ui| stage::show(ui, &mut cx));
+            form::show(ui, &mut cx, &mut self.panel);
         }
         dialogs::show(ui, &mut cx);
 
         if !actions.is_empty() {
             self.perform(&mut actions);
-            self.gather();
+            self.graphics.gather(self.study.page(), &self.view);
             // The frame is laid out again before it is painted, so a click shows its effect at once.
             ui.ctx().request_discard("the state changed");
         }
-        self.give_orders(ui, thumbnails);
-        self.chores.save(self.study.take_unsaved());
+        let orders = Orders { view: &self.view, inputs: self.inputs(), pixels_per_point: ui.pixels_per_point() };
+        self.graphics.give_orders(&self.study, &orders, thumbnails, self.ticked.is_some());
+        self.host.save(self.study.take_unsaved());
     }
 
     fn cx<'a>(&'a mut self, actions: &'a mut Vec<Action>) -> Cx<'a> {
@@ -210,35 +192,57 @@ impl App {
         }
     }
 
-    fn receive(&mut self, ui: &Ui) -> Vec<Action> {
-        while let Some(mail) = self.chores.receive() {
-            match mail {
-                Mail::Shelve(books) => self.study.apply(Command::Shelve(books)),
-                Mail::Notice(notice) => self.view.notices.add(notice),
-                Mail::Ask(dialog) => self.view.dialog = Some(dialog),
-                Mail::Browsed(path) => self.view.dialog.iter_mut().for_each(|dialog| dialog.set_path(&path)),
-                Mail::Opened(opened) => self.switch_to(*opened),
-                Mail::Renamed(opened) => {
-                    let (sketch, clock) = (self.study.page().sketch.clone(), self.study.clock);
-                    // The edits go along to the new file, with any that were typed since.
-                    self.study.apply(Command::ResetCode);
-                    self.switch_to(*opened);
-                    self.study.clock = clock;
-                    // An old draft of the file that was replaced is set aside.
-                    self.study.apply(Command::TakeTheirs);
-                    self.study.apply(Command::Edit(sketch.text.to_string(), Stroke::Whole));
-                    self.study.set_all(sketch.settings());
+    pub fn read(&mut self, mail: Mail) {
+        match mail {
+            Mail::Shelve(books) => self.study.apply(Command::Shelve(books)),
+            Mail::Notice(notice) => self.view.notices.add(notice),
+            Mail::Ask(dialog) => self.view.dialog = Some(dialog),
+            Mail::Browsed(path) => self.view.dialog.iter_mut().for_each(|dialog| dialog.set_path(&path)),
+            Mail::Opened(opened) => self.switch_to(*opened),
+            Mail::CatchUp(progress) => self.study.catch_up(progress),
+            Mail::Merge(progress) => {
+                self.study.apply(Command::Merge(progress));
+                self.view.notices.add(Notice::done("Added that file's progress to yours".into()));
+            }
+            Mail::Renamed(opened) => {
+                let (sketch, clock) = (self.study.page().sketch.clone(), self.study.clock);
+                // The edits go along to the new file, with any that were typed since.
+                self.study.apply(Command::ResetCode);
+                self.switch_to(*opened);
+                self.study.clock = clock;
+                // An old draft of the file that was replaced is set aside.
+                self.study.apply(Command::TakeTheirs);
+                self.study.apply(Command::Edit(sketch.text.to_string(), Stroke::Whole));
+                self.study.set_all(sketch.settings());
+            }
+        }
+    }
+
+    fn receive(&mut self, ui: &Ui) {
+        while let Some(mail) = self.host.receive() {
+            self.read(mail);
+        }
+        while let Some(snapshot) = self.graphics.finished_snapshot() {
+            match snapshot {
+                (Err(problems), _) => self.view.notices.add(Notice::Failed(problems)),
+                (Ok(picture), Purpose::Write { path, replace }) => {
+                    self.host.run(Errand::Write { content: Content::Picture(picture), path, replace }, &self.study)
+                }
+                (Ok(picture), Purpose::Copy) => {
+                    let size @ [width, height] = picture.size.map(|side| side as usize);
+                    ui.ctx().copy_image(egui::ColorImage::from_rgb(size, picture.pixels.as_flattened()));
+                    self.view.notices.add(Notice::done(format!("Copied the picture at {width} × {height}")));
                 }
             }
         }
-        ui.input(|input| {
-            input.raw.dropped_files.last().map(|file| Action::Open(file.path().into())).into_iter().collect()
-        })
+        if let Some(file) = ui.input_mut(|input| std::mem::take(&mut input.raw.dropped_files).pop()) {
+            self.host.run(Errand::Take(file), &self.study);
+        }
     }
 
-    fn switch_to(&mut self, (mut study, course): (Study, Course)) {
-        self.chores.save(self.study.take_unsaved());
-        self.chores.watch(course);
+    fn switch_to(&mut self, Opened { mut study, course }: Opened) {
+        self.host.save(self.study.take_unsaved());
+        self.host.watch(course);
         study.catch_up(self.study.progress().clone());
         (self.study, self.view.shows_course) = (study, false);
         self.view.notices.drop_passing();
@@ -246,17 +250,8 @@ impl App {
 
     fn perform(&mut self, actions: &mut Vec<Action>) {
         for action in actions.drain(..) {
-            match action {
-                Action::Study(command) => self.study.apply(command),
-                Action::Clock(clock) => self.study.clock = clock,
-                Action::Save => self.chores.save_shader(&self.study),
-                Action::Write { what, path, replace } => {
-                    self.chores.export(what, path, replace, &self.study, self.inputs())
-                }
-                Action::CopyPicture(size) => self.chores.copy_picture(size, &self.study.page().sketch, self.inputs()),
-                Action::Open(path) => self.chores.open(path, self.study.progress().clone()),
-                Action::Browse => self.view.dialog.iter().for_each(|dialog| self.chores.browse(dialog)),
-                Action::Quit => self.quitting = Quitting::Now,
+            if let Some(errand) = self.begin(action) {
+                self.host.run(errand, &self.study);
             }
         }
         let here = Some(hook(self.study.page(), Role::Main));
@@ -264,6 +259,46 @@ impl App {
             self.view.arrive();
             self.arrived = here;
         }
+    }
+
+    /// Carries an action out, and returns the part of it that is the host's.
+    fn begin(&mut self, action: Action) -> Option<Errand> {
+        let (sketch, inputs) = (self.study.page().sketch.clone(), self.inputs());
+        let scene =
+            |canvas| Scene { sketch: sketch.clone(), variant: Variant::Picture, canvas, inputs, marked_check: None };
+        match action {
+            Action::Study(command) => {
+                if matches!(command, Command::Forgive(_)) {
+                    self.graphics.replace_workers();
+                }
+                self.study.apply(command);
+            }
+            Action::Clock(clock) => self.study.clock = clock,
+            Action::Quit => self.quitting = Quitting::Now,
+            Action::CopyPicture(size) => self.graphics.begin_snapshot(scene(size), Purpose::Copy),
+            Action::Write { what: Export::Picture(size), path, replace } => {
+                self.graphics.begin_snapshot(scene(size), Purpose::Write { path, replace })
+            }
+            Action::Write { what: Export::Code, path, replace } => {
+                return Some(Errand::Write { content: Content::Code(sketch.text.clone()), path, replace });
+            }
+            Action::Write { what: Export::Progress, path, replace } => {
+                return Some(Errand::Write {
+                    content: Content::Progress(self.study.progress().clone()),
+                    path,
+                    replace,
+                });
+            }
+            Action::CopyText(text) => {
+                self.graphics.services.context.copy_text(text);
+                self.view.notices.add(Notice::done("Copied".into()));
+            }
+            Action::Save => return Some(Errand::SaveShader),
+            Action::Open(path) => return Some(Errand::Open(path)),
+            Action::Browse { to_save } => return Some(Errand::Browse { to_save }),
+            Action::ReadArticle => return Some(Errand::ReadArticle),
+        }
+        None
     }
 
     /// Gives egui the saved theme and zoom, and saves a zoom that its own keys have changed.
@@ -282,15 +317,11 @@ impl App {
         }
     }
 
-    fn gather(&mut self) {
-        let (graphics, page) = (&mut self.graphics, self.study.page());
-        let findings = graphics.analyst.findings();
-        graphics.sight = Sight::gather(page, &self.view, &mut graphics.painter.gallery(), findings, &graphics.sight);
-    }
-
     /// Picks up the workers' results, and advances the clock if they show a shader that moves.
     fn look(&mut self, ui: &Ui, actions: &mut Vec<Action>) {
-        self.gather();
+        self.graphics.gather(self.study.page(), &self.view);
+        let culprit = self.graphics.take_culprit();
+        self.blame(culprit);
         let (graphics, page) = (&self.graphics, self.study.page().clone());
         let graded = graphics.sight.findings.grade.as_deref().filter(|graded| graded.0.1 == page.sketch);
         if graded.is_some_and(|graded| graded.1 == Verdict::Solved) && !self.study.record().solved {
@@ -321,42 +352,6 @@ impl App {
             sample_rate: 44_100.0,
             mouse,
             watched_pass: None,
-        }
-    }
-
-    fn give_orders(&mut self, ui: &Ui, thumbnails: Vec<Thumbnail>) {
-        let orders = Orders { view: &self.view, inputs: self.inputs(), pixels_per_point: ui.pixels_per_point() };
-        let (Graphics { painter, analyst, sight, .. }, page) = (&mut self.graphics, self.study.page());
-        if self.view.shows_course {
-            return painter.order(Order { thumbnails, ..Order::default() });
-        }
-        // A new picture is painted before any work that can wait begins, so that it has the processor to itself.
-        let shown = sight.main.as_ref().map(|main| (main.scene.sketch.text.clone(), ui.ctx().cumulative_frame_nr()));
-        if self.first_shown.as_ref().map(|first| &first.0) != shown.as_ref().map(|now| &now.0) {
-            self.first_shown.clone_from(&shown);
-        }
-        let is_dragging = ui.ctx().dragged_id().is_some();
-        if self.first_shown == shown && !is_dragging {
-            if shown.is_some() {
-                ui.ctx().request_repaint();
-            }
-            return painter.order(Order {
-                shown: orders.shown(page, sight),
-                is_moving: self.ticked.is_some(),
-                ..Order::default()
-            });
-        }
-        // Neighbours follow the sliders, so they wait until a drag is over.
-        if !is_dragging && self.neighbours.as_ref().is_none_or(|(of, _)| !Arc::ptr_eq(of, page)) {
-            let pages =
-                [true, false].into_iter().filter_map(|forward| self.study.page_at(self.study.neighbour(forward)?));
-            self.neighbours = Some((page.clone(), pages.collect()));
-        }
-        let near = self.neighbours.iter().flat_map(|(_, pages)| pages).filter(|_| !is_dragging);
-        let ahead = near.flat_map(|page| orders.pictures(page)).collect();
-        painter.order(Order { shown: orders.shown(page, sight), ahead, thumbnails, is_moving: self.ticked.is_some() });
-        if let Some(analysis) = orders.analysis(page, sight) {
-            analyst.order(analysis);
         }
     }
 }

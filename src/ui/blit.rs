@@ -82,14 +82,8 @@ impl Blitter {
         }
         let is_exact = [texture.width() as f32, texture.height() as f32] == place[2..];
         let kind = if against.is_some() { 2 } else { usize::from(!is_exact) };
-        let pipeline = self.pipelines[kind].get_or_init(|| {
-            let source = wgpu::ShaderSource::Wgsl(format!("{SHARED}{}}}", BODIES[kind]).into());
-            self.gpu.pipeline(
-                &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
-                None,
-                self.format,
-            )
-        });
+        let source = || format!("{SHARED}{}}}", BODIES[kind]);
+        let pipeline = self.pipelines[kind].get_or_init(|| self.gpu.wgsl_pipeline(&source(), self.format));
         // A lost device cannot map the buffer, and nothing that it draws is seen.
         if self.gpu.failure().is_some() {
             return;
@@ -107,16 +101,7 @@ impl Blitter {
             wgpu::BindingResource::Sampler(&self.sampler),
             wgpu::BindingResource::TextureView(&views[1]),
         ];
-        let entries: Vec<_> = (0..)
-            .zip(resources)
-            .take(kind + 2)
-            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
-            .collect();
-        let bindings = device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout: &pipeline.get_bind_group_layout(0),
-            entries: &entries,
-        });
+        let bindings = self.gpu.bind(&pipeline.get_bind_group_layout(0), resources.into_iter().take(kind + 2));
         let callback = egui_wgpu::Callback::new_paint_callback(rect, Callback(pipeline.clone(), bindings));
         painter.add(callback.clone());
         // No more than two pictures are on screen at once.

@@ -6,12 +6,16 @@ use egui::{
 };
 
 use super::{
+    form::Form,
     state::{Action, Cx},
     theme::{self, palette},
     widgets,
-    work::{Painter, Thumbnail},
+    work::{Gallery, Thumbnail},
 };
-use crate::study::{Book, Command, Study};
+use crate::{
+    publish::COURSE_TITLE,
+    study::{Book, Command, Study},
+};
 
 const CARD_WIDTH: f32 = 230.0;
 const GAP: f32 = 16.0;
@@ -52,28 +56,50 @@ impl Tally {
     }
 }
 
-/// Returns the thumbnails that are in view.
-pub fn show(ui: &mut Ui, cx: &mut Cx, painter: &Painter) -> Vec<Thumbnail> {
-    let area = ui.max_rect().shrink2(vec2(MARGIN, 0.0)).with_min_y(ui.max_rect().top() + 20.0);
-    let (ui, study) = (&mut ui.new_child(UiBuilder::new().max_rect(area)), cx.study);
-    ui.horizontal(|ui| {
-        ui.vertical(|ui| {
-            ui.label(RichText::new("Fragment shaders, step by step").font(theme::bold(24.0)).color(palette(ui).strong));
-            ui.weak(Tally::of(study, study.shelf()).words());
-        });
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            cx.view.shows_course &= !ui.add(widgets::primary(ui, "Continue").min_size(vec2(110.0, 34.0))).clicked();
-            if study.book().entry.path().is_some()
-                && ui.add(egui::Button::new("Back to the built-in course").min_size(vec2(0.0, 34.0))).clicked()
-            {
-                cx.actions.push(Action::Open(Default::default()));
-            }
-            ui.add(
-                egui::Label::new(RichText::new(format!("{}: {}", study.lesson().title, study.step().title)).weak())
-                    .truncate(),
-            );
-        });
+fn heading(ui: &mut Ui, cx: &Cx) {
+    let (study, hosting) = (cx.study, &cx.view.hosting);
+    let title = hosting.title.as_deref().filter(|_| study.course_key() == hosting.home).unwrap_or(COURSE_TITLE);
+    let size = if cx.view.form == Form::Wide { 24.0 } else { 20.0 };
+    ui.vertical(|ui| {
+        ui.label(RichText::new(title).font(theme::bold(size)).color(palette(ui).strong));
+        ui.weak(Tally::of(study, study.shelf()).words());
     });
+}
+
+fn ways_on(ui: &mut Ui, cx: &mut Cx) {
+    let (study, hosting) = (cx.study, &cx.view.hosting);
+    let button = |ui: &mut Ui, words: &str| ui.add(egui::Button::new(words).min_size(vec2(0.0, 34.0))).clicked();
+    let back = if hosting.is_browser { "Back to the course" } else { "Back to the built-in course" };
+    let (is_home, is_browser) = (study.course_key() == hosting.home, hosting.is_browser);
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        let go = if is_browser && Tally::of(study, study.shelf()).seen <= 1 { "Start" } else { "Continue" };
+        cx.view.shows_course &= !ui.add(widgets::primary(ui, go).min_size(vec2(110.0, 34.0))).clicked();
+        if !is_home && button(ui, back) {
+            cx.actions.push(Action::Open(Default::default()));
+        }
+        if is_home && is_browser && button(ui, "Article") {
+            cx.actions.push(Action::ReadArticle);
+        }
+        let place = format!("{}: {}", study.lesson().title, study.step().title);
+        ui.add(egui::Label::new(RichText::new(place).weak()).truncate());
+    });
+}
+
+/// Returns the thumbnails that are in view.
+pub fn show(ui: &mut Ui, cx: &mut Cx, gallery: &Gallery) -> Vec<Thumbnail> {
+    let is_wide = cx.view.form == Form::Wide;
+    let margin = if is_wide { MARGIN } else { 14.0 };
+    let area = ui.max_rect().shrink2(vec2(margin, 0.0)).with_min_y(ui.max_rect().top() + 20.0);
+    let (ui, study) = (&mut ui.new_child(UiBuilder::new().max_rect(area)), cx.study);
+    if is_wide {
+        ui.horizontal(|ui| {
+            heading(ui, cx);
+            ways_on(ui, cx);
+        });
+    } else {
+        heading(ui, cx);
+        ui.horizontal(|ui| ways_on(ui, cx));
+    }
     ui.add_space(10.0);
     if !cx.view.notices.is_empty() {
         cx.view.notices.show(ui);
@@ -91,20 +117,16 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, painter: &Painter) -> Vec<Thumbnail> {
             thumbnails.extend(card(
                 ui,
                 cx,
-                painter,
+                gallery,
                 index,
                 Rect::from_min_size(all.min + corner + vec2(2.0, 2.0), size),
             ));
         }
     });
-    painter
-        .gallery()
-        .thumbnails
-        .retain(|lesson, _| study.shelf().len() <= 64 || thumbnails.iter().any(|shown| shown.lesson == *lesson));
     thumbnails
 }
 
-fn card(ui: &Ui, cx: &mut Cx, painter: &Painter, index: usize, rect: Rect) -> Option<Thumbnail> {
+fn card(ui: &Ui, cx: &mut Cx, gallery: &Gallery, index: usize, rect: Rect) -> Option<Thumbnail> {
     let (book, colors) = (&cx.study.shelf()[index], palette(ui));
     let response =
         ui.interact(rect, ui.scope_id().with(index), Sense::click()).on_hover_cursor(egui::CursorIcon::PointingHand);
@@ -159,7 +181,7 @@ fn card(ui: &Ui, cx: &mut Cx, painter: &Painter, index: usize, rect: Rect) -> Op
         .aspect
         .map_or(frame.size(), |aspect| vec2(aspect, 1.0) * (frame.width() / aspect).max(frame.height()));
     let size = [0, 1].map(|axis| ((shown[axis] * ui.pixels_per_point()).round() as u32).clamp(1, 2048));
-    let old = painter.gallery().thumbnails.get(&book.key).cloned();
+    let old = gallery.thumbnails.get(&book.key).cloned();
     if let Some(texture) = old.as_ref().and_then(|old| old.1.as_ref()) {
         let part = Rect::from_center_size(pos2(0.5, 0.5), frame.size() / shown);
         let radius = egui::CornerRadius { nw: theme::RADIUS, ne: theme::RADIUS, sw: 0, se: 0 };

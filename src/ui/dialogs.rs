@@ -10,12 +10,13 @@ use super::{
     theme::palette,
     widgets::primary,
 };
-use crate::{files, gpu::MAX_SIDE, study::Study};
+use crate::{files, gpu::MAX_SIDE};
 
 pub enum Dialog {
     Keys,
     Open { path: String },
     Save { what: Export, path: String },
+    Share { fragment: String },
     Confirm { question: String, verb: &'static str, action: Action },
 }
 
@@ -25,14 +26,16 @@ impl Dialog {
     }
 
     /// It suggests a name beside the open file or, for a built-in lesson, in the home folder.
-    pub fn save(study: &Study, what: Export) -> Self {
+    pub fn save(cx: &Cx, what: Export) -> Self {
+        let (study, lesson) = (cx.study, cx.study.lesson());
         let beside =
             study.book().entry.path().and_then(|path| Some(std::path::absolute(path).ok()?.parent()?.to_owned()));
-        let (lesson, extension) = (study.lesson(), if what == Export::Code { "frag" } else { "png" });
-        let name = format!("{}-{}", lesson.id, if lesson.is_bare { "copy" } else { &study.step().id });
-        let path =
-            beside.or(std::env::home_dir()).unwrap_or_default().join(files::safe_name(&name)).with_extension(extension);
-        Self::Save { what, path: path.display().to_string() }
+        let stem =
+            files::safe_name(&format!("{}-{}", lesson.id, if lesson.is_bare { "copy" } else { &study.step().id }));
+        let name =
+            format!("{}.{}", if what == Export::Progress { "shaderstep-progress" } else { &stem }, what.extension());
+        let folder = if cx.view.hosting.is_browser { None } else { beside.or(std::env::home_dir()) };
+        Self::Save { what, path: folder.unwrap_or_default().join(name).display().to_string() }
     }
 
     pub fn set_path(&mut self, chosen: &Path) {
@@ -70,24 +73,38 @@ fn contents(ui: &mut Ui, cx: &mut Cx, dialog: &mut Dialog) -> bool {
     match dialog {
         Dialog::Keys => {
             heading(ui, "Keys");
-            key_table(ui);
+            key_table(ui, cx.view.hosting.is_browser);
         }
         Dialog::Confirm { question, verb, action } => {
             ui.label(RichText::new(&*question).color(palette(ui).strong));
             choices.push((verb, action.clone()));
         }
+        Dialog::Share { fragment } => {
+            heading(ui, "Share");
+            choices = share(ui, cx, fragment);
+        }
         Dialog::Open { path } => {
             heading(ui, "Open");
-            ui.label("A lesson, a folder of lessons or a shader. You can also drop one on the window.");
-            entered = path_field(ui, cx, path);
+            ui.label(
+                "A lesson, a folder of lessons, a shader, a progress file or a shared link. You can also drop a file on \
+                 the window.",
+            );
+            entered = path_field(ui, cx, path, false);
             choices.extend([("Open", Action::Open(typed(path))), ("Built-in course", Action::Open(PathBuf::new()))]);
         }
         Dialog::Save { what, path } => {
-            heading(ui, if *what == Export::Code { "Save the code" } else { "Save or copy the picture" });
-            if let Export::Picture(size) = what {
-                size_fields(ui, size);
+            match what {
+                Export::Code => drop(heading(ui, "Save the code")),
+                Export::Picture(size) => {
+                    heading(ui, "Save or copy the picture");
+                    size_fields(ui, size);
+                }
+                Export::Progress => {
+                    heading(ui, "Save your progress");
+                    ui.label("Open the file in shaderstep anywhere, in a browser or on a desktop, to go on there.");
+                }
             }
-            entered = path_field(ui, cx, path);
+            entered = path_field(ui, cx, path, true);
             choices.push(("Save", Action::Write { what: *what, path: typed(path), replace: false }));
             if let Export::Picture(size) = *what {
                 choices.push(("Copy", Action::CopyPicture(size)));
@@ -108,12 +125,30 @@ fn contents(ui: &mut Ui, cx: &mut Cx, dialog: &mut Dialog) -> bool {
     ui.allocate_ui_with_layout([ui.available_width(), 26.0].into(), Layout::right_to_left(Align::Center), buttons).inner
 }
 
-fn key_table(ui: &mut Ui) {
+fn share(ui: &mut Ui, cx: &mut Cx, fragment: &str) -> Vec<(&'static str, Action)> {
+    let hosting = &mut cx.view.hosting;
+    ui.label("The link holds your code and sliders. Nothing is uploaded.");
+    if !hosting.is_browser {
+        let label = ui.label("To open in a browser, it needs the address of an exported site:");
+        ui.add(TextEdit::singleline(&mut hosting.site).hint_text("https://…").desired_width(f32::INFINITY))
+            .labelled_by(label.id);
+    }
+    let site = hosting.site.trim().split(['?', '#']).next().unwrap_or_default().replace('"', "%22");
+    let link = format!("{}#{fragment}", if site.is_empty() { "shaderstep:" } else { &site });
+    ui.add(TextEdit::singleline(&mut &*link).desired_width(f32::INFINITY)).accessible_name("Link");
+    let frame = format!(r#"<iframe src="{site}?embed#{fragment}" width="600" height="400" title="A shader"></iframe>"#);
+    let embed = (!site.is_empty()).then_some(("Copy as an iframe", Action::CopyText(frame)));
+    [("Copy the link", Action::CopyText(link))].into_iter().chain(embed).collect()
+}
+
+fn key_table(ui: &mut Ui, is_browser: bool) {
     let table = |ui: &mut Ui| {
         for (keys, effect) in keys::HELP {
-            let keys = if cfg!(target_os = "macos") { keys.replace("Ctrl", "Cmd") } else { keys.into() };
+            // F5 is the browser's own.
+            let keys = if is_browser { keys.trim_end_matches(", F5") } else { keys };
+            let keys = if ui.ctx().os().is_mac() { keys.replace("Ctrl", "Cmd") } else { keys.into() };
             ui.label(RichText::new(keys).color(palette(ui).strong));
-            ui.label(effect);
+            ui.add(egui::Label::new(effect).wrap());
             ui.end_row();
         }
     };
@@ -125,7 +160,7 @@ fn key_table(ui: &mut Ui) {
 }
 
 fn size_fields(ui: &mut Ui, size: &mut [u32; 2]) {
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         for (side, name) in size.iter_mut().zip(["Width", "Height"]) {
             let label = ui.label(name);
             ui.add(DragValue::new(side).range(1..=MAX_SIDE)).labelled_by(label.id);
@@ -137,17 +172,19 @@ fn size_fields(ui: &mut Ui, size: &mut [u32; 2]) {
 }
 
 /// Returns whether Enter was pressed in it.
-fn path_field(ui: &mut Ui, cx: &mut Cx, path: &mut String) -> bool {
+fn path_field(ui: &mut Ui, cx: &mut Cx, path: &mut String, saves: bool) -> bool {
+    let browses = !cx.view.hosting.is_browser;
+    let width = ui.available_width() - if browses { 80.0 } else { 0.0 };
     let row = |ui: &mut Ui| {
         let field = ui
-            .add(TextEdit::singleline(path).margin(egui::vec2(6.0, 4.0)).desired_width(ui.available_width() - 80.0))
+            .add(TextEdit::singleline(path).margin(egui::vec2(6.0, 4.0)).desired_width(width))
             .accessible_name("Path");
         let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         if ui.memory(|memory| memory.focused().is_none()) {
             field.request_focus();
         }
-        if ui.button("Browse…").clicked() {
-            cx.actions.push(Action::Browse);
+        if browses && ui.button("Browse…").clicked() {
+            cx.actions.push(Action::Browse { to_save: saves.then(|| typed(path)) });
         }
         entered
     };

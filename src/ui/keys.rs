@@ -21,7 +21,7 @@ pub const HELP: [(&str, &str); 19] = [
     ("Shift + arrows", "Move the pin by a pixel; with Ctrl, by ten"),
     ("Esc", "Drop the selection, then the pin"),
     ("L", "All lessons"),
-    ("F5", "Presenter view"),
+    ("F, F5", "Presenter view"),
     ("Tab, Enter", "Go to the next control; press it"),
     ("Tab, Shift + Tab", "In the editor: indent and outdent"),
     ("Ctrl + Z, Ctrl + Y", "Undo and redo"),
@@ -30,6 +30,24 @@ pub const HELP: [(&str, &str); 19] = [
     ("Ctrl + plus, minus, 0", "Zoom"),
     ("?", "This list"),
 ];
+
+/// The focus moves, and shortcuts act, before a frame's text is read. So Esc, Tab, a click or Ctrl+S that
+/// follows typing waits for the next frame, or that typing would be lost or left out.
+pub fn events_of_one_frame(events: &[egui::Event]) -> usize {
+    use egui::Event;
+    let must_wait = |event: &Event| match event {
+        Event::Key { key, pressed: true, modifiers, .. } => {
+            matches!(key, Key::Escape | Key::Tab) || modifiers.command_only()
+        }
+        _ => matches!(event, Event::PointerButton { pressed: true, .. }),
+    };
+    let first_key = events
+        .iter()
+        .position(|event| matches!(event, Event::Text(_) | Event::Paste(_) | Event::Key { pressed: true, .. }));
+    first_key
+        .and_then(|first| (first + 1..events.len()).find(|&index| must_wait(&events[index])))
+        .unwrap_or(events.len())
+}
 
 /// Takes every press of a key with exactly these modifiers, and counts them.
 fn presses(ui: &Ui, modifiers: Modifiers, key: Key) -> usize {
@@ -59,8 +77,8 @@ pub fn read(ui: &Ui, cx: &mut Cx) {
         return;
     }
     let (command, shifted) = (Modifiers::COMMAND, Modifiers::COMMAND | Modifiers::SHIFT);
-    if pressed(ui, command, Key::O) {
-        cx.view.dialog = Some(Dialog::Open { path: String::new() });
+    if pressed(ui, command, Key::O) && !cx.view.hosting.is_embedded {
+        cx.ask_for_file();
     }
     cx.view.is_presenting ^= pressed(ui, Modifiers::NONE, Key::F5);
     if !cx.view.shows_course {
@@ -70,7 +88,7 @@ pub fn read(ui: &Ui, cx: &mut Cx) {
         if saves && cx.study.lesson().is_bare {
             cx.actions.push(Action::Save);
         } else if saves || pressed(ui, shifted, Key::S) {
-            cx.view.dialog = Some(Dialog::save(cx.study, Export::Code));
+            cx.view.dialog = Some(Dialog::save(cx, Export::Code));
         }
     }
     if ui.ctx().text_edit_focused() {
@@ -80,7 +98,8 @@ pub fn read(ui: &Ui, cx: &mut Cx) {
     {
         cx.view.dialog = Some(Dialog::Keys);
     }
-    cx.view.shows_course ^= pressed(ui, Modifiers::NONE, Key::L);
+    cx.view.is_presenting ^= pressed(ui, Modifiers::NONE, Key::F);
+    cx.view.shows_course ^= pressed(ui, Modifiers::NONE, Key::L) && !cx.view.hosting.is_embedded;
     if cx.view.shows_course {
         cx.view.shows_course = !pressed(ui, Modifiers::NONE, Key::Escape);
     } else {
@@ -90,11 +109,12 @@ pub fn read(ui: &Ui, cx: &mut Cx) {
 }
 
 fn arrows(ui: &Ui, cx: &mut Cx) {
+    let is_embedded = cx.view.hosting.is_embedded;
     let mut steps = vec![(Key::PageDown, Command::Next), (Key::PageUp, Command::Previous)];
     if !cx.view.arrows_taken {
         steps.extend([(Key::ArrowRight, Command::Next), (Key::ArrowLeft, Command::Previous)]);
     }
-    for (key, command) in steps {
+    for (key, command) in steps.into_iter().filter(|_| !is_embedded) {
         for _ in 0..presses(ui, Modifiers::NONE, key) {
             cx.send(command.clone());
             ui.memory_mut(|memory| memory.move_focus(FocusDirection::None));

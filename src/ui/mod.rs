@@ -1,31 +1,32 @@
-//! The window. Views draw the study's state and the workers' results, and ask for changes with `Action`s.
+//! The window, on any host. Views draw the study's state and the workers' results, and ask for changes with `Action`s.
 
 mod app;
 mod blit;
-mod chores;
 mod code;
 mod course;
-#[cfg(target_os = "linux")]
-mod desktop_theme;
 mod dialogs;
 mod fonts;
-mod frames;
+mod form;
+mod graphics;
+mod host;
 mod keys;
-mod meshes;
 mod notices;
 mod orders;
 mod panel;
 mod quitting;
-mod screen;
 mod sight;
 mod stage;
 mod state;
 mod theme;
 mod widgets;
-mod window;
-mod work;
+pub mod work;
 
-pub use app::{App, Launch};
+pub use app::App;
+pub use blit::smooth_sampler;
+pub use dialogs::Dialog;
+pub use host::{Content, Errand, Host, Hosting, Mail, Opened};
+pub use keys::events_of_one_frame;
+pub use notices::Notice;
 pub use quitting::Quitting;
-pub use window::run;
-pub use work::Services;
+pub use state::{Action, Export};
+pub use theme::background;

@@ -1,8 +1,7 @@
 //! Words about what has just been done, or has failed. One shows at a time, so they never pile up over the controls.
 
-use std::time::{Duration, Instant};
-
 use egui::{Align, Color32, Layout, Ui};
+use web_time::{Duration, Instant};
 
 use super::{
     theme::palette,

@@ -78,7 +78,7 @@ impl Orders<'_> {
     /// There are none until it has been drawn, which leaves the processor to it.
     pub fn analysis(&self, page: &Page, sight: &Sight) -> Option<Analysis> {
         let painting = sight.main.as_ref().filter(|main| !main.has_failed())?;
-        let (mut main, program) = (painting.scene.clone(), &painting.drawn.as_ref()?.0.program);
+        let (mut main, traits) = (painting.scene.clone(), painting.traits()?);
         if !sight.reads_mouse() {
             main.inputs.mouse = Mouse::default();
         }
@@ -111,8 +111,8 @@ impl Orders<'_> {
                 .as_ref()
                 .filter(|_| main.sketch == page.sketch)
                 .map(|exercise| (exercise.task.clone(), page.sketch.clone())),
-            text: main.sketch.text.clone(),
-            scan: program.compiled.can_be_undefined.then_some(if is_playing {
+            sketch: main.sketch.clone(),
+            scan: traits.can_be_undefined.then_some(if is_playing {
                 Scene { inputs: Inputs { mouse: main.inputs.mouse, ..second }, ..inspecting }
             } else {
                 inspecting

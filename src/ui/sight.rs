@@ -5,21 +5,28 @@ use std::{collections::BTreeMap, sync::Arc};
 use super::{
     orders::hook,
     state::View,
-    work::{Findings, Gallery, Painting, Role},
+    widgets::sentence,
+    work::{Findings, Gallery, Painting, Role, Traits},
 };
 use crate::{
-    diagnostic::Diagnostic,
+    diagnostic::{Diagnostic, line_of},
     engine::grade::Verdict,
     gpu::Trace,
-    shader::inputs::Known,
     study::{
         Page,
         values::{Choices, LineValues, by_line},
     },
 };
 
+/// Most pictures come within this many seconds, and a word that flashed up for them would only distract.
+const MOMENT: f64 = 0.3;
+
 #[derive(Default)]
 pub struct Sight {
+    /// Since when the picture has been of other code than the step's, if it is.
+    waits_since: Option<f64>,
+    /// Whether that has been so for more than a moment.
+    pub is_compiling: bool,
     pub main: Option<Arc<Painting>>,
     pub other: Option<Arc<Painting>>,
     /// The selected value, or the pixels of a warning, once it has been drawn.
@@ -41,8 +48,25 @@ pub struct Problem {
     pub check: Option<usize>,
 }
 
+impl Problem {
+    pub fn heading(&self) -> String {
+        let kind = if self.diagnostic.is_error() { "Error" } else { "Warning" };
+        self.diagnostic
+            .span
+            .as_ref()
+            .map_or(kind.into(), |span| format!("{kind} on line {}", line_of(&self.text, span.start)))
+    }
+}
+
 impl Sight {
-    pub fn gather(page: &Page, view: &View, gallery: &mut Gallery, mut findings: Findings, earlier: &Self) -> Self {
+    pub fn gather(
+        page: &Page,
+        view: &View,
+        gallery: &Gallery,
+        mut findings: Findings,
+        earlier: &Self,
+        now: f64,
+    ) -> Self {
         let [main, other, overlay] =
             [Role::Main, Role::Other, Role::Overlay].map(|role| gallery.paintings.get(&hook(page, role)).cloned());
         let stand_in = main.is_none().then(|| earlier.texture().cloned()).flatten();
@@ -52,8 +76,14 @@ impl Sight {
                 selected.is_none() && view.marked_check.is_some() && painting.scene.marked_check == view.marked_check
             }
         };
+        // While a slider is dragged the picture is always a little behind, but new ones keep coming.
+        let is_behind =
+            main.as_ref().is_none_or(|main| main.scene.sketch.text != page.sketch.text) && !view.shows_course;
+        let is_same = main.as_ref().map(Arc::as_ptr) == earlier.main.as_ref().map(Arc::as_ptr);
+        let waits_since = is_behind.then(|| earlier.waits_since.filter(|_| is_same).unwrap_or(now));
+        let is_compiling = waits_since.is_some_and(|since| now - since >= MOMENT);
         let mut problems = Vec::new();
-        if let Some(main) = &main {
+        if let Some(main) = main.as_ref().filter(|_| !is_compiling) {
             let problem = |diagnostic: &Diagnostic| Problem {
                 diagnostic: diagnostic.clone(),
                 text: main.scene.sketch.text.clone(),
@@ -62,7 +92,7 @@ impl Sight {
             problems.extend(main.problems.iter().map(problem));
         }
         // Results stay up while a slider or a keystroke makes them a moment old, but not over another step.
-        let draws = main.as_ref().is_some_and(|main| !main.has_failed());
+        let draws = !is_compiling && main.as_ref().is_some_and(|main| !main.has_failed());
         let is_near = |text: &str| {
             findings.subject == Some(hook(page, Role::Main)) && text.lines().count() == page.sketch.text.lines().count()
         };
@@ -98,6 +128,8 @@ impl Sight {
             }
         };
         Self {
+            waits_since,
+            is_compiling,
             main,
             other,
             overlay: overlay.filter(is_wanted),
@@ -114,29 +146,46 @@ impl Sight {
     }
 
     pub fn has_failed(&self) -> bool {
-        self.main.as_ref().is_some_and(|main| main.has_failed())
+        !self.is_compiling && self.main.as_ref().is_some_and(|main| main.has_failed())
     }
 
-    fn reads(&self, kind: fn(Known) -> bool, others: &[&Option<Arc<Painting>>]) -> bool {
-        let reads = |painting: &Arc<Painting>| {
-            !painting.has_failed() && painting.drawn.as_ref().is_some_and(|(shot, _)| shot.program.reads(kind))
-        };
+    /// In how many seconds it will look different with nothing new from the workers.
+    pub fn changes_in(&self, now: f64) -> Option<f32> {
+        self.waits_since.filter(|_| !self.is_compiling).map(|since| (since + MOMENT - now) as f32 + 0.02)
+    }
+
+    /// Its problems in words or, with none, its grade.
+    pub fn remarks(&self, page: &Page) -> String {
+        let words = |Problem { diagnostic, .. }: &Problem| sentence(&diagnostic.message);
+        match self.verdict() {
+            _ if !self.problems.is_empty() => {
+                Vec::from_iter(self.problems.iter().map(|problem| format!("{}: {}", problem.heading(), words(problem))))
+                    .join("\n")
+            }
+            Some(Verdict::Solved) => "Solved".into(),
+            Some(Verdict::Differs(words)) if page.is_edited => format!("Not yet: {}", sentence(words)),
+            _ => String::new(),
+        }
+    }
+
+    fn reads(&self, kind: fn(Traits) -> bool, others: &[&Option<Arc<Painting>>]) -> bool {
+        let reads = |painting: &Arc<Painting>| painting.traits().is_some_and(kind);
         self.main.iter().chain(others.iter().copied().flatten()).any(reads)
     }
 
     /// `compares` says whether the other picture is on screen too.
     pub fn moves(&self, compares: bool) -> bool {
-        self.reads(Known::follows_clock, &[&self.overlay, &self.other][..1 + usize::from(compares)])
+        self.reads(|traits| traits.follows_clock, &[&self.overlay, &self.other][..1 + usize::from(compares)])
     }
 
     /// Whether the picture on screen is a stale one that moved. Its clock stays in reach.
     pub fn has_stopped(&self) -> bool {
         let stale = self.main.as_ref().filter(|main| main.has_failed()).and_then(|main| main.drawn.as_ref());
-        stale.is_some_and(|(shot, _)| shot.program.reads(Known::follows_clock))
+        stale.is_some_and(|(traits, _)| traits.follows_clock)
     }
 
     pub fn reads_mouse(&self) -> bool {
-        self.reads(Known::follows_mouse, &[])
+        self.reads(|traits| traits.follows_mouse, &[])
     }
 
     pub fn trace(&self) -> Option<&Trace> {
@@ -144,6 +193,6 @@ impl Sight {
     }
 
     pub fn verdict(&self) -> Option<&Verdict> {
-        self.findings.grade.as_ref().map(|graded| &graded.1)
+        self.findings.grade.as_ref().filter(|_| !self.is_compiling).map(|graded| &graded.1)
     }
 }

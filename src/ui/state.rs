@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use egui::{Rect, Vec2};
 
-use super::{blit::Blitter, dialogs::Dialog, notices::Notices, sight::Sight};
+use super::{blit::Blitter, dialogs::Dialog, form::Form, host::Hosting, notices::Notices, sight::Sight};
 use crate::{
     diagnostic::Diagnostic,
     gpu::{Axis, Mouse, Size},
@@ -25,8 +25,12 @@ pub enum Action {
     },
     CopyPicture(Size),
     Open(PathBuf),
-    /// Asks the system's file dialog for the path that the open dialog needs.
-    Browse,
+    CopyText(String),
+    /// Asks the system's file dialog for a file to open, or for a path like this one to save to.
+    Browse {
+        to_save: Option<PathBuf>,
+    },
+    ReadArticle,
     /// Closes the window, saved or not.
     Quit,
 }
@@ -35,6 +39,17 @@ pub enum Action {
 pub enum Export {
     Code,
     Picture(Size),
+    Progress,
+}
+
+impl Export {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Code => "frag",
+            Self::Picture(_) => "png",
+            Self::Progress => "json",
+        }
+    }
 }
 
 /// How the picture is set against the parent step's, or against an exercise's goal.
@@ -47,6 +62,8 @@ pub enum Compare {
 }
 
 pub struct View {
+    pub hosting: Hosting,
+    pub form: Form,
     pub shows_course: bool,
     pub is_presenting: bool,
     pub wipes: bool,
@@ -73,8 +90,6 @@ pub struct View {
     pub arrows_taken: bool,
     /// The room for the pictures and the plot, as of the last frame.
     pub stage: Rect,
-    /// `--size`.
-    pub fixed_canvas: Option<Size>,
     pub dialog: Option<Dialog>,
     pub notices: Notices,
     /// The errors of the lesson's file that have been put out of sight, until they change.
@@ -82,8 +97,10 @@ pub struct View {
 }
 
 impl View {
-    pub fn new(fixed_canvas: Option<Size>) -> Self {
+    pub fn new(hosting: Hosting) -> Self {
         Self {
+            hosting,
+            form: Form::Wide,
             shows_course: false,
             is_presenting: false,
             wipes: false,
@@ -103,7 +120,6 @@ impl View {
             wants_slider: false,
             arrows_taken: false,
             stage: Rect::ZERO,
-            fixed_canvas,
             dialog: None,
             notices: Notices::default(),
             dismissed: Vec::new(),
@@ -125,7 +141,9 @@ impl View {
     }
 
     pub fn plot(&self, page: &Page) -> Option<Axis> {
-        let is_usual = self.selected.is_some() || (self.inspects && !self.is_presenting && page.watch().is_some());
+        // Where room is short, an exercise needs it for its goal.
+        let has_room = !self.is_presenting && (self.form == Form::Wide || page.exercise.is_none());
+        let is_usual = self.selected.is_some() || (self.inspects && has_room && page.watch().is_some());
         self.plots.unwrap_or(is_usual).then_some(self.axis)
     }
 
@@ -167,6 +185,21 @@ pub struct Cx<'a> {
 impl Cx<'_> {
     pub fn send(&mut self, command: Command) {
         self.actions.push(Action::Study(command));
+    }
+
+    pub fn ask_for_file(&mut self) {
+        match self.view.hosting.is_browser {
+            true => self.actions.push(Action::Browse { to_save: None }),
+            false => self.view.dialog = Some(Dialog::Open { path: String::new() }),
+        }
+    }
+
+    pub fn share(&mut self) {
+        let (page, lesson) = (self.study.page(), self.study.lesson());
+        match crate::publish::share::fragment(&page.step().title, lesson.aspect, &page.sketch) {
+            Ok(fragment) => self.view.dialog = Some(Dialog::Share { fragment }),
+            Err(problem) => self.view.notices.add(super::Notice::Failed(problem.into())),
+        }
     }
 
     pub fn prefer(&mut self, change: impl FnOnce(&mut Preferences)) {

@@ -78,8 +78,12 @@ const LIGHT: Palette = Palette {
 pub const RADIUS: u8 = 6;
 pub const CODE_SIZE: f32 = 13.0;
 
-pub fn palette_of(theme: Theme) -> &'static Palette {
+fn palette_of(theme: Theme) -> &'static Palette {
     if theme == Theme::Dark { &DARK } else { &LIGHT }
+}
+
+pub fn background(theme: Theme) -> Color32 {
+    palette_of(theme).background
 }
 
 pub fn palette(ui: &egui::Ui) -> &'static Palette {

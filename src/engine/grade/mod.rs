@@ -9,6 +9,8 @@ mod trials;
 use describe::Pictures;
 use trials::{Trial, Varied};
 
+use serde::{Deserialize, Serialize};
+
 use super::{Control, Engine, Problems, Sketch};
 use crate::{
     glsl,
@@ -27,7 +29,7 @@ const TIME_SLACK: f32 = 0.001;
 const WOBBLES: [[f32; 3]; 6] =
     [[1.0, 1.0, 0.0], [-1.0, -1.0, 0.0], [1.0, -1.0, 0.0], [-1.0, 1.0, 0.0], [0.0, 0.0, 1.0], [0.0, 0.0, -1.0]];
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Verdict {
     Solved,
     /// What differs, in a learner's words.
@@ -37,7 +39,7 @@ pub enum Verdict {
 }
 
 /// An exercise, with the sliders that it is graded at.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Task {
     pub start: Sketch,
     pub goal: Sketch,

@@ -24,7 +24,7 @@ pub(super) fn files(lessons: Vec<(&Lesson, Vec<Drawn>)>, options: &Options) -> V
         let mut shown = lesson.clone();
         shown.steps.iter_mut().zip(&drawn).for_each(|(step, drawn)| step.code = drawn.sketch.text.clone());
         files.push((format!("{name}.md"), article(&shown, &picture).into_bytes()));
-        files.extend(drawn.into_iter().enumerate().map(|(index, drawn)| (picture(index), drawn.png)));
+        files.extend(drawn.into_iter().enumerate().map(|(index, drawn)| (picture(index), drawn.picture)));
     }
     files
 }

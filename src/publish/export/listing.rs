@@ -1,10 +1,9 @@
-//! A shader's lines, prepared for the page: coloured, marked as a diff, and with each slider's number set apart.
+//! A shader's lines, prepared for the page: coloured, and marked as a diff.
 //! One listing serves as both the code and the diff; the style sheet hides the rows that a view lacks.
 
 use serde::Serialize;
 
 use crate::{
-    diagnostic::Span,
     glsl::{self, Kind},
     lesson::{Change, DiffLine, changes, near_changes},
 };
@@ -31,8 +30,6 @@ struct Style {
     color: Option<&'static str>,
     /// Whether these are the words that the line changes.
     changed: bool,
-    /// The index of the slider that rewrites them.
-    slider: Option<usize>,
 }
 
 fn color(token: &glsl::Token) -> Option<&'static str> {
@@ -48,24 +45,18 @@ fn color(token: &glsl::Token) -> Option<&'static str> {
 }
 
 /// For each line, the style of each byte.
-fn styles(code: &str, sliders: &[(usize, Span)]) -> Vec<Vec<Style>> {
+fn styles(code: &str) -> Vec<Vec<Style>> {
     let mut styles = vec![Style::default(); code.len()];
     for token in glsl::tokens(code) {
         styles[token.span()].fill(Style { color: color(&token), ..Style::default() });
-    }
-    for (index, span) in sliders {
-        // Of `vec2(1.0, 2.0)`, the page rewrites what stands in the brackets.
-        let inside = code[span.clone()].find('(').map_or(span.clone(), |open| span.start + open + 1..span.end - 1);
-        styles[inside].fill(Style { color: Some("number"), changed: false, slider: Some(*index) });
     }
     let mut rest = styles.into_iter();
     code.split_inclusive('\n').map(|line| rest.by_ref().take(line.len()).collect()).collect()
 }
 
-/// `sliders` gives the index of each slider, and the span of its literal in `new`.
-pub fn rows(old: &str, new: &str, sliders: &[(usize, Span)]) -> Vec<Row> {
+pub fn rows(old: &str, new: &str) -> Vec<Row> {
     let lines = changes(old, new);
-    let (old_styles, new_styles) = (styles(old, &[]), styles(new, sliders));
+    let (old_styles, new_styles) = (styles(old), styles(new));
     let row = |(line, is_near): (&DiffLine, bool)| {
         let (kind, styles) = match line.change {
             Change::Removed => ("removed", &old_styles),
@@ -74,7 +65,7 @@ pub fn rows(old: &str, new: &str, sliders: &[(usize, Span)]) -> Vec<Row> {
         };
         let mut styles = styles[line.number - 1].clone();
         for span in &line.words {
-            styles[span.clone()].iter_mut().for_each(|style| style.changed = style.slider.is_none());
+            styles[span.clone()].iter_mut().for_each(|style| style.changed = true);
         }
         let mut runs: Vec<Run> = Vec::new();
         for (at, c) in line.text.char_indices() {

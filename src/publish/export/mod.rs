@@ -4,24 +4,23 @@
 mod article;
 mod folder;
 mod listing;
+mod player;
 mod record;
 mod site;
-mod sliders;
 
 use std::path::Path;
 
 pub use article::article;
+pub use player::HAS_PLAYER;
 
-use super::{once_each, title_of};
+use super::{COURSE_TITLE, once_each, title_of};
 use crate::{
-    diagnostic::Diagnostic,
     engine::{
         Engine, Pool, Problems, Sketch,
         check::{Conditions, check_settings},
     },
-    gpu::Inputs,
+    gpu::{Inputs, Picture},
     lesson::{Course, Lesson, Step, Target},
-    shader::{STACK_BYTES, Variant, browser},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +33,8 @@ pub struct Options {
     pub format: Format,
     /// The title of a page that lists the lessons. Without one, there must be a single lesson.
     pub course: Option<String>,
+    /// Whether these are the built-in lessons, whose progress is the same wherever they are met.
+    pub is_built_in: bool,
     /// The size of the pictures, and where the clock and the sliders start.
     pub conditions: Conditions,
 }
@@ -45,57 +46,40 @@ pub struct Export {
     format: Format,
     /// Never empty. The one to open comes first.
     pub files: Vec<File>,
-    pub warnings: Problems,
 }
 
-/// What the GPU and the compiler found out about a step.
+/// A step with its sliders set, and its picture as a file.
 struct Drawn {
     sketch: Sketch,
-    png: Vec<u8>,
-    /// The names of the uniforms that it reads.
-    inputs: Vec<String>,
-    /// The slots that must stay constants.
-    baked: Vec<usize>,
-    browser_texts: Vec<String>,
+    picture: Vec<u8>,
+    extension: &'static str,
 }
+
+/// A site's picture that is larger than this as a PNG is a JPEG. It is seen for a moment, or in the article.
+const SMALL_PNG_BYTES: usize = 64 << 10;
+const JPEG_QUALITY: u8 = 88;
 
 pub fn course_title(course: &Course) -> String {
     let named = |folder: &Path| title_of(&folder.canonicalize().unwrap_or(folder.into()));
-    course.folder.as_deref().map_or("Fragment shaders, step by step".into(), named)
+    course.folder.as_deref().map_or(COURSE_TITLE.into(), named)
 }
 
 /// Draws every step and makes every file. `drawn` is called after each step.
 pub fn make(pool: &Pool, lessons: &[Lesson], options: &Options, drawn: &(dyn Fn() + Sync)) -> Result<Export, Problems> {
     let steps: Vec<_> = lessons.iter().flat_map(|lesson| lesson.steps.iter().map(move |step| (lesson, step))).collect();
     check_settings(&options.conditions.settings, &steps)?;
-    let draw_all =
-        || pool.map(&steps, |engine, &(lesson, step)| draw(engine, lesson, step, options).inspect(|_| drawn()));
-    // The texts for the browser are checked in this process, by a compiler that needs a deep stack.
-    let results = std::thread::scope(|scope| {
-        match std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, draw_all) {
-            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            Err(_) => draw_all(),
-        }
-    });
+    let results = pool.map(&steps, |engine, &(lesson, step)| draw(engine, lesson, step, options).inspect(|_| drawn()));
     let errors = once_each(results.iter().filter_map(|result| result.as_ref().err()).flatten().cloned());
     if !errors.is_empty() {
         return Err(errors);
     }
-    let is_still = |(_, drawn): &(_, &Drawn)| options.format == Format::Site && drawn.browser_texts.is_empty();
-    let warnings = steps
-        .iter()
-        .zip(results.iter().flatten())
-        .filter(is_still)
-        .map(|(&(lesson, step), _)| not_live(lesson, step))
-        .collect();
-
     let mut results = results.into_iter().flatten();
     let drawn = lessons.iter().map(|lesson| (lesson, results.by_ref().take(lesson.steps.len()).collect())).collect();
     let files = match options.format {
         Format::Site => site::files(drawn, options)?,
         Format::Markdown => article::files(drawn, options),
     };
-    Ok(Export { format: options.format, files, warnings })
+    Ok(Export { format: options.format, files })
 }
 
 fn draw(engine: &Engine, lesson: &Lesson, step: &Step, options: &Options) -> Result<Drawn, Problems> {
@@ -109,24 +93,19 @@ fn draw(engine: &Engine, lesson: &Lesson, step: &Step, options: &Options) -> Res
     };
     let picture =
         engine.picture(&sketch, size.unwrap_or(lesson.default_size()), &Inputs::at_time(*time)).map_err(locate)?;
-    let program = engine.program(&sketch, &Variant::Picture).map_err(locate)?;
-    let baked = program.compiled.baked.clone();
-    let browser_texts = match options.format {
-        Format::Site => browser::texts(&sketch.job(Variant::Picture), &baked),
-        Format::Markdown => Vec::new(),
-    };
-    let inputs = program.compiled.inputs.iter().map(|input| input.name.clone()).collect();
-    Ok(Drawn { png: picture.png(), inputs, baked, browser_texts, sketch })
+    let png = picture.png();
+    let jpeg = (options.format == Format::Site && png.len() > SMALL_PNG_BYTES).then(|| jpeg(&picture)).flatten();
+    let (picture, extension) = jpeg.filter(|jpeg| jpeg.len() < png.len()).map_or((png, "png"), |jpeg| (jpeg, "jpg"));
+    Ok(Drawn { sketch, picture, extension })
 }
 
-fn not_live(lesson: &Lesson, step: &Step) -> Diagnostic {
-    Diagnostic::warning(format!(
-        "step `{}` needs more than WebGL has, so the site shows it as a still picture",
-        step.id
-    ))
-    .at(step.span.clone())
-    .hint("to make it live, write it as `#version 300 es`, where `1` is no float: write `1.0`")
-    .within(&lesson.source)
+fn jpeg(picture: &Picture) -> Option<Vec<u8>> {
+    let (mut bytes, [width, height]) = (Vec::new(), picture.size.map(u16::try_from));
+    let mut encoder = jpeg_encoder::Encoder::new(&mut bytes, JPEG_QUALITY);
+    // Thin coloured lines need their colour at every pixel.
+    encoder.set_sampling_factor(jpeg_encoder::SamplingFactor::F_1_1);
+    encoder.encode(picture.pixels.as_flattened(), width.ok()?, height.ok()?, jpeg_encoder::ColorType::Rgb).ok()?;
+    Some(bytes)
 }
 
 impl Export {

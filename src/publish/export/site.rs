@@ -1,41 +1,28 @@
-//! The static site: a page for each lesson with every step prepared in it, and for a course a page that lists them.
+//! The static site: an article for each lesson, for a course a page that lists them, and the player that runs them.
 //! The templates escape all that they are given, except prose that `prose::html` has made harmless.
 
-use std::collections::BTreeMap;
-
 use minijinja::{Environment, Value, context};
-use serde::Serialize;
 
-use super::{
-    Drawn, File, Options, listing,
-    sliders::{Slider, sliders},
-};
+use super::{Drawn, File, Options, listing, player};
 use crate::{
-    diagnostic::{Diagnostic, Span},
-    engine::Sketch,
+    diagnostic::Diagnostic,
     files,
-    lesson::Lesson,
-    publish::{Names, numbered, prose},
-    shader::{browser::CANVAS_SIZE, inputs::Known},
+    lesson::{Lesson, format::Numbers},
+    publish::{
+        Names,
+        draft::Draft,
+        numbered, prose,
+        site::{Site, SiteLesson},
+    },
 };
 
-macro_rules! assets {
+macro_rules! templates {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../../assets/site/", $name)))),*] };
 }
 
-const TEMPLATES: [(&str, &str); 4] = assets!("page.html", "course.html", "lesson.html", "listing.html");
-/// Scripts are classic ones, since browsers load no modules from `file://`.
-const ASSETS: [(&str, &str); 4] = assets!("site.css", "screen.js", "sliders.js", "lesson.js");
-const ASSET_FOLDER: &str = "assets";
-
-/// What the scripts know of a step: `Step` in `assets/site/types.d.ts`.
-#[derive(Serialize)]
-struct Live<'a> {
-    texts: &'a [String],
-    /// The meaning of each well-known uniform.
-    inputs: BTreeMap<&'a str, String>,
-    sliders: Vec<Slider>,
-}
+const TEMPLATES: [(&str, &str); 4] = templates!("page.html", "course.html", "lesson.html", "step.html");
+const STYLE: &str = include_str!("../../../assets/site/site.css");
+const ICON: &[u8] = include_bytes!("../../../assets/icon.png");
 
 pub fn files(lessons: Vec<(&Lesson, Vec<Drawn>)>, options: &Options) -> Result<Vec<File>, Diagnostic> {
     let failed = |error: minijinja::Error| Diagnostic::error(format!("cannot make the site: {error:#}"));
@@ -44,94 +31,144 @@ pub fn files(lessons: Vec<(&Lesson, Vec<Drawn>)>, options: &Options) -> Result<V
     templates.set_lstrip_blocks(true);
     templates.add_filter("prose", |markdown: &str| Value::from_safe_string(prose::html(markdown)));
     TEMPLATES.iter().try_for_each(|(name, text)| templates.add_template(name, text)).map_err(failed)?;
-    let render =
-        |name: &str, values: Value| templates.get_template(name).and_then(|page| page.render(values)).map_err(failed);
 
     // A lesson's folder has no number, so that links to it outlive a change of the order.
     let mut names = Names::default();
-    names.unique(ASSET_FOLDER);
-    let mut folder = |lesson: &Lesson| match options.course {
-        Some(_) => names.unique(&files::safe_name(&lesson.id).to_lowercase()) + "/",
-        None => String::new(),
+    names.unique("assets");
+    let mut publish = |(lesson, drawn): &(&Lesson, Vec<Drawn>)| {
+        let folder = options.course.as_ref().map(|_| names.unique(&files::safe_name(&lesson.id).to_lowercase()));
+        published(lesson, drawn, folder.unwrap_or_default())
     };
-    let folders: Vec<_> = lessons.iter().map(|(lesson, _)| folder(lesson)).collect();
-    let card = |((lesson, _), folder): (&(&Lesson, _), &String)| {
-        let shown = lesson.steps.iter().rposition(|step| step.exercise.is_none()).unwrap_or(0);
-        context!(folder, title => lesson.title, summary => lesson.summary, steps => lesson.steps.len(), picture => picture(lesson, shown))
+    let published: Vec<_> = lessons.iter().map(&mut publish).collect();
+    let assets = player::assets(&published);
+    let site = describe(&assets, options);
+    let shared = context! {
+        style => Value::from_safe_string(STYLE.into()),
+        version => site.version,
+        site => player::HAS_PLAYER.then(|| in_script(&site)),
     };
-    let cards: Vec<_> = lessons.iter().zip(&folders).map(card).collect();
+    let render = |name: &str, values: Value| {
+        let page = templates.get_template(name).and_then(|page| page.render(context!(..values, ..shared.clone())));
+        page.map(String::into_bytes).map_err(failed)
+    };
 
-    let mut files = Vec::new();
+    let values = Vec::from_iter(
+        lessons.iter().zip(&published).map(|((lesson, drawn), own)| lesson_values(lesson, drawn, own, options)),
+    );
+    let (mut files, mut pictures) = (Vec::new(), Vec::new());
     if let Some(title) = &options.course {
-        files.push(("index.html".into(), render("course.html", context!(title, cards, root => ""))?.into_bytes()));
+        files.push(("index.html".into(), render("course.html", context!(title, lessons => values, root => ""))?));
     }
-    for (index, ((lesson, drawn), folder)) in lessons.into_iter().zip(&folders).enumerate() {
-        let around = context! {
+    let title = options.course.clone().unwrap_or_else(|| lessons[0].0.title.clone());
+    for (index, ((lesson, drawn), own)) in lessons.into_iter().zip(&published).enumerate() {
+        let page = context! {
+            lesson => values[index],
+            title => lesson.title,
+            summary => lesson.summary,
             course => options.course,
-            root => if folder.is_empty() { "" } else { "../" },
-            next_lesson => cards.get(index + 1),
+            root => if own.folder.is_empty() { "" } else { "../" },
+            name => in_script(&own.folder),
+            next_lesson => values.get(index + 1),
         };
-        let page = render("lesson.html", context!(..around, ..lesson_values(lesson, &drawn, options)))?;
-        files.push((format!("{folder}index.html"), page.into_bytes()));
-        let pictures = drawn.into_iter().enumerate();
-        files.extend(pictures.map(|(index, drawn)| (format!("{folder}{}", picture(lesson, index)), drawn.png)));
+        let folder = path_to(own);
+        files.push((format!("{folder}index.html"), render("lesson.html", page)?));
+        let file =
+            |(index, drawn): (usize, Drawn)| (format!("{folder}{}", picture(lesson, index, &drawn)), drawn.picture);
+        pictures.extend(drawn.into_iter().enumerate().map(file));
     }
-    files.extend(ASSETS.map(|(name, text)| (format!("{ASSET_FOLDER}/{name}"), text.into())));
-    Ok(files)
+    files.push(("assets/icon.png".into(), ICON.into()));
+    let extras = player::extras(&site, &title, &assets, &Vec::from_iter(files.iter().map(|file| file.0.clone())));
+    Ok([files, pictures, assets, extras].into_iter().flatten().collect())
 }
 
-fn picture(lesson: &Lesson, index: usize) -> String {
-    format!("pictures/{}.png", numbered(index, lesson.steps.len(), &lesson.steps[index].id))
+fn describe(assets: &[File], options: &Options) -> Site {
+    let conditions = &options.conditions;
+    let mut site = Site {
+        version: String::new(),
+        is_course: options.course.is_some(),
+        title: options.course.clone(),
+        // With its sliders moved, a built-in lesson has other code than the drafts of it were made from.
+        is_built_in: options.is_built_in && conditions.settings.is_empty(),
+        time: conditions.time,
+        canvas: conditions.size,
+    };
+    let mut checksum = crc32fast::Hasher::new();
+    checksum.update(in_script(&site).to_string().as_bytes());
+    assets.iter().for_each(|(_, bytes)| checksum.update(bytes));
+    site.version = format!("{:08x}", checksum.finalize());
+    site
 }
 
-fn lesson_values(lesson: &Lesson, drawn: &[Drawn], options: &Options) -> Value {
-    let (mut live, mut steps, mut anchors) = (Vec::<Live>::new(), Vec::new(), Names::default());
-    let anchors: Vec<_> = lesson.steps.iter().map(|step| anchors.unique(&files::safe_name(&step.id))).collect();
-    for (index, (step, own)) in lesson.steps.iter().zip(drawn).enumerate() {
-        let (sketch, parent) = (&own.sketch, step.parent.map(|parent| &drawn[parent].sketch));
-        let known = || own.inputs.iter().filter_map(|name| Some((name.as_str(), Known::of(name)?)));
-        let old = parent.map_or(&sketch.text, |parent| &parent.text);
-        let exercise = step.exercise.as_ref().zip(parent).map(|((exercise, _), parent)| {
+/// JSON in which nothing can end the script element that holds it.
+fn in_script(value: &impl serde::Serialize) -> Value {
+    Value::from_safe_string(serde_json::json!(value).to_string().replace('<', "\\u003c"))
+}
+
+/// The lesson as the player gets it: with the sliders where the pictures have them, and without its file's comments.
+fn published(lesson: &Lesson, drawn: &[Drawn], folder: String) -> SiteLesson {
+    let mut draft = Draft::of(lesson);
+    for (step, drawn) in draft.steps.iter_mut().zip(drawn) {
+        step.code = drawn.sketch.text.clone();
+        for uniform in drawn.sketch.controls.iter().filter(|control| control.literal.is_none()) {
+            if uniform.param.default.is_some() || uniform.value.iter().any(|&part| part != 0.0) {
+                let param = draft.head.params.entry(uniform.name.clone()).or_default();
+                param.default = Some(Numbers::Many(uniform.value.clone()));
+            }
+        }
+    }
+    let name = std::path::Path::new(lesson.source.name()).file_name().unwrap_or_default().display().to_string();
+    let (name, text) = match lesson.is_bare {
+        true if draft.head.params.is_empty() => (name, draft.steps[0].code.to_string()),
+        true => (format!("{}.toml", lesson.id), draft.toml()),
+        false => (name, draft.toml()),
+    };
+    let mut anchors = Names::default();
+    let steps =
+        lesson.steps.iter().map(|step| (anchors.unique(&files::safe_name(&step.id)), step.id.clone())).collect();
+    SiteLesson { name, text, folder, steps }
+}
+
+fn path_to(lesson: &SiteLesson) -> String {
+    if lesson.folder.is_empty() { String::new() } else { format!("{}/", lesson.folder) }
+}
+
+fn picture(lesson: &Lesson, index: usize, drawn: &Drawn) -> String {
+    format!("pictures/{}.{}", numbered(index, lesson.steps.len(), &lesson.steps[index].id), drawn.extension)
+}
+
+fn lesson_values(lesson: &Lesson, drawn: &[Drawn], own: &SiteLesson, options: &Options) -> Value {
+    let mut steps = Vec::new();
+    for (index, step) in lesson.steps.iter().enumerate() {
+        let code = &drawn[index].sketch.text;
+        let old = step.parent.map_or(code, |parent| &drawn[parent].sketch.text);
+        let exercise = step.exercise.as_ref().zip(step.parent).map(|((exercise, _), _)| {
             context! {
                 task => exercise.task.as_ref().unwrap_or(&step.text),
                 explanation => exercise.task.as_ref().map_or("", |_| &step.text),
                 hints => exercise.hints,
-                rows => listing::rows(old, old, &literals(sketch, parent)),
+                rows => listing::rows(old, old),
             }
         });
         let branch = step.parent.filter(|parent| parent + 1 != index);
         steps.push(context! {
             exercise,
-            anchor => anchors[index],
+            anchor => own.steps[index].0,
+            number => index + 1,
             title => step.title,
             text => step.text,
-            picture => picture(lesson, index),
-            branch => branch.map(|parent| context!(anchor => anchors[parent], title => lesson.steps[parent].title)),
-            rows => listing::rows(old, &sketch.text, &literals(sketch, sketch)),
-            moves => known().any(|(_, known)| known.follows_clock()),
+            picture => picture(lesson, index, &drawn[index]),
+            branch => branch.map(|parent| context!(anchor => own.steps[parent].0, title => lesson.steps[parent].title)),
+            rows => listing::rows(old, code),
         });
-        let mut inputs: BTreeMap<_, _> = known().map(|(name, known)| (name, format!("{known:?}"))).collect();
-        inputs.insert(CANVAS_SIZE, format!("{:?}", Known::Resolution));
-        let sliders = sliders(index, own, step.parent.map_or(&[], |parent| &live[parent].sliders));
-        live.push(Live { texts: &own.browser_texts, inputs, sliders });
     }
-    // With `<` escaped, nothing in the data can end the element that holds it.
-    let data = serde_json::to_string(&live).unwrap_or_default().replace('<', "\\u003c");
+    let cover = lesson.steps.iter().rposition(|step| step.exercise.is_none()).unwrap_or(0);
     context! {
         steps,
+        folder => path_to(own),
+        cover => picture(lesson, cover, &drawn[cover]),
         title => lesson.title,
         summary => lesson.summary,
-        aspect => options.conditions.size.map(|[width, height]| width as f32 / height as f32).or(lesson.aspect),
-        time => options.conditions.time,
-        data => Value::from_safe_string(data),
+        aspect => options.conditions.size.is_some() || lesson.aspect.is_some(),
+        size => options.conditions.size.unwrap_or(lesson.default_size()),
     }
-}
-
-/// The index of each slider of `step`, with the place in `shown` of the number that it holds.
-fn literals(step: &Sketch, shown: &Sketch) -> Vec<(usize, Span)> {
-    let place = |(index, control): (usize, &crate::engine::Control)| {
-        let same = shown.control(&control.name).filter(|found| found.value == control.value)?;
-        Some((index, same.literal.as_ref()?.span.clone()))
-    };
-    step.controls.iter().enumerate().filter_map(place).collect()
 }

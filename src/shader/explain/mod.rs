@@ -21,10 +21,9 @@ mod unfinished;
 mod values;
 mod variables;
 
-use std::{
-    collections::HashSet,
-    time::{Duration, Instant},
-};
+use std::{collections::HashSet, time::Duration};
+
+use web_time::Instant;
 
 use complaint::{Complaint, complaints};
 pub use rules::no_textures;

@@ -1,6 +1,6 @@
 //! Has the compiler try each proposed fix, and picks the one that leaves the least behind.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use super::complaint::{Complaint, complaints};
 use crate::diagnostic::{Diagnostic, Edit, Span};

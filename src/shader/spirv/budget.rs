@@ -7,26 +7,26 @@ use super::{
     flow::{loops, prepend},
     module::{Module, id},
 };
-use crate::glsl::knob::Scalar;
+use crate::{glsl::knob::Scalar, shader::BudgetedLoop};
 
-/// Returns the line of each loop that is tested, by the index that the runtime reports.
-pub fn add(module: &mut Module, counts: &Counts) -> Vec<usize> {
-    let mut lines = Vec::new();
+/// Returns each loop that is tested, by the index that the runtime reports.
+pub fn add(module: &mut Module, counts: &Counts) -> Vec<BudgetedLoop> {
+    let mut tested = Vec::new();
     module.each_function(|module, function| {
         let mut gates = Vec::new();
         for found in loops(function) {
-            let count = function.blocks[found.header].label_id().and_then(|header| counts.get(&header));
+            let header = function.blocks[found.header].label_id().unwrap_or(0);
             // The block before a header is the one that enters the loop.
             let entering = &mut function.blocks[found.header - 1].instructions;
             let (mut fuel, end) = (0, entering.len() - 1);
-            if let Some(&passes) = count {
+            if let Some(&passes) = counts.short.get(&header) {
                 let cost = module.number(Scalar::Int, passes as u32);
                 entering
                     .splice(end..end, module.code(|code| _ = code.call("loop_pass", Some((Scalar::Bool, 1)), &[cost])));
                 continue;
             }
-            let index = module.index(lines.len());
-            lines.push(found.line);
+            let index = module.index(tested.len());
+            tested.push(BudgetedLoop { line: found.line, is_counted: counts.counted.contains(&header) });
             entering.splice(end..end, module.code(|code| fuel = code.call("loop_enter", Some((Scalar::Int, 1)), &[])));
             prepend(
                 &mut function.blocks[found.merge],
@@ -48,5 +48,5 @@ pub fn add(module: &mut Module, counts: &Counts) -> Vec<usize> {
             function.blocks.insert(at, gate);
         }
     });
-    lines
+    tested
 }

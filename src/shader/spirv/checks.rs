@@ -13,8 +13,10 @@ use crate::{
 
 /// The function's name, its rule, and the two operands that the rule looks at.
 fn rule(instruction: &Instruction) -> Option<(&'static str, Rule, [usize; 2])> {
-    if opcode(instruction) == Op::FMod {
-        return Some(("mod", Rule::ZeroDivisor, [0, 1]));
+    match opcode(instruction) {
+        Op::FMod => return Some(("mod", Rule::ZeroDivisor, [0, 1])),
+        Op::SMod => return Some(("%", Rule::Remainder, [0, 1])),
+        _ => {}
     }
     let (one, two) = ([2, 2], [2, 3]);
     Some(match Glsl::from_u32(literal(instruction, 1)).filter(|_| opcode(instruction) == Op::ExtInst)? {
@@ -44,7 +46,12 @@ pub fn add(module: &mut Module) -> Vec<Check> {
     module.rewrite(|code, instruction, line| {
         if let Some((function, rule, operands)) = rule(&instruction) {
             let [a, b] = operands.map(|operand| {
-                let scalars: Vec<_> = code.scalars(id(&instruction, operand)).iter().map(|found| found.0).collect();
+                let (numbers, float) = (code.scalars(id(&instruction, operand)), code.module.shaped(Scalar::Float, 1));
+                let as_float = |(number, scalar)| match scalar {
+                    Scalar::Int => code.value(Op::ConvertSToF, float, &[number]),
+                    _ => number,
+                };
+                let scalars: Vec<_> = numbers.into_iter().map(as_float).collect();
                 code.four(Scalar::Float, &scalars, scalars[0])
             });
             let index = code.module.index(checks.len());

@@ -54,6 +54,17 @@ impl Code<'_> {
         self.push(Instruction::new(Op::SelectionMerge, None, None, operands));
     }
 
+    /// Leaves the function that `definition` opens, with zero if it has a result.
+    pub fn return_zero(&mut self, definition: Option<&Instruction>) {
+        match definition.and_then(|definition| definition.result_type).filter(|&ty| ty != RUNTIME.void) {
+            Some(ty) => {
+                let zero = self.module.zero(ty);
+                self.statement(Op::ReturnValue, &[zero]);
+            }
+            None => self.statement(Op::Return, &[]),
+        }
+    }
+
     pub fn load(&mut self, pointer: Word) -> Word {
         let ty = self.module.pointee(pointer).unwrap_or(0);
         self.value(Op::Load, ty, &[pointer])

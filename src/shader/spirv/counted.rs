@@ -8,6 +8,7 @@ use rspirv::{
 };
 
 use super::{
+    clear,
     flow::{Loop, loops},
     module::{Module, id, ids, opcode},
 };
@@ -17,15 +18,28 @@ const SAFE_PASSES: u64 = 60_000;
 /// In any other shader, a loop that cannot take more than this, with all inside it, pays before it starts.
 const SHORT_PASSES: u64 = 128;
 
-/// The passes of each loop that needs no test, by the label of its header.
-pub type Counts = HashMap<Word, u64>;
+/// A counter is followed this far.
+const LONGEST_COUNT: u64 = 1 << 20;
+
+/// Loops go by the label of their header.
+pub struct Counts {
+    /// The passes of each loop that needs no test.
+    pub short: HashMap<Word, u64>,
+    /// Every loop that counts from one constant to another.
+    pub counted: HashSet<Word>,
+    /// The most passes that the whole shader can take; `u64::MAX` if that is not known.
+    pub total: u64,
+}
 
 pub fn find(module: &Module) -> Counts {
     let functions = module.functions_by_id();
     let mut survey =
         Survey { module, functions, fixed: fixed_variables(module), totals: HashMap::new(), loops: Vec::new() };
-    let most = if survey.total(module.main) <= SAFE_PASSES { SAFE_PASSES } else { SHORT_PASSES };
-    survey.loops.iter().filter(|found| found.total <= most).map(|found| (found.header, found.passes)).collect()
+    let total = survey.total(module.main);
+    let most = if total <= SAFE_PASSES { SAFE_PASSES } else { SHORT_PASSES };
+    let short = survey.loops.iter().filter(|found| found.total <= most);
+    let counted = survey.loops.iter().filter(|found| found.passes < u64::MAX).map(|found| found.header).collect();
+    Counts { short: short.map(|found| (found.header, found.passes)).collect(), counted, total }
 }
 
 struct Measured {
@@ -54,7 +68,9 @@ impl Survey<'_> {
             let passes = block.instructions.iter().map(|found| match opcode(found) {
                 Op::FunctionCall => self.total(id(found, 0)),
                 // Mesa runs a switch as a loop of one pass.
-                op => u64::from(op == Op::Switch),
+                Op::Switch => 1,
+                Op::Variable => found.result_id.map_or(0, |variable| clear::passes(self.module, variable)),
+                _ => 0,
             });
             passes.fold(0, u64::saturating_add)
         };
@@ -129,7 +145,7 @@ fn fixed_variables(module: &Module) -> HashMap<Word, u32> {
 /// Runs the counter, whose values are the bits of ints or floats.
 fn count(mut value: u32, (test, bound): (Op, u32), (step, by): (Op, u32)) -> Option<u64> {
     let (float, int) = (f32::from_bits, u32::cast_signed);
-    for passes in 0..=SAFE_PASSES {
+    for passes in 0..=LONGEST_COUNT {
         let goes_on = match test {
             Op::SLessThan => int(value) < int(bound),
             Op::SLessThanEqual => int(value) <= int(bound),

@@ -95,9 +95,7 @@ impl Row<'_> {
     }
 
     fn go_on_to(&mut self, label: Word) {
-        if self.blocks.last().and_then(|last| last.instructions.last()).is_none_or(|end| opcode(end) != Op::Kill) {
-            self.write(|code| code.statement(Op::Branch, &[label]));
-        }
+        self.write(|code| code.statement(Op::Branch, &[label]));
         self.begin(label);
     }
 
@@ -125,7 +123,7 @@ impl Row<'_> {
     /// Adds an old block, without its jump.
     fn run(&mut self, mut block: Block) -> Exit {
         block.instructions.retain(|found| !matches!(opcode(found), Op::SelectionMerge | Op::LoopMerge));
-        let jump = block.instructions.pop_if(|end| opcode(end) != Op::Kill);
+        let jump = block.instructions.pop();
         self.blocks.push(block);
         let Some(jump) = jump else { return Exit::To(RETURNED) };
         match (opcode(&jump), self.result) {

@@ -61,40 +61,41 @@ pub fn color_name(module: &Module, variables: &Variables) -> Option<String> {
     (may_be_set(output) && may_be_set(named)).then(|| module.name(named).into())
 }
 
-/// Adds the function that the runtime's `entry` calls, and returns it.
-pub fn connect(
-    module: &mut Module,
-    variables: &Variables,
-    entry: &str,
-    compiled: &mut Compiled,
-) -> Result<Word, Diagnostic> {
-    let has_loops = !compiled.loops.is_empty();
-    let output = output(module, variables);
+/// The variables in which a watching shader keeps its value and that value's width.
+fn watched(module: &Module, variables: &Variables) -> Option<[Word; 2]> {
     let named = |name: &str| {
         variables.iter().map(|found| found.0).find(|&found| module.name(found) == format!("{PREFIX}{name}"))
     };
-    let watched = named("value").zip(named("width"));
-    let finish = |code: &mut Code, discarded: usize| {
-        if let Some(output) = output {
-            let color = color_of(code, output);
-            code.call("set_color", None, &[color]);
+    Some([named("value")?, named("width")?])
+}
+
+fn report_watched(code: &mut Code, watched: Option<[Word; 2]>) {
+    if let Some(variables) = watched {
+        let arguments = variables.map(|variable| code.load(variable));
+        code.call("set_watched", None, &arguments);
+    }
+}
+
+/// Makes each `discard` set a flag and return, since a pixel that is really discarded can report nothing.
+pub fn lower_discards(module: &mut Module, variables: &Variables) {
+    let watched = watched(module, variables);
+    module.each_function(|module, function| {
+        for block in &mut function.blocks {
+            if block.instructions.pop_if(|end| opcode(end) == Op::Kill).is_some() {
+                block.instructions.extend(module.code(|code| {
+                    report_watched(code, watched);
+                    code.call("discard_pixel", None, &[]);
+                    code.return_zero(function.def.as_ref());
+                }));
+            }
         }
-        if let Some((value, width)) = watched {
-            let arguments = [code.load(value), code.load(width)];
-            code.call("set_watched", None, &arguments);
-        }
-        if has_loops {
-            code.call("loops_end", None, &[]);
-        }
-        let discarded = code.module.index(discarded);
-        code.call(&format!("{entry}_end"), None, &[discarded]);
-    };
-    module.rewrite(|code, instruction, _| {
-        if opcode(&instruction) == Op::Kill {
-            finish(code, 1);
-        }
-        code.push(instruction);
     });
+}
+
+/// Adds the function that the runtime's entry point calls, and returns it.
+pub fn connect(module: &mut Module, variables: &Variables, compiled: &mut Compiled) -> Result<Word, Diagnostic> {
+    let has_loops = !compiled.loops.is_empty();
+    let (output, watched) = (output(module, variables), watched(module, variables));
     let learner = module.add_function(|code| {
         for &(variable, class) in variables {
             feed(code, variable, class, &mut compiled.inputs);
@@ -103,7 +104,14 @@ pub fn connect(
             code.call("loops_begin", None, &[]);
         }
         code.call_own(code.module.main);
-        finish(code, 0);
+        if let Some(output) = output {
+            let color = color_of(code, output);
+            code.call("set_color", None, &[color]);
+        }
+        report_watched(code, watched);
+        if has_loops {
+            code.call("loops_end", None, &[]);
+        }
     });
     if compiled.inputs.len() > limits::UNIFORMS {
         return Err(limits::too_large(format!("it reads more than {} uniforms and sliders", limits::UNIFORMS)));

@@ -4,6 +4,7 @@
 mod budget;
 mod carry;
 mod checks;
+mod clear;
 mod code;
 mod counted;
 mod depth;
@@ -13,6 +14,7 @@ mod indices;
 mod interface;
 mod link;
 mod module;
+mod portable;
 mod repair;
 mod size;
 mod switch;
@@ -21,6 +23,8 @@ mod trace;
 mod update;
 mod zero;
 
+use clear::LARGE_ARRAY_SCALARS;
+pub use clear::with_arrays_cleared_in_loops;
 use module::Module;
 
 use super::{Compiled, Variant};
@@ -35,13 +39,14 @@ pub enum Loops {
 
 pub fn instrument(words: &[u32], outline: &Outline, variant: &Variant, loops: Loops) -> Result<Compiled, Diagnostic> {
     let mut module = Module::read(words)?;
-    size::check(&module, outline)?;
+    let instructions = size::check(&module, outline)?;
     repair::refuse_textures(&mut module, outline)?;
     let mut compiled = Compiled { uses_derivatives: flow::uses_derivatives(&module), ..Compiled::default() };
     compiled.can_be_undefined = checks::are_needed(&module);
     let variables = interface::make_private(&mut module);
     compiled.color_name = interface::color_name(&module, &variables).unwrap_or_default();
     let counts = counted::find(&module);
+    compiled.most_instructions = counts.total.saturating_add(1).saturating_mul(instructions);
     if *variant == Variant::Inspect {
         compiled.checks = checks::add(&mut module);
     }
@@ -52,10 +57,12 @@ pub fn instrument(words: &[u32], outline: &Outline, variant: &Variant, loops: Lo
     }
     zero::add(&mut module, outline);
     compiled.tables = tables::extract(&mut module);
-    size::check_variables(&module, outline)?;
+    compiled.has_large_arrays = size::check_variables(&module, outline)? > LARGE_ARRAY_SCALARS;
+    portable::rewrite(&mut module);
     if loops == Loops::Budgeted {
         compiled.loops = budget::add(&mut module, &counts);
     }
+    interface::lower_discards(&mut module, &variables);
     switch::lower(&mut module);
     update::inline(&mut module);
     depth::limit(&mut module, outline)?;
@@ -64,7 +71,7 @@ pub fn instrument(words: &[u32], outline: &Outline, variant: &Variant, loops: Lo
         Variant::Inspect => "inspect",
         Variant::Watch(_) => "watch",
     };
-    let learner = interface::connect(&mut module, &variables, entry, &mut compiled)?;
+    let learner = interface::connect(&mut module, &variables, &mut compiled)?;
     repair::non_finite_constants(&mut module);
     compiled.words = link::link(module, entry, learner);
     Ok(compiled)

@@ -9,8 +9,7 @@ use rspirv::{
 
 use super::{
     code::Code,
-    link::RUNTIME,
-    module::{Module, id, id_operands, ids, literal, opcode, stated_line},
+    module::{Module, id, ids, literal, opcode, stated_line},
 };
 use crate::{
     diagnostic::Diagnostic,
@@ -41,17 +40,13 @@ pub fn refuse_textures(module: &mut Module, outline: &Outline) -> Result<(), Dia
 pub fn operations(module: &mut Module) {
     module.each_function(|module, function| {
         // A function that ends with no `return` gives zero. So does one that the budget lets out of an endless loop.
-        let returns = function.def.as_ref().and_then(|def| def.result_type).unwrap_or(0);
-        let is_void = returns == RUNTIME.void;
         let updates: HashSet<_> =
             function.all_inst_iter().filter(|found| opcode(found) == Op::LoopMerge).map(|found| id(found, 1)).collect();
         for block in
             function.blocks.iter_mut().filter(|block| block.label_id().is_none_or(|label| !updates.contains(&label)))
         {
-            if let Some(end) = block.instructions.last_mut().filter(|end| opcode(end) == Op::Unreachable) {
-                let (op, operands) =
-                    if is_void { (Op::Return, vec![]) } else { (Op::ReturnValue, vec![module.zero(returns)]) };
-                *end = Instruction::new(op, None, None, id_operands(&operands));
+            if block.instructions.pop_if(|end| opcode(end) == Op::Unreachable).is_some() {
+                block.instructions.extend(module.code(|code| code.return_zero(function.def.as_ref())));
             }
         }
     });
@@ -71,14 +66,7 @@ fn replacement(code: &mut Code, instruction: &Instruction) -> Option<Word> {
             let is_equal = code.value(Op::FOrdEqual, ty, &[a, b]);
             code.value(Op::LogicalNot, ty, &[is_equal])
         }
-        // naga takes this through floats. GLSL defines it only where neither side is negative, so signs don't count.
-        Op::SMod => {
-            let unsigned = code.module.shaped(Scalar::Uint, code.module.shape(ty)?.width);
-            let b = divisor(code, b);
-            let sides = [a, b].map(|side| code.value(Op::Bitcast, unsigned, &[side]));
-            let rest = code.value(Op::UMod, unsigned, &sides);
-            code.value(Op::Bitcast, ty, &[rest])
-        }
+        Op::SMod => floored_remainder(code, ty, a, b)?,
         op @ (Op::SDiv | Op::UDiv | Op::UMod) => {
             let b = divisor(code, b);
             code.value(op, ty, &[a, b])
@@ -92,6 +80,33 @@ fn replacement(code: &mut Code, instruction: &Instruction) -> Option<Word> {
         }
         _ => return library_replacement(code, instruction, ty),
     })
+}
+
+/// GLSL defines `%` only where neither side is negative. Elsewhere the result takes the divisor's sign, as `mod` does.
+/// naga's own goes through floats, and drivers differ on a signed one, so it is made of an unsigned one.
+fn floored_remainder(code: &mut Code, ty: Word, a: Word, b: Word) -> Option<Word> {
+    let width = code.module.shape(ty)?.width;
+    let (unsigned, last_bit) = (code.module.shaped(Scalar::Uint, width), code.module.index(31));
+    let last_bit =
+        if width == 1 { last_bit } else { code.value(Op::CompositeConstruct, unsigned, &vec![last_bit; width]) };
+    // All ones for a negative number, and else zero.
+    let sign = |code: &mut Code, value| code.value(Op::ShiftRightArithmetic, ty, &[value, last_bit]);
+    let b = divisor(code, b);
+    let b_sign = sign(code, b);
+    let negated_with_b = |code: &mut Code, value| {
+        let flipped = code.value(Op::BitwiseXor, ty, &[value, b_sign]);
+        code.value(Op::ISub, ty, &[flipped, b_sign])
+    };
+    let (a, b) = (negated_with_b(code, a), negated_with_b(code, b));
+    // For a negative `a`, it is b - 1 - (-a - 1) % b.
+    let a_sign = sign(code, a);
+    let sides =
+        [code.value(Op::BitwiseXor, ty, &[a, a_sign]), b].map(|side| code.value(Op::Bitcast, unsigned, &[side]));
+    let rest = code.value(Op::UMod, unsigned, &sides);
+    let rest = code.value(Op::Bitcast, ty, &[rest]);
+    let parts = [code.value(Op::BitwiseXor, ty, &[rest, a_sign]), code.value(Op::BitwiseAnd, ty, &[b, a_sign])];
+    let rest = code.value(Op::IAdd, ty, &parts);
+    Some(negated_with_b(code, rest))
 }
 
 /// naga refuses a division by a constant zero, even one that never runs, so the divisor goes through a variable.

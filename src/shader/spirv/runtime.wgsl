@@ -6,13 +6,11 @@ struct Frame {
     // A pixel of the target shows the canvas at origin + its place * scale.
     origin: vec2f,
     scale: vec2f,
-    // While tracing: which pixel of each block reports.
-    lane: vec2u,
     // While tracing: the side of the block of pixels that together make one cell.
     block: u32,
     columns: u32,
     mode: u32,
-    // The first check that counts, or the first entry of the trace that is wanted.
+    // The first check that counts, or the number of the first cell of the trace.
     focus: u32,
     budget: u32,
     // Two, unknown to the driver's optimiser.
@@ -25,52 +23,53 @@ const SAMPLE = 1u;
 const TRACE = 2u;
 const SCAN = 3u;
 
-struct Cell { tag: vec4u, value: vec4u }
+// The same as `TABLE_COLUMNS` in shader/mod.rs.
+const TABLE_COLUMNS = 1024u;
 
-struct Results {
-    // The loop that never ended, from 1.
-    halted: u32,
-    // Whether it was the driver that ended it.
-    cut_short: u32,
-    entries: u32,
-    discarded: u32,
-    color: vec4f,
-    cells: array<Cell>,
-}
+// What an inspecting or watching shader writes. `color` is the picture or, in the other modes, a tag of 24 bits.
+struct Targets { @location(0) color: vec4f, @location(1) value: vec4u }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
-@group(0) @binding(1) var<storage, read_write> results: Results;
-@group(0) @binding(2) var<storage, read> tables: array<u32>;
+@group(0) @binding(1) var tables: texture_2d<u32>;
 
 var<private> place: vec2f;
-var<private> cell: u32;
-var<private> reports: bool;
 var<private> color: vec4f;
+var<private> is_discarded: bool;
 
 fn input(index: u32) -> vec4f { return frame.inputs[index]; }
 fn frag_coord() -> vec4f { return vec4f(place, 0.5, 1.0); }
 fn uv() -> vec4f { return vec4f(place / frame.canvas, 0.0, 1.0); }
-fn table_word(offset: u32, part: u32) -> u32 { return tables[offset + part]; }
-fn set_color(value: vec4f) { color = value; }
+fn set_color(value: vec4f) { color = select(value, vec4f(0.0), is_discarded); }
+
+fn table_word(offset: u32, part: u32) -> u32 {
+    let at = offset + part;
+    return textureLoad(tables, vec2i(vec2u(at % TABLE_COLUMNS, at / TABLE_COLUMNS)), 0).x;
+}
 
 // Stands for the generated function that feeds and runs the learner's `main`.
 fn learner() {}
 
-fn begin(position: vec2f) {
-    let pixel = vec2u(position);
-    place = frame.origin + position * frame.scale;
-    cell = pixel.y * frame.columns + pixel.x;
-    reports = frame.mode != SHOW;
+// A discarded pixel must still report, so it runs on to its end: with no fuel, and with nothing more recorded.
+fn discard_pixel() {
+    fuel_at_discard = select(fuel, fuel_at_discard, is_discarded);
+    entries_at_discard = select(entries, entries_at_discard, is_discarded);
+    is_discarded = true;
+    fuel = 0;
+}
+
+fn bytes_of(tag: u32) -> vec3f { return vec3f((vec3u(tag) >> vec3u(0u, 8u, 16u)) & vec3u(255u)) / 255.0; }
+
+// Alpha says how the loops ended: 1 by themselves, 0 by the budget, and 1/255 by the driver. gpu/halt.rs reads it.
+fn with_halt(rgb: vec3f) -> vec4f {
+    return select(vec4f(rgb, 1.0), vec4f(bytes_of(halted), f32(is_cut_short) / 255.0), halted != 0u);
 }
 
 @fragment
 fn picture(@builtin(position) position: vec4f) -> @location(0) vec4f {
     place = frame.origin + position.xy * frame.scale;
     learner();
-    return vec4f(color.rgb, 1.0);
+    return with_halt(color.rgb);
 }
-
-fn picture_end(discarded: u32) {}
 
 // ---- `inverse`, as the adjugate over the determinant
 
@@ -101,15 +100,14 @@ fn invert_4_columns(m: mat4x4f) -> mat4x4f {
 // ---- The loop budget
 
 var<private> fuel: i32;
-var<private> was_halted: bool;
+var<private> fuel_at_discard: i32;
 var<private> longest: i32;
 var<private> blamed: u32;
+// The loop that never ended, from 1, and whether it was the driver that ended it.
+var<private> halted: u32;
+var<private> is_cut_short: bool;
 
-fn loops_begin() {
-    // Once one pixel has failed, the others need not find out for themselves.
-    was_halted = results.halted != 0u;
-    fuel = select(i32(frame.budget), 0, was_halted);
-}
+fn loops_begin() { fuel = i32(frame.budget); }
 
 fn loop_enter() -> i32 { return fuel; }
 
@@ -137,17 +135,17 @@ fn loops_end() {
         sum += passes;
         if passes >= 2u * frame.two { break; }
     }
-    if (fuel <= 0 || sum != 10u) && !was_halted {
-        results.halted = max(blamed, 1u);
-        results.cut_short = u32(fuel > 0);
-    }
+    let has_fuel = select(fuel, fuel_at_discard, is_discarded) > 0;
+    is_cut_short = has_fuel & (sum != 10u);
+    halted = select(max(blamed, 1u), 0u, has_fuel & (sum == 10u));
 }
 
 // ---- The trace
-// Every cell runs the same pixel and keeps one entry of it. That needs no writes inside the shader's
-// own code, which software drivers compile very slowly.
+// Every cell runs the same pixel and keeps one entry of it, since a fragment can write only its own cell.
+// The first cell keeps the colour instead, and the second the number of entries.
 
 var<private> entries: u32;
+var<private> entries_at_discard: u32;
 var<private> wanted: u32;
 var<private> kept_site: u32;
 var<private> kept: vec4u;
@@ -156,7 +154,12 @@ var<private> kept: vec4u;
 fn record(site: u32, value: vec4u, width: u32) {
     let keep = entries == wanted;
     kept_site = select(kept_site, site, keep);
-    kept = select(kept, select(kept, value, keep), vec4u(0u, 1u, 2u, 3u) < vec4(width));
+    kept = vec4u(
+        select(kept.x, value.x, keep & (width > 0u)),
+        select(kept.y, value.y, keep & (width > 1u)),
+        select(kept.z, value.z, keep & (width > 2u)),
+        select(kept.w, value.w, keep & (width > 3u)),
+    );
     entries += 1u;
 }
 
@@ -166,7 +169,7 @@ var<private> failed: u32;
 var<private> failed_with: vec2f;
 
 fn note(check: u32, bad: vec4<bool>, a: vec4f, b: vec4f) {
-    let keep = any(bad) & (check >= frame.focus) & (check < failed - 1u);
+    let keep = any(bad) & (check >= frame.focus) & (check < failed - 1u) & !is_discarded;
     let late = select(vec2f(a.w, b.w), vec2f(a.z, b.z), bad.z);
     let values = select(select(late, vec2f(a.y, b.y), bad.y), vec2f(a.x, b.x), bad.x);
     failed = select(failed, check + 1u, keep);
@@ -186,38 +189,35 @@ fn check_bounds(check: u32, a: vec4f, b: vec4f) { note(check, a > b, a, b); }
 fn check_both_zero(check: u32, a: vec4f, b: vec4f) { note(check, max(abs(a), abs(b)) == ZERO, a, b); }
 fn check_zero_vector(check: u32, a: vec4f, b: vec4f) { note(check, vec4(all(a == ZERO)), a, b); }
 fn check_zero_divisor(check: u32, a: vec4f, b: vec4f) { note(check, b == ZERO, a, b); }
+fn check_remainder(check: u32, a: vec4f, b: vec4f) { note(check, min(a, b - 1.0) < ZERO, a, b); }
 
 fn diagonal(position: vec2f, period: f32) -> bool { return fract((position.x + position.y) / period) < 0.3; }
 
 @fragment
-fn inspect(@builtin(position) position: vec4f) -> @location(0) vec4f {
-    begin(position.xy);
+fn inspect(@builtin(position) position: vec4f) -> Targets {
+    let pixel = vec2u(position.xy);
+    place = frame.origin + position.xy * frame.scale;
     if frame.mode == TRACE {
         // With blocks of two by two, each block is the true pixel's quad, so derivatives stay right.
-        let pixel = vec2u(position.xy);
         place = frame.origin + vec2f(pixel % frame.block) + 0.5;
-        cell = pixel.y / frame.block * frame.columns + pixel.x / frame.block;
-        reports = all(pixel % frame.block == frame.lane);
     }
-    wanted = frame.focus + cell;
+    let cell = frame.focus + pixel.y / frame.block * frame.columns + pixel.x / frame.block;
+    wanted = cell - 2u;
     learner();
-    let mark = select(vec3f(0.1, 0.0, 0.1), vec3f(1.0, 0.2, 0.8), diagonal(position.xy, 10.0));
-    return vec4f(select(color.rgb, mix(saturate(color.rgb), mark, 0.65), failed == frame.focus + 1u), 1.0);
-}
-
-fn inspect_end(discarded: u32) {
-    if reports {
-        var found = Cell(vec4u(4u * (1u - discarded)), bitcast<vec4u>(color));
-        if frame.mode == SCAN {
-            found = Cell(vec4u(failed), bitcast<vec4u>(failed_with.xyxy));
-        } else if frame.mode == TRACE {
-            found = Cell(vec4u(kept_site), kept);
-            results.entries = entries;
-            results.discarded = discarded;
-            results.color = color;
-        }
-        results.cells[cell] = found;
+    var tag = select(4u, 0u, is_discarded);
+    var value = bitcast<vec4u>(color);
+    if frame.mode == SCAN {
+        tag = failed;
+        value = bitcast<vec4u>(failed_with.xyxy);
+    } else if frame.mode == TRACE && cell == 1u {
+        value = vec4u(select(entries, entries_at_discard, is_discarded));
+    } else if frame.mode == TRACE && cell > 1u {
+        tag = kept_site;
+        value = kept;
     }
+    let mark = select(vec3f(0.1, 0.0, 0.1), vec3f(1.0, 0.2, 0.8), diagonal(position.xy, 10.0));
+    let shown = select(color.rgb, mix(saturate(color.rgb), mark, 0.65), failed == frame.focus + 1u);
+    return Targets(with_halt(select(bytes_of(tag), shown, frame.mode == SHOW)), value);
 }
 
 // ---- A watched expression as a picture. ui/stage/legend.rs explains these colours and patterns.
@@ -226,13 +226,13 @@ var<private> watched: vec4f;
 var<private> watched_width: f32;
 
 fn set_watched(value: vec4f, width: f32) {
-    watched = value;
-    watched_width = width;
+    watched = select(value, watched, is_discarded);
+    watched_width = select(width, watched_width, is_discarded);
 }
 
 @fragment
-fn watch(@builtin(position) position: vec4f) -> @location(0) vec4f {
-    begin(position.xy);
+fn watch(@builtin(position) position: vec4f) -> Targets {
+    place = frame.origin + position.xy * frame.scale;
     learner();
     // By bits, since drivers may assume that no float is NaN.
     let magnitude = bitcast<vec4u>(watched) & vec4u(0x7fffffffu);
@@ -251,9 +251,5 @@ fn watch(@builtin(position) position: vec4f) -> @location(0) vec4f {
     if any(magnitude == vec4u(0x7f800000u)) { shown = select(vec3f(0.0, 0.3, 0.2), vec3f(0.2, 1.0, 0.6), square.y % 2u == 0u); }
     if any(magnitude > vec4u(0x7f800000u)) { shown = select(vec3f(0.0), vec3f(1.0, 0.0, 1.0), checker); }
     if watched_width == 0.0 { shown = select(vec3f(0.16), vec3f(0.22), checker); }
-    return vec4f(shown, 1.0);
-}
-
-fn watch_end(discarded: u32) {
-    if reports { results.cells[cell] = Cell(vec4u(u32(watched_width)), bitcast<vec4u>(watched)); }
+    return Targets(with_halt(select(bytes_of(u32(watched_width)), shown, frame.mode == SHOW)), bitcast<vec4u>(watched));
 }

@@ -23,7 +23,8 @@ use crate::{
     },
 };
 
-pub fn check(module: &Module, outline: &Outline) -> Result<(), Diagnostic> {
+/// Returns the number of instructions, with every call written out.
+pub fn check(module: &Module, outline: &Outline) -> Result<u64, Diagnostic> {
     if module
         .globals
         .iter()
@@ -42,13 +43,13 @@ pub fn check(module: &Module, outline: &Outline) -> Result<(), Diagnostic> {
     }
     let functions = module.functions_by_id();
     let refuse = |(function, problem): (Word, Diagnostic)| at_line(problem, outline, module.function_line(function));
-    inlined_size(module.main, &functions, &mut HashMap::new(), 0).map(drop).map_err(refuse)
+    inlined_size(module.main, &functions, &mut HashMap::new(), 0).map(|(size, _)| size).map_err(refuse)
 }
 
-/// Refuses large variables, once the arrays that never change are out of the way.
-pub fn check_variables(module: &Module, outline: &Outline) -> Result<(), Diagnostic> {
+/// Refuses large variables, once the arrays that never change are out of the way. Returns the size of the largest.
+pub fn check_variables(module: &Module, outline: &Outline) -> Result<u64, Diagnostic> {
     let size = |used: Word| module.pointee(used).map_or(0, |ty| module.scalar_count(ty));
-    let mut total = 0;
+    let (mut total, mut largest) = (0, 0);
     for variable in
         module.instructions().flat_map(ids).filter(|&used| size(used) > SMALL_SCALARS).collect::<BTreeSet<_>>()
     {
@@ -61,7 +62,7 @@ pub fn check_variables(module: &Module, outline: &Outline) -> Result<(), Diagnos
                 VARIABLE_SCALARS,
             ));
         }
-        total += size(variable);
+        (total, largest) = (total + size(variable), largest.max(size(variable)));
         if total > ALL_VARIABLES_SCALARS {
             return Err(too_many_numbers(
                 name,
@@ -71,7 +72,7 @@ pub fn check_variables(module: &Module, outline: &Outline) -> Result<(), Diagnos
             ));
         }
     }
-    Ok(())
+    Ok(largest)
 }
 
 fn too_many_numbers(name: &str, outline: &Outline, what: &str, limit: u64) -> Diagnostic {

@@ -1,4 +1,4 @@
-//! Moves large arrays that are never changed into a buffer. As variables, each pixel would fill a copy of its own,
+//! Moves large arrays that are never changed into a texture. As variables, each pixel would fill a copy of its own,
 //! and a software driver would take a minute to compile a few thousand numbers.
 
 use std::collections::{HashMap, HashSet};
@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{glsl::knob::Scalar, shader::limits::SMALL_SCALARS};
 
-/// Returns the buffer's words.
+/// Returns the texture's words.
 pub fn extract(module: &mut Module) -> Vec<u32> {
     let tables = find(module);
     let (mut words, mut starts, mut chains) = (Vec::new(), HashMap::new(), HashMap::new());
@@ -87,7 +87,7 @@ fn flatten(module: &Module, constant: Word, words: &mut Vec<u32>) {
     }
 }
 
-/// Where in the buffer a chain points. Its indices are in range.
+/// Where in the texture a chain points. Its indices are in range.
 fn offset(code: &mut Code, chain: &Instruction, start: usize) -> Word {
     let uint = code.module.shaped(Scalar::Uint, 1);
     let (mut ty, mut offset) = (code.module.pointee(id(chain, 0)).unwrap_or(0), code.module.index(start));

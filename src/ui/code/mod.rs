@@ -107,13 +107,31 @@ fn select(ui: &Ui, id: Id, text: &str, span: &Span) {
     ui.memory_mut(|memory| memory.request_focus(id));
 }
 
+/// What the editor is to show.
+struct Subject<'a> {
+    id: Id,
+    text: &'a Arc<str>,
+    is_solution: bool,
+}
+
+fn frame(ui: &Ui) -> Frame {
+    let colors = palette(ui);
+    let frame = Frame::new().fill(colors.surface).stroke(Outline::new(1.0, colors.line));
+    frame.corner_radius(theme::RADIUS).inner_margin(Margin::symmetric(0, 3))
+}
+
 impl Editor {
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let (study, page, colors) = (cx.study, cx.study.page(), palette(ui));
+    pub fn has_focus(&self, ui: &Ui) -> bool {
+        self.showing.is_some_and(|(id, _)| ui.memory(|memory| memory.has_focus(id)))
+    }
+
+    fn subject<'a>(&mut self, ui: &mut Ui, cx: &Cx<'a>) -> Option<Subject<'a>> {
+        let (study, page) = (cx.study, cx.study.page());
         let solution = page.exercise.as_ref().filter(|_| study.shows_solution());
         let text = &solution.map_or(&page.sketch, |exercise| &exercise.goal).text;
         if text.len() > limits::TEXT_BYTES {
-            return drop(ui.weak("This file is too large to be shown."));
+            ui.weak("This file is too large to be shown.");
+            return None;
         }
         let shows_diff = study.preferences().diff || solution.is_some();
         let before = page.before.as_ref().filter(|_| shows_diff).map(|before| &before.text);
@@ -129,15 +147,26 @@ impl Editor {
         }
         self.diff.update(page.before.as_ref().map(|before| &before.text), text, before.is_some());
 
-        let frame =
-            Frame::new().fill(colors.surface).stroke(Outline::new(1.0, colors.line)).corner_radius(theme::RADIUS);
-        frame.inner_margin(Margin::symmetric(0, 3)).show(ui, |ui| {
+        Some(Subject { id, text, is_solution: solution.is_some() })
+    }
+
+    /// As tall as the code, in a column that scrolls and shows `height` at a time.
+    pub fn show_whole(&mut self, ui: &mut Ui, cx: &mut Cx, height: f32) {
+        if let Some(subject) = self.subject(ui, cx) {
+            frame(ui).show(ui, |ui| self.contents(ui, cx, &subject, height, 0.0));
+        }
+    }
+
+    /// In all the room that is left, where it scrolls by itself.
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        let Some(subject @ Subject { id, .. }) = self.subject(ui, cx) else { return };
+        frame(ui).show(ui, |ui| {
             let height = ui.available_height().max(0.0);
             let mut area = ScrollArea::vertical().id_salt(id).auto_shrink(false).min_scrolled_height(0.0);
             if self.follows {
                 area = area.vertical_scroll_offset(self.offset);
             }
-            let shown = area.show(ui, |ui| self.contents(ui, cx, id, text, solution.is_some(), height));
+            let shown = area.show(ui, |ui| self.contents(ui, cx, &subject, height, height - 1.0));
             let wanted = shown.inner.min(shown.content_size.y - height).max(0.0).round();
             let is_touched = ui.rect_contains_pointer(ui.min_rect())
                 && ui.input(|input| input.pointer.any_down() || input.smooth_scroll_delta.y != 0.0);
@@ -149,7 +178,8 @@ impl Editor {
     }
 
     /// Returns the scroll offset that shows the diff best.
-    fn contents(&mut self, ui: &mut Ui, cx: &mut Cx, id: Id, text: &Arc<str>, is_solution: bool, height: f32) -> f32 {
+    fn contents(&mut self, ui: &mut Ui, cx: &mut Cx, subject: &Subject, height: f32, least_height: f32) -> f32 {
+        let &Subject { id, text, is_solution } = subject;
         let fitting = (ui.available_width() / if cx.view.is_presenting { 32.0 } else { 36.0 }).floor();
         let font = FontId::monospace(if cx.view.is_presenting {
             fitting.clamp(15.0, 28.0)
@@ -160,7 +190,8 @@ impl Editor {
         self.styled.update(ui, text, &font);
         let gutter = (self.styled.line_count().max(10).ilog10() + 4) as f32 * letter;
         let has_focus = ui.memory(|memory| memory.has_focus(id));
-        if std::mem::take(&mut cx.view.wants_editor) && !is_solution {
+        let is_called = std::mem::take(&mut cx.view.wants_editor) && !is_solution;
+        if is_called {
             let line =
                 self.diff.first_change().or(self.workplace).unwrap_or(self.styled.line_count().saturating_sub(3));
             let end = self.styled.line(line).end;
@@ -196,7 +227,7 @@ impl Editor {
             .desired_rows(1);
         let backdrop = ui.painter().add(egui::Shape::Noop);
         let mut output = editor
-            .min_size(egui::vec2(0.0, height - 1.0))
+            .min_size(egui::vec2(0.0, least_height))
             .lock_focus(self.tab_indents)
             .layouter(&mut layouter)
             .show(ui);
@@ -242,8 +273,8 @@ impl Editor {
             }
             numbers::show(ui, cx, &sheet, &mut self.drag, &response);
         }
-        // An error's card takes room from the code, and must not hide the caret.
-        if std::mem::replace(&mut self.height, height) > height && response.has_focus() {
+        // An error's card or an on-screen keyboard takes room from the code, and must not hide the caret.
+        if (std::mem::replace(&mut self.height, height) > height || is_called) && response.has_focus() {
             ui.scroll_to_rect(sheet.rect(&(self.selection.end..self.selection.end)).expand(8.0), None);
         }
         // egui takes both neighbours when a double click falls near the edge of a word, as it must on `d`.

@@ -3,7 +3,6 @@
 use egui::{Align, Layout, ScrollArea, Ui};
 
 use crate::{
-    diagnostic::line_of,
     study::{Command, Stroke},
     ui::{
         dialogs::Dialog,
@@ -72,21 +71,22 @@ fn question(ui: &mut Ui, cx: &mut Cx, words: &str, answers: [(&str, Command); 2]
     });
 }
 
-fn problem(ui: &mut Ui, cx: &mut Cx, Problem { diagnostic, text, check }: &Problem) {
+fn problem(ui: &mut Ui, cx: &mut Cx, found @ Problem { diagnostic, text, check }: &Problem) {
     let colors = palette(ui);
-    let (kind, color) = if diagnostic.is_error() { ("Error", colors.bad) } else { ("Warning", colors.warning) };
-    let place =
-        diagnostic.span.as_ref().map_or(String::new(), |span| format!(" on line {}", line_of(text, span.start)));
+    let color = if diagnostic.is_error() { colors.bad } else { colors.warning };
     card(ui, color, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         ui.horizontal(|ui| {
-            ui.label(egui::RichText::new(format!("{kind}{place}")).font(crate::ui::theme::bold(13.0)).color(color));
+            ui.label(egui::RichText::new(found.heading()).font(crate::ui::theme::bold(13.0)).color(color));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 if let Some(fix) = &diagnostic.fix
                     && ui.button("Fix it").clicked()
                     && *text == cx.study.page().sketch.text
                 {
                     cx.send(Command::Edit(fix.applied_to(text), Stroke::Whole));
+                }
+                if cx.study.progress().bars(text) && ui.button("Try again").clicked() {
+                    cx.send(Command::Forgive(text.clone()));
                 }
                 let is_marked = cx.view.marked_check == *check;
                 if check.is_some()

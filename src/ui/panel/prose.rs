@@ -7,6 +7,7 @@ use crate::{
     publish::for_window,
     study::{Command, Stroke},
     ui::{
+        form::Form,
         state::Cx,
         theme::{self, palette},
         widgets,
@@ -26,8 +27,9 @@ pub struct Prose {
 impl Prose {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let (study, step, colors) = (cx.study, cx.study.step(), palette(ui));
-        let size = if cx.view.is_presenting { 28.0 } else { 19.0 };
-        ui.add(egui::Label::new(RichText::new(&step.title).font(theme::bold(size)).color(colors.strong)).truncate());
+        let (is_wide, size) = (cx.view.form == Form::Wide, if cx.view.is_presenting { 28.0 } else { 19.0 });
+        let title = egui::Label::new(RichText::new(&step.title).font(theme::bold(size)).color(colors.strong));
+        ui.add(if is_wide { title.truncate() } else { title.wrap() });
         let exercise = step.exercise.as_ref().map(|exercise| &exercise.0).filter(|_| study.page().exercise.is_some());
         // A presenter speaks the prose, but a class needs to read a task and its hints.
         if cx.view.is_presenting && exercise.is_none() {
@@ -39,8 +41,9 @@ impl Prose {
             .id_salt((&study.book().key, &step.id))
             .auto_shrink([false, true])
             .min_scrolled_height(20.0);
-        area.max_height(ui.available_height() * MOST).show(ui, |ui| {
-            ui.style_mut().interaction.selectable_labels = true;
+        let mut words = |ui: &mut Ui| {
+            // A finger that is dragged over the text scrolls it.
+            ui.style_mut().interaction.selectable_labels = !ui.input(|input| input.has_touch_screen());
             self.markdown(ui, study.prose());
             for (index, hint) in
                 hints[..seen].iter().enumerate().filter(|_| !study.record().solved && !study.shows_solution())
@@ -52,7 +55,11 @@ impl Prose {
             if std::mem::replace(&mut self.hints, seen) + 1 == seen {
                 ui.scroll_to_cursor(Some(egui::Align::BOTTOM));
             }
-        });
+        };
+        match is_wide {
+            true => area.max_height(ui.available_height() * MOST).show(ui, words).inner,
+            false => ui.scope(&mut words).inner,
+        }
         if exercise.is_some() {
             ui.horizontal(|ui| help_buttons(ui, cx, seen, hints.len()));
         }
@@ -90,9 +97,11 @@ fn help_buttons(ui: &mut Ui, cx: &mut Cx, seen: usize, hints: usize) {
         cx.send(Command::ShowSolution(true));
     }
     if !is_solved {
-        ui.add(
-            egui::Label::new(RichText::new("Click the code to edit it. Next skips the exercise.").small().weak())
-                .truncate(),
-        );
+        let words = match cx.view.form {
+            Form::Wide => "Click the code to edit it. Next skips the exercise.",
+            Form::Small => "Click the code to edit it.",
+            Form::Tall => "Tap the code to edit it.",
+        };
+        ui.add(egui::Label::new(RichText::new(words).small().weak()).truncate());
     }
 }

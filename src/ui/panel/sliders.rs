@@ -12,7 +12,6 @@ use crate::{
     ui::{state::Cx, theme::palette, widgets},
 };
 
-const ROW: f32 = 30.0;
 const LABEL: std::ops::RangeInclusive<f32> = 60.0..=150.0;
 /// A shorter slider would be all knob.
 const LEAST_RAIL: f32 = 48.0;
@@ -31,15 +30,22 @@ fn rows<'a>(cx: &Cx<'a>) -> Vec<(usize, &'a Control)> {
         .collect()
 }
 
+fn row_height(cx: &Cx) -> f32 {
+    cx.view.form.row() + 6.0
+}
+
 pub fn height(cx: &Cx) -> f32 {
-    rows(cx).iter().map(|row| row.0 + 1).fold(cx.study.page().opened.row_count(), usize::max) as f32 * ROW
+    rows(cx).iter().map(|row| row.0 + 1).fold(cx.study.page().opened.row_count(), usize::max) as f32 * row_height(cx)
 }
 
 pub fn show(ui: &mut Ui, cx: &mut Cx) {
-    ScrollArea::vertical().auto_shrink(false).min_scrolled_height(ROW).show(ui, |ui| {
+    ScrollArea::vertical().auto_shrink(false).min_scrolled_height(row_height(cx)).show(ui, |ui| {
         let (_, all) = ui.allocate_space(vec2(ui.available_width(), height(cx) - 1.0));
         for (index, control) in rows(cx) {
-            let rect = Rect::from_min_size(all.min + vec2(0.0, index as f32 * ROW), vec2(all.width(), ROW - 4.0));
+            let rect = Rect::from_min_size(
+                all.min + vec2(0.0, index as f32 * row_height(cx)),
+                vec2(all.width(), row_height(cx) - 4.0),
+            );
             let builder =
                 UiBuilder::new().id_salt(&control.name).max_rect(rect).layout(Layout::left_to_right(Align::Center));
             row(&mut ui.new_child(builder), cx, control);
@@ -52,13 +58,13 @@ fn row(ui: &mut Ui, cx: &mut Cx, control: &Control) {
     let (mut value, range) = (control.value.clone(), control.range(&written));
     ui.spacing_mut().item_spacing.x = 4.0;
     ui.spacing_mut().button_padding.x = 6.0;
-    ui.spacing_mut().interact_size = vec2(20.0, 22.0);
+    ui.spacing_mut().interact_size = vec2(20.0, cx.view.form.row() - 2.0);
     let names = cx.study.lesson().params.iter().map(|(name, param)| param.label.as_deref().unwrap_or(name));
     let longest = names.chain([label]).map(|name| {
         ui.painter().layout_no_wrap(name.into(), egui::FontId::proportional(13.0), egui::Color32::WHITE).size().x
     });
     let label_width = (longest.fold(0.0, f32::max) + 10.0).clamp(*LABEL.start(), *LABEL.end());
-    ui.allocate_ui_with_layout(vec2(label_width, ROW - 4.0), Layout::left_to_right(Align::Center), |ui| {
+    ui.allocate_ui_with_layout(vec2(label_width, row_height(cx) - 4.0), Layout::left_to_right(Align::Center), |ui| {
         ui.set_min_width(label_width);
         ui.add(egui::Label::new(RichText::new(label).size(13.0)).truncate());
     });
@@ -178,7 +184,10 @@ fn component(
         .custom_formatter(move |_, _| shown.to_string())
         .custom_parser(|text| text.trim().replace(',', ".").replace('−', "-").parse().ok());
     let response = ui
-        .add_sized([if width >= LEAST_RAIL { FIELD } else { (FIELD + width + 4.0).max(30.0) }, 22.0], field)
+        .add_sized(
+            [if width >= LEAST_RAIL { FIELD } else { (FIELD + width + 4.0).max(30.0) }, cx.view.form.row() - 2.0],
+            field,
+        )
         .accessible_name(format!("{name} value"));
     take_keyboard(cx, &response);
     if width < LEAST_RAIL {

@@ -1,4 +1,4 @@
-//! The row under the code: the diff toggle, undo, reset, copy and save.
+//! The row under the code: the diff toggle, undo, reset, copy, save and share.
 
 use egui::{Align, Layout, RichText, Ui};
 
@@ -6,6 +6,7 @@ use crate::{
     study::Command,
     ui::{
         dialogs::Dialog,
+        form::Form,
         state::{Action, Cx, Export},
         widgets::{quiet, toggle},
     },
@@ -24,8 +25,11 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
             cx.prefer(|preferences| preferences.diff = !is_on);
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if quiet(ui, "Save as…", "Save the code to a new file").clicked() {
-                cx.view.dialog = Some(Dialog::save(study, Export::Code));
+            if quiet(ui, "Share", "A link that holds this code and its sliders").clicked() {
+                cx.share();
+            }
+            if cx.view.form == Form::Wide && quiet(ui, "Save as…", "Save the code to a new file").clicked() {
+                cx.view.dialog = Some(Dialog::save(cx, Export::Code));
             }
             if study.lesson().is_bare
                 && ui

@@ -32,7 +32,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
         };
         let name = format!("Step {}: {}{state}", index + 1, step.title);
         let response = ui.interact(
-            Rect::from_center_size(centre(index), vec2(spacing.min(24.0), HEIGHT)),
+            Rect::from_center_size(centre(index), vec2(spacing.min(cx.view.form.row()), cx.view.form.row() - 2.0)),
             ui.scope_id().with(index),
             Sense::click(),
         );

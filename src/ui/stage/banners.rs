@@ -59,6 +59,7 @@ fn file_problems(ui: &mut Ui, book: &Book) {
 fn verdict(ui: &mut Ui, cx: &Cx) {
     let (colors, page) = (palette(ui), cx.study.page());
     let (title, words, color) = match cx.sight.verdict() {
+        _ if cx.sight.is_compiling => ("Exercise", "Compiling…", colors.accent),
         _ if cx.sight.has_failed() => {
             ("Not yet", "The code has an error. It is explained under the code.", colors.warning)
         }
@@ -76,7 +77,10 @@ fn verdict(ui: &mut Ui, cx: &Cx) {
         ui.horizontal_centered(|ui| {
             ui.label(RichText::new(title).font(theme::bold(15.0)).color(color));
             ui.add_space(6.0);
-            ui.add(egui::Label::new(with_code(ui, &widgets::sentence(words), colors.text)).wrap());
+            // Where the words are too many for the room, they scroll.
+            let area = ScrollArea::vertical().id_salt("verdict").min_scrolled_height(0.0);
+            let words = egui::Label::new(with_code(ui, &widgets::sentence(words), colors.text)).wrap();
+            area.max_height(height).show(ui, |ui| ui.add(words));
         });
     });
 }

@@ -24,7 +24,10 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
         if ways_fit {
             ways(ui, cx);
         } else {
-            ui.menu_button("View", |ui| ways(ui, cx));
+            ui.menu_button("View", |ui| {
+                ui.spacing_mut().interact_size.y = cx.view.form.row();
+                ways(ui, cx)
+            });
         }
     });
 }

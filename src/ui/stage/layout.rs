@@ -5,11 +5,13 @@ use egui::{Rect, Vec2, emath::GuiRounding, vec2};
 use crate::{
     gpu::{Axis, MAX_SIDE, Size},
     study::Page,
-    ui::state::{Compare, View},
+    ui::{
+        form::Form,
+        state::{Compare, View},
+    },
 };
 
-const GAP: f32 = 10.0;
-const VERDICT_HEIGHT: f32 = 62.0;
+const VERDICT_HEIGHT: f32 = 52.0;
 const CAPTION_HEIGHT: f32 = 22.0;
 
 pub struct Layout {
@@ -25,39 +27,40 @@ pub struct Layout {
 
 impl Layout {
     pub fn new(view: &View, page: &Page, pixels_per_point: f32) -> Self {
-        let mut room = view.stage;
+        let (mut room, is_wide) = (view.stage, view.form == Form::Wide);
+        let gap = if is_wide { 10.0 } else { 6.0 };
         let verdict = page.exercise.as_ref().map(|_| {
-            room.min.y += VERDICT_HEIGHT;
-            view.stage.with_max_y(room.top() - GAP)
+            room.min.y += VERDICT_HEIGHT + gap;
+            view.stage.with_max_y(room.top() - gap)
         });
         let (axis, is_beside) = (view.plot(page), view.compare(page) == Compare::Beside);
         let plot = match axis {
-            Some(Axis::Row) => vec2(0.0, (room.height() * 0.26).clamp(100.0, 240.0) + GAP),
-            Some(Axis::Column) => vec2((room.width() * 0.26).clamp(150.0, 280.0) + GAP, 0.0),
+            Some(Axis::Row) => vec2(0.0, (room.height() * 0.26).clamp(if is_wide { 100.0 } else { 84.0 }, 240.0) + gap),
+            Some(Axis::Column) => vec2((room.width() * 0.26).clamp(150.0, 280.0) + gap, 0.0),
             None => Vec2::ZERO,
         };
         let caption = vec2(0.0, if is_beside { CAPTION_HEIGHT } else { 0.0 });
         let mut size = room.size() - plot - caption;
         if is_beside {
-            size.x = (size.x - GAP) / 2.0;
+            size.x = (size.x - gap) / 2.0;
         }
-        let fixed = view.fixed_canvas.map(|[width, height]| width as f32 / height as f32);
+        let fixed = view.hosting.canvas.map(|[width, height]| width as f32 / height as f32);
         if let Some(aspect) = fixed.or(page.opened.lesson.aspect).or(is_beside.then(|| (size.x / size.y).max(1.0))) {
             size = vec2(aspect, 1.0) * size.y.min(size.x / aspect);
         }
         let pixels = [0, 1].map(|axis| ((size[axis] * pixels_per_point) as u32).clamp(1, MAX_SIDE));
         let size = Vec2::from(pixels.map(|side| side as f32)) / pixels_per_point;
 
-        let whole = size + plot + caption + if is_beside { vec2(size.x + GAP, 0.0) } else { Vec2::ZERO };
+        let whole = size + plot + caption + if is_beside { vec2(size.x + gap, 0.0) } else { Vec2::ZERO };
         let corner = (room.center() - whole / 2.0 + caption).round_to_pixels(pixels_per_point);
         let picture = Rect::from_min_size(corner, size);
         let beside =
-            is_beside.then(|| picture.translate(vec2((size.x + plot.x + GAP).round_to_pixels(pixels_per_point), 0.0)));
+            is_beside.then(|| picture.translate(vec2((size.x + plot.x + gap).round_to_pixels(pixels_per_point), 0.0)));
         let plot = axis.map(|axis| match axis {
-            Axis::Row => picture.with_min_y(picture.bottom() + GAP).with_max_y(picture.bottom() + plot.y),
-            Axis::Column => picture.with_min_x(picture.right() + GAP).with_max_x(picture.right() + plot.x),
+            Axis::Row => picture.with_min_y(picture.bottom() + gap).with_max_y(picture.bottom() + plot.y),
+            Axis::Column => picture.with_min_x(picture.right() + gap).with_max_x(picture.right() + plot.x),
         });
-        Self { picture, beside, plot, verdict, canvas: view.fixed_canvas.unwrap_or(pixels) }
+        Self { picture, beside, plot, verdict, canvas: view.hosting.canvas.unwrap_or(pixels) }
     }
 
     /// The centre of a canvas pixel on the screen.

@@ -11,18 +11,17 @@ use egui::{Align2, Color32, FontId, Pos2, Rect, Stroke, StrokeKind, Ui, UiBuilde
 pub use layout::Layout;
 
 use super::{
+    form::Form,
     state::{Compare, Cx},
     theme::{self, palette},
     widgets,
 };
 
-const MARGIN: f32 = 12.0;
-const BAR_HEIGHT: f32 = 50.0;
-
 pub fn show(ui: &mut Ui, cx: &mut Cx) {
     let whole = ui.max_rect();
-    let (room, bar) = whole.split_top_bottom_at_y(whole.bottom() - BAR_HEIGHT);
-    cx.view.stage = Rect::from_min_max(room.min + vec2(MARGIN, MARGIN), room.max - vec2(MARGIN, 0.0));
+    let (margin, bar_height) = if cx.view.form == Form::Wide { (12.0, 50.0) } else { (6.0, cx.view.form.row() + 6.0) };
+    let (room, bar) = whole.split_top_bottom_at_y(whole.bottom() - bar_height);
+    cx.view.stage = Rect::from_min_max(room.min + vec2(margin, margin), room.max - vec2(margin, 0.0));
     let layout = Layout::new(cx.view, cx.study.page(), ui.pixels_per_point());
     pointer::read(ui, cx, &layout);
     pictures(ui, cx, &layout);
@@ -35,7 +34,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
     bar::show(
         &mut ui.new_child(
             UiBuilder::new()
-                .max_rect(bar.shrink2(vec2(MARGIN, 8.0)))
+                .max_rect(bar.shrink2(vec2(margin, margin / 2.0)))
                 .layout(egui::Layout::left_to_right(egui::Align::Center)),
         ),
         cx,
@@ -100,7 +99,7 @@ fn pictures(ui: &Ui, cx: &Cx, layout: &Layout) {
         }
     }
     if own.is_none() {
-        let words = if sight.has_failed() { "No picture yet: see the error under the code." } else { "Drawing…" };
+        let words = if sight.has_failed() { "No picture yet: see the error under the code." } else { "Compiling…" };
         let words = ui.painter().layout(words.into(), FontId::proportional(14.0), colors.weak, rect.width() - 24.0);
         ui.painter().galley(rect.center() - words.size() / 2.0, words, colors.weak);
     } else if sight.has_failed() {
@@ -111,17 +110,8 @@ fn pictures(ui: &Ui, cx: &Cx, layout: &Layout) {
             Align2::CENTER_BOTTOM,
             "Stale: the last picture that worked",
         );
-    } else if sight.main.is_none() && sight.stand_in.is_some() {
-        // Most steps are ready at once, and a word that flashed up would only distract.
-        let id = ui.scope_id().with(("waiting", &page.step().id));
-        let (now, since) = (ui.input(|input| input.time), ui.data(|data| data.get_temp::<(f64, u64)>(id)));
-        let pass = ui.ctx().cumulative_pass_nr();
-        let since = since.filter(|since| since.1 + 1 == pass).map_or(now, |since| since.0);
-        ui.data_mut(|data| data.insert_temp(id, (since, pass)));
-        if now - since > 0.25 {
-            tag(ui, rect.center(), Align2::CENTER_CENTER, "Drawing…");
-        } else {
-            ui.ctx().request_repaint_after_secs(0.3);
-        }
+    } else if sight.is_compiling {
+        ui.painter().rect_filled(rect, 0, Color32::from_black_alpha(110));
+        tag(ui, rect.center(), Align2::CENTER_CENTER, "Compiling…");
     }
 }

@@ -1,54 +1,41 @@
-//! The threads that compile and draw for the window. The window only leaves orders and picks up results.
+//! The workers that compile and draw for the window. The window leaves orders and picks up reports, and shares nothing
+//! else with them, so the host can run each on a thread, in a process, or in a browser's worker.
 
+mod analysing;
 mod analyst;
 mod painter;
+mod painting;
+mod protocol;
+mod routine;
 mod worker;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::{rc::Rc, time::Duration};
 
-pub use analyst::{Analysis, Analyst, Doubt, Findings, Plotted};
-pub use painter::{Gallery, Hook, Order, Painter, Painting, Role, Thumbnail};
-
-use crate::{
-    engine::{Engine, Sketch},
-    gpu::{Gpu, Inputs, Size},
-    shader::{Compiler, Variant},
+pub use analyst::Analyst;
+pub use painter::{Gallery, Painter, Painting};
+pub use protocol::{
+    Analysis, Delivery, Doubt, Findings, Hook, Numbered, Order, Pictures, Plotted, Report, Role, Scene, Thumbnail,
+    Traits,
 };
+pub use routine::{Outbox, Routine};
+pub use worker::{Link, Start, Worker};
 
-/// What the workers need of the window.
+use crate::gpu::Gpu;
+
+/// What the window needs of its host to get pictures.
 #[derive(Clone)]
 pub struct Services {
     pub context: egui::Context,
     /// The device that the window draws with.
     pub gpu: Gpu,
-    pub compiler: Arc<Compiler>,
+    pub workers: Rc<dyn Workers>,
 }
 
-impl Services {
-    pub fn engine(&self) -> Engine {
-        Engine::new(
-            self.compiler.clone(),
-            (self.gpu.is_shareable() && self.gpu.failure().is_none()).then(|| self.gpu.clone()),
-        )
-    }
-
-    /// Asks for one frame. With no delay at all, egui would run two.
-    pub fn wake(&self) {
-        self.context.request_repaint_after(std::time::Duration::from_nanos(1));
-    }
+pub trait Workers {
+    fn start(&self, services: &Services, start: Start) -> Box<dyn Link>;
 }
 
-/// Everything that decides a picture.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Scene {
-    pub sketch: Arc<Sketch>,
-    pub variant: Variant,
-    pub canvas: Size,
-    pub inputs: Inputs,
-    pub marked_check: Option<usize>,
-}
-
-/// A lock here is held only to copy a few pointers, and what it guards is whole at every moment.
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+/// Asks for one frame. With no delay at all, egui would run two.
+pub fn wake(context: &egui::Context) {
+    context.request_repaint_after(Duration::from_nanos(1));
 }

@@ -1,45 +1,13 @@
-//! Draws the pictures on screen, and then those of the neighbouring steps, so that a step needs no wait.
+//! Orders pictures, and keeps those that have come.
 
-use std::{
-    collections::HashMap,
-    num::NonZeroUsize,
-    sync::{Arc, Mutex, MutexGuard},
-    time::Duration,
-};
-
-use lru::LruCache;
+use std::{collections::HashMap, sync::Arc};
 
 use super::{
-    Scene, Services, locked,
-    worker::{Mailbox, Worker},
+    Services,
+    protocol::{Hook, Order, Pictures, Report, Scene, Thumbnail, Traits},
+    worker::Worker,
 };
-use crate::{
-    engine::{self, Engine, Problems, Sketch},
-    gpu::{Fault, Inputs, Shot, View},
-};
-
-/// The step in view, both of its neighbours, and their goals or parents.
-const KEPT_PICTURES: NonZeroUsize = NonZeroUsize::new(7).unwrap();
-/// A picture that takes longer is first drawn coarsely, in about half this time.
-const SLOW: Duration = Duration::from_millis(80);
-const COARSEST: u32 = 32;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Role {
-    Main,
-    /// The goal, or the parent step.
-    Other,
-    /// A watched value, or the pixels of a warning.
-    Overlay,
-}
-
-/// Where a picture hangs. A newer one takes the place of the older.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Hook {
-    pub lesson: String,
-    pub step: String,
-    pub role: Role,
-}
+use crate::{diagnostic::Diagnostic, engine::Problems, study::progress::Progress};
 
 pub struct Painting {
     /// What was last asked for.
@@ -47,10 +15,7 @@ pub struct Painting {
     /// Its errors if it did not draw, else its warnings.
     pub problems: Problems,
     /// The last picture that did draw.
-    pub drawn: Option<(Shot, wgpu::Texture)>,
-    is_final: bool,
-    /// Whether it failed with its device, so that another device may do better.
-    is_unlucky: bool,
+    pub drawn: Option<(Traits, wgpu::Texture)>,
 }
 
 impl Painting {
@@ -62,173 +27,98 @@ impl Painting {
         self.problems.iter().any(|problem| problem.is_error())
     }
 
-    /// Whether it is of this scene. Inputs that the shader does not read make no difference.
-    pub fn is_of(&self, scene: &Scene) -> bool {
-        let own = &self.scene;
-        let is_current =
-            |(shot, _): &(Shot, _)| scene.sketch.shot(shot.program.clone(), scene.canvas, &scene.inputs) == *shot;
-        own.sketch == scene.sketch
-            && (&own.variant, own.canvas, own.marked_check) == (&scene.variant, scene.canvas, scene.marked_check)
-            && if self.has_failed() {
-                own.inputs.time <= scene.inputs.time
-            } else {
-                self.drawn.as_ref().is_some_and(is_current)
-            }
+    /// Nothing unless the picture is of the scene.
+    pub fn traits(&self) -> Option<Traits> {
+        self.drawn.as_ref().map(|drawn| drawn.0).filter(|_| !self.has_failed())
     }
 }
 
-#[derive(Clone, PartialEq)]
-pub struct Thumbnail {
-    pub lesson: String,
-    pub sketch: Arc<Sketch>,
-    pub size: [u32; 2],
-}
-
-#[derive(Clone, Default, PartialEq)]
-pub struct Order {
-    pub shown: Vec<(Hook, Scene)>,
-    pub ahead: Vec<(Hook, Scene)>,
-    pub thumbnails: Vec<Thumbnail>,
-    /// Whether another order follows at once, as while a shader plays.
-    pub is_moving: bool,
-}
-
+#[derive(Default)]
 pub struct Gallery {
-    pub paintings: LruCache<Hook, Arc<Painting>>,
+    pub paintings: HashMap<Hook, Arc<Painting>>,
     /// By lesson; no texture for a shader that does not draw.
     pub thumbnails: HashMap<String, (Thumbnail, Option<egui::TextureHandle>)>,
-    /// The code that is being drawn now.
-    in_hand: Option<Arc<str>>,
 }
 
 pub struct Painter {
-    worker: Worker<Order>,
-    gallery: Arc<Mutex<Gallery>>,
+    pub worker: Worker,
+    pub gallery: Gallery,
+    context: egui::Context,
+    /// The pictures on screen, which stay even if a new worker knows nothing of them.
+    shown: Vec<Hook>,
 }
 
 impl Painter {
     pub fn new(services: &Services) -> Self {
-        let gallery = Gallery { paintings: LruCache::new(KEPT_PICTURES), thumbnails: HashMap::new(), in_hand: None };
-        let hand = Hand { services: services.clone(), gallery: Arc::new(Mutex::new(gallery)) };
-        Self {
-            gallery: hand.gallery.clone(),
-            worker: Worker::new(services, move |engine, order, mailbox| hand.fill(engine, order, mailbox)),
-        }
+        let mut worker = Worker::new(services);
+        worker.start();
+        Self { worker, gallery: Gallery::default(), context: services.context.clone(), shown: Vec::new() }
     }
 
-    pub fn order(&mut self, order: Order) {
-        let in_hand = self.gallery().in_hand.clone();
-        let is_new_subject = order.shown.iter().all(|(_, scene)| Some(&scene.sketch.text) != in_hand.as_ref());
-        self.worker.order(order, is_new_subject);
-    }
-
-    pub fn gallery(&self) -> MutexGuard<'_, Gallery> {
-        locked(&self.gallery)
-    }
-
-    pub fn is_idle(&self) -> bool {
-        self.worker.is_idle()
-    }
-}
-
-struct Hand {
-    services: Services,
-    gallery: Arc<Mutex<Gallery>>,
-}
-
-/// How a picture is wanted.
-#[derive(Clone, Copy, PartialEq)]
-enum Want {
-    /// At once, coarsely if need be.
-    Soon,
-    /// In full, unless a new order comes first.
-    Sharp,
-}
-
-impl Hand {
-    fn fill(&self, engine: &Engine, order: &Order, mailbox: &Mailbox<Order>) {
-        let wants: &[_] = if order.is_moving { &[Want::Soon] } else { &[Want::Soon, Want::Sharp] };
-        for (&want, (hook, scene)) in wants.iter().flat_map(|want| order.shown.iter().map(move |shown| (want, shown))) {
-            if self.paint(engine, hook, scene, want, mailbox) {
-                self.services.wake();
+    /// Takes out of an order all code that keeps losing the device, and hangs an error in its place.
+    fn withhold(&mut self, pictures: &mut Pictures, progress: &Progress) {
+        pictures.thumbnails.retain(|thumbnail| !progress.bars(&thumbnail.sketch.text));
+        pictures.ahead.retain(|(_, scene)| !progress.bars(&scene.sketch.text));
+        for (hook, scene) in pictures.shown.extract_if(.., |(_, scene)| progress.bars(&scene.sketch.text)) {
+            if self.gallery.paintings.get(&hook).is_none_or(|old| !old.has_failed() || old.scene.sketch != scene.sketch)
+            {
+                let problem = Diagnostic::error(
+                    "the graphics device was lost twice over this code, so it is not drawn",
+                )
+                .hint("make it lighter, with fewer passes in its loops: it is drawn again as soon as it changes");
+                self.hang(hook, scene, problem.into(), None);
+                super::wake(&self.context);
             }
         }
-        // A playing shader always has news, and still gets one neighbour ready between two frames.
-        let mut may_delay = order.is_moving;
-        for (hook, scene) in &order.ahead {
-            let old = locked(&self.gallery).paintings.peek(hook).cloned();
-            let is_ready =
-                old.is_some_and(|old| old.is_of(&Scene { inputs: old.scene.inputs.clone(), ..scene.clone() }));
-            if !is_ready && (std::mem::take(&mut may_delay) || !mailbox.has_news()) {
-                self.paint(engine, hook, scene, Want::Soon, mailbox);
-            }
-        }
-        for thumbnail in order.thumbnails.iter().take_while(|_| !mailbox.has_news()) {
-            self.thumbnail(engine, thumbnail);
-        }
     }
 
-    /// Returns whether the gallery changed.
-    fn paint(&self, engine: &Engine, hook: &Hook, scene: &Scene, want: Want, mailbox: &Mailbox<Order>) -> bool {
-        let old = locked(&self.gallery).paintings.get(hook).cloned();
-        if old.as_ref().is_some_and(|old| old.is_of(scene) && !old.is_unlucky && (old.is_final || want == Want::Soon)) {
-            return false;
+    pub fn order(&mut self, mut pictures: Pictures, progress: &Progress) {
+        self.shown = pictures.shown.iter().map(|(hook, _)| hook.clone()).collect();
+        self.withhold(&mut pictures, progress);
+        let Gallery { paintings, thumbnails } = &mut self.gallery;
+        // The thumbnails of a large course would fill the memory, so only those in view are kept.
+        if thumbnails.len() > 64 {
+            thumbnails.retain(|lesson, _| pictures.thumbnails.iter().any(|shown| shown.lesson == *lesson));
         }
-        locked(&self.gallery).in_hand = Some(scene.sketch.text.clone());
-        let (drawn, problems, is_final) = match self.draw(engine, scene, want, mailbox) {
-            Ok(None) => return false,
-            Ok(Some((shot, texture))) => {
-                let (warnings, is_final) = (scene.sketch.warnings(&shot.program), texture.width() == scene.canvas[0]);
-                (Some((shot, texture)), warnings, is_final)
-            }
-            Err(errors) => (old.and_then(|old| old.drawn.clone()), errors, true),
+        pictures.thumbnails.retain(|wanted| thumbnails.get(&wanted.lesson).is_none_or(|old| old.0 != *wanted));
+        // What held a worker up once is not drawn ahead, where it would hold up the next edit too.
+        let given_up = &self.worker.given_up;
+        pictures
+            .ahead
+            .retain(|(_, scene)| given_up.is_empty() || !given_up.contains(&scene.sketch.pipeline_checksum()));
+        let is_missing = |(hook, scene): &(Hook, Scene)| {
+            paintings
+                .get(hook)
+                .is_none_or(|old| (&old.scene.sketch, &old.scene.variant) != (&scene.sketch, &scene.variant))
         };
-        let painting = Painting { scene: scene.clone(), problems, drawn, is_final, is_unlucky: engine.is_broken() };
-        // What it replaces is freed after the lock is.
-        let _replaced = locked(&self.gallery).paintings.push(hook.clone(), Arc::new(painting));
-        true
+        let is_waited_for = pictures.shown.iter().any(is_missing);
+        self.worker.order(Order::Paint(pictures), is_waited_for);
     }
 
-    fn draw(
-        &self,
-        engine: &Engine,
-        scene: &Scene,
-        want: Want,
-        mailbox: &Mailbox<Order>,
-    ) -> Result<Option<(Shot, wgpu::Texture)>, Problems> {
-        let (shot, gpu) = (engine.shot(&scene.sketch, &scene.variant, scene.canvas, &scene.inputs)?, engine.gpu()?);
-        loop {
-            let needed = shot
-                .program
-                .time_for(scene.canvas[0] * scene.canvas[1])
-                .filter(|&needed| want == Want::Soon && needed > SLOW);
-            let coarseness =
-                needed.map_or(1, |needed| (2.0 * needed.div_duration_f32(SLOW)).sqrt().ceil() as u32).min(COARSEST);
-            let view = View { coarseness, marked_check: scene.marked_check, ..View::EXACT };
-            let pace = |left: Duration| match (mailbox.has_news(), want) {
-                (has_news, Want::Sharp) => !has_news,
-                (_, Want::Soon) => left < 2 * SLOW || coarseness == COARSEST,
-            };
-            match gpu.texture(&shot, view, &self.services.gpu, &pace) {
-                Ok(texture) => return Ok(Some((shot, texture))),
-                // It proved slower than was known: the next try is coarser.
-                Err(Fault::Cancelled) if want == Want::Soon => {}
-                Err(Fault::Cancelled) => return Ok(None),
-                Err(fault) => return Err(engine::explain(&fault, &scene.sketch.text).into()),
+    /// Hangs a picture's problems in its place, and the picture if there is one.
+    fn hang(&mut self, hook: Hook, scene: Scene, problems: Problems, drawn: Option<(Traits, wgpu::Texture)>) {
+        let drawn = drawn.or_else(|| self.gallery.paintings.get(&hook)?.drawn.clone());
+        self.gallery.paintings.insert(hook, Arc::new(Painting { scene, problems, drawn }));
+    }
+
+    /// Takes in what the worker has finished.
+    pub fn collect(&mut self) {
+        while let Some((report, texture)) = self.worker.receive() {
+            match report {
+                Report::Painted { hook, scene, problems, traits, kept } => {
+                    self.hang(hook, scene, problems, traits.zip(texture));
+                    self.gallery.paintings.retain(|hook, _| kept.contains(hook) || self.shown.contains(hook));
+                }
+                Report::Thumbnail(wanted, picture) => {
+                    let texture = picture.map(|picture| {
+                        let size = picture.size.map(|side| side as usize);
+                        let image = egui::ColorImage::from_rgb(size, picture.pixels.as_flattened());
+                        self.context.load_texture(&wanted.lesson, image, egui::TextureOptions::LINEAR)
+                    });
+                    self.gallery.thumbnails.insert(wanted.lesson.clone(), (wanted, texture));
+                }
+                _ => {}
             }
         }
-    }
-
-    fn thumbnail(&self, engine: &Engine, wanted: &Thumbnail) {
-        if locked(&self.gallery).thumbnails.get(&wanted.lesson).is_some_and(|old| old.0 == *wanted) {
-            return;
-        }
-        let texture = engine.picture(&wanted.sketch, wanted.size, &Inputs::at_time(1.5)).ok().map(|picture| {
-            let image =
-                egui::ColorImage::from_rgb(picture.size.map(|side| side as usize), picture.pixels.as_flattened());
-            self.services.context.load_texture(&wanted.lesson, image, egui::TextureOptions::LINEAR)
-        });
-        locked(&self.gallery).thumbnails.insert(wanted.lesson.clone(), (wanted.clone(), texture));
-        self.services.wake();
     }
 }

@@ -1,132 +1,109 @@
-//! A thread with an engine, which always works on the newest order.
-//! A failed device is replaced, and a thread that is stuck in a driver is left behind.
+//! The window's end of one worker. A worker that is held up by a compile which nobody waits for any more is replaced.
 
-use std::{
-    sync::{Arc, Condvar, Mutex, PoisonError},
-    thread,
-    time::{Duration, Instant},
+use std::{collections::HashSet, sync::Arc, time::Duration};
+
+use web_time::Instant;
+
+use super::{
+    Services,
+    protocol::{Delivery, Numbered, Order, Report},
 };
 
-use super::{Services, locked};
-use crate::{engine::Engine, native, shader::STACK_BYTES};
+/// How long a compile may keep other code waiting. Starting a worker takes a good part of this.
+const PATIENCE: Duration = Duration::from_millis(600);
 
-/// A thread that has not looked at its mailbox for this long, while a new order waits, is replaced.
-const PATIENCE: Duration = Duration::from_secs(3);
-/// A thread that has had no order for this long tidies up.
-const REST: Duration = Duration::from_secs(1);
-/// Stuck threads still use the processor, so there is a limit to how many are left behind at once.
-const MAX_ABANDONED: usize = 2;
-
-struct State<O> {
-    order: Option<O>,
-    /// When the thread last showed that it is alive; nothing while it is idle.
-    busy_since: Option<Instant>,
-    is_closed: bool,
+/// A running worker, as its host provides it. Dropping it ends the worker, or leaves it behind.
+pub trait Link {
+    fn send(&mut self, order: Numbered);
+    /// Never waits. The link wakes the window when a report is news.
+    fn receive(&mut self) -> Option<Delivery>;
 }
 
-pub struct Mailbox<O> {
-    state: Mutex<State<O>>,
-    arrived: Condvar,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Start {
+    First,
+    /// In place of one that was stuck. The next may get stuck too, so it should be one that can really be ended.
+    Replacement,
 }
 
-impl<O> Mailbox<O> {
-    /// Whether the order in hand is outdated.
-    pub fn has_news(&self) -> bool {
-        let mut state = locked(&self.state);
-        state.busy_since = Some(Instant::now());
-        state.order.is_some() || state.is_closed
-    }
-
-    fn take(&self) -> Option<O> {
-        let mut state = locked(&self.state);
-        state.busy_since = None;
-        let is_empty = |state: &mut State<O>| state.order.is_none() && !state.is_closed;
-        if self.arrived.wait_timeout_while(state, REST, is_empty).is_ok_and(|waited| waited.1.timed_out()) {
-            native::release_free_memory();
-        }
-        let mut state = self.arrived.wait_while(locked(&self.state), is_empty).unwrap_or_else(PoisonError::into_inner);
-        state.busy_since = Some(Instant::now());
-        state.order.take().filter(|_| !state.is_closed)
-    }
-
-    fn close(&self) {
-        locked(&self.state).is_closed = true;
-        self.arrived.notify_one();
-    }
-}
-
-type Work<O> = Arc<dyn Fn(&Engine, &O, &Mailbox<O>) + Send + Sync>;
-
-pub struct Worker<O> {
+pub struct Worker {
     services: Services,
-    work: Work<O>,
-    mailbox: Arc<Mailbox<O>>,
-    last: Option<O>,
-    abandoned: Vec<Arc<Mailbox<O>>>,
+    /// It starts with the first order.
+    link: Option<Box<dyn Link>>,
+    last: Option<Order>,
+    /// The numbers of the last order that was sent, and of the last that was done.
+    sent: u64,
+    done: u64,
+    /// The checksum of the pipeline that it is compiling, and when the window learnt of that.
+    compiling: Option<(u32, Instant)>,
+    /// The checksums of the pipelines whose compiling was given up.
+    pub given_up: HashSet<u32>,
+    /// The code that it was busy with when it lost its device, until the owner takes that.
+    pub lost_with: Option<Arc<str>>,
 }
 
-impl<O: Clone + PartialEq + Send + 'static> Worker<O> {
-    pub fn new(services: &Services, work: impl Fn(&Engine, &O, &Mailbox<O>) + Send + Sync + 'static) -> Self {
-        let work: Work<O> = Arc::new(work);
-        Self { mailbox: start(services, &work), services: services.clone(), work, last: None, abandoned: Vec::new() }
+impl Worker {
+    pub fn new(services: &Services) -> Self {
+        let (link, last, sent, done, compiling, given_up, lost_with) = Default::default();
+        Self { services: services.clone(), link, last, sent, done, compiling, given_up, lost_with }
     }
 
-    /// `is_new_subject` says that the order is about other code than the one in hand, so that a fresh thread would help.
-    pub fn order(&mut self, order: O, is_new_subject: bool) {
-        let (is_waiting, silence) = {
-            let state = locked(&self.mailbox.state);
-            (state.order.is_some(), state.busy_since.map(|since| since.elapsed()))
-        };
-        let is_new = self.last.as_ref() != Some(&order);
-        self.abandoned.retain(|mailbox| Arc::strong_count(mailbox) > 1);
-        let mut is_replaced = false;
-        if let Some(silence) =
-            silence.filter(|_| (is_new || is_waiting) && is_new_subject && self.abandoned.len() < MAX_ABANDONED)
-        {
-            is_replaced = silence > PATIENCE;
-            if is_replaced {
-                self.mailbox.close();
-                self.abandoned.push(std::mem::replace(&mut self.mailbox, start(&self.services, &self.work)));
-            } else if is_waiting {
-                self.services.context.request_repaint_after(PATIENCE - silence);
-            }
+    /// Starts the worker before there is an order, since that takes time.
+    pub fn start(&mut self) -> &mut dyn Link {
+        let services = &self.services;
+        &mut **self.link.get_or_insert_with(|| services.workers.start(services, Start::First))
+    }
+
+    /// `is_waited_for` says that the learner has not yet got what the order asks for first.
+    pub fn order(&mut self, order: Order, is_waited_for: bool) {
+        if is_waited_for {
+            self.replace_if_stuck(&order);
         }
-        if is_new || is_replaced {
-            locked(&self.mailbox.state).order = Some(order.clone());
-            self.mailbox.arrived.notify_one();
+        if self.last.as_ref() != Some(&order) {
+            self.sent += 1;
+            let numbered = Numbered { number: self.sent, order: order.clone() };
+            self.start().send(numbered);
             self.last = Some(order);
         }
+        // The start of a compile wakes nobody, so the window looks again by itself.
+        if is_waited_for && !self.is_idle() {
+            self.services.context.request_repaint_after(PATIENCE / 2);
+        }
+    }
+
+    fn replace_if_stuck(&mut self, order: &Order) {
+        let Some((checksum, since)) = self.compiling else { return };
+        if since.elapsed() > PATIENCE && order.urgent().iter().all(|sketch| sketch.pipeline_checksum() != checksum) {
+            self.given_up.insert(checksum);
+            self.link = Some(self.services.workers.start(&self.services, Start::Replacement));
+            (self.last, self.compiling) = (None, None);
+        }
+    }
+
+    /// The next report that is for the owner.
+    pub fn receive(&mut self) -> Option<Delivery> {
+        loop {
+            match self.link.as_mut()?.receive()? {
+                (Report::Compiling(checksum), _) => {
+                    self.compiling = checksum.map(|checksum| (checksum, Instant::now()))
+                }
+                (Report::Done(number), _) => self.done = number,
+                (Report::DeviceLost, _) => {
+                    self.lost_with = self.suspect();
+                    (self.last, self.compiling, self.done) = (None, None, self.sent);
+                }
+                delivery => return Some(delivery),
+            }
+        }
+    }
+
+    /// The code that the worker is busy with, and so is to blame if the device is lost now.
+    pub fn suspect(&self) -> Option<Arc<str>> {
+        let order = self.last.as_ref().filter(|_| !self.is_idle());
+        self.lost_with.clone().or_else(|| Some(order?.urgent().first()?.text.clone()))
     }
 
     pub fn is_idle(&self) -> bool {
-        let state = locked(&self.mailbox.state);
-        state.order.is_none() && state.busy_since.is_none()
+        self.done == self.sent
     }
-}
-
-impl<O> Drop for Worker<O> {
-    fn drop(&mut self) {
-        self.mailbox.close();
-    }
-}
-
-fn start<O: Send + 'static>(services: &Services, work: &Work<O>) -> Arc<Mailbox<O>> {
-    let state = Mutex::new(State { order: None, busy_since: None, is_closed: false });
-    let mailbox = Arc::new(Mailbox { state, arrived: Condvar::new() });
-    let (services, work, inbox) = (services.clone(), work.clone(), mailbox.clone());
-    let serve = move || {
-        let mut engine = services.engine();
-        while let Some(order) = inbox.take() {
-            // wgpu reports some failures of a device by a panic.
-            let attempt = |engine: &Engine| {
-                std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(engine, &order, &inbox))).is_ok()
-            };
-            if !attempt(&engine) || engine.is_broken() {
-                engine = services.engine();
-                attempt(&engine);
-            }
-        }
-    };
-    _ = thread::Builder::new().stack_size(STACK_BYTES).spawn(serve);
-    mailbox
 }

@@ -86,6 +86,15 @@ impl Screen {
 
     /// Paints the staged frame.
     pub fn paint(&mut self, window: &Window, context: &egui::Context) -> Shown {
+        let shown = self.try_to_paint(window, context);
+        if shown != Shown::Yes {
+            // With nothing staged, the next frame counts as new.
+            self.shapes.clear();
+        }
+        shown
+    }
+
+    fn try_to_paint(&mut self, window: &Window, context: &egui::Context) -> Shown {
         let (Gpu { device, queue, .. }, configuration) = (&self.gpu, &mut self.configuration);
         let size: [u32; 2] =
             <[u32; 2]>::from(window.inner_size()).map(|side| side.min(device.limits().max_texture_dimension_2d));
@@ -94,14 +103,12 @@ impl Screen {
         }
         if size != [configuration.width, configuration.height] {
             [configuration.width, configuration.height] = size;
-            self.surface.configure(device, configuration);
+            self.gpu.configure(&self.surface, configuration);
         }
         let frame = match self.surface.get_current_texture() {
             wgpu::CurrentSurfaceTexture::Success(frame) | wgpu::CurrentSurfaceTexture::Suboptimal(frame) => frame,
             wgpu::CurrentSurfaceTexture::Occluded => return Shown::Hidden,
             _ => {
-                // With nothing staged, the next frame counts as new.
-                self.shapes.clear();
                 configuration.width = 0;
                 return Shown::Retry;
             }
@@ -111,8 +118,7 @@ impl Screen {
         let mut encoder = device.create_command_encoder(&Default::default());
 
         // Clearing paints the background, which saves blending a rectangle over every pixel.
-        let [r, g, b, a] =
-            super::theme::palette_of(context.theme()).background.to_normalized_gamma_f32().map(f64::from);
+        let [r, g, b, a] = crate::ui::background(context.theme()).to_normalized_gamma_f32().map(f64::from);
         let ops =
             wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }), store: wgpu::StoreOp::Store };
         let view = frame.texture.create_view(&Default::default());
@@ -123,7 +129,7 @@ impl Screen {
             .forget_lifetime();
         self.meshes.draw(device, &mut pass, &self.renderer, &primitives, &screen);
         drop(pass);
-        queue.submit([encoder.finish()]);
+        self.gpu.submit(Some(encoder.finish()));
         window.pre_present_notify();
         queue.present(frame);
         Shown::Yes

@@ -41,7 +41,7 @@ impl Meshes {
         })];
         let vertex = wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers };
         let pipeline = device.create_render_pipeline(&crate::gpu::plain_pipeline(vertex, module, targets));
-        Self { pipeline, sampler: super::blit::smooth_sampler(device) }
+        Self { pipeline, sampler: crate::ui::smooth_sampler(device) }
     }
 
     pub fn draw(

@@ -1,13 +1,16 @@
 //! Reading text as people save it, and writing files so that a failure loses nothing.
 
+#[cfg(not(target_family = "wasm"))]
+mod writing;
+
 use std::{
     fs,
-    io::{self, Read, Write},
-    path::{Path, PathBuf},
-    sync::atomic::{AtomicUsize, Ordering},
+    io::{self, Read},
+    path::Path,
 };
 
-use atomic_write_file::AtomicWriteFile;
+#[cfg(not(target_family = "wasm"))]
+pub use writing::{check_writable, rewrite_text, write, write_atomically};
 
 use crate::diagnostic::{Diagnostic, Source};
 
@@ -18,23 +21,28 @@ pub const MAX_FILE_BYTES: u64 = 16 << 20;
 /// Bytes that are neither become U+FFFD, which is harmless in a shader's comment.
 pub fn read(path: &Path) -> Result<Source, Diagnostic> {
     let name = path.display().to_string();
-    let refuse = |problem: Diagnostic| problem.within(&Source::new(&name, ""));
     let mut bytes = Vec::new();
     fs::File::open(path)
         .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|error| refuse(failure("read", path, &error)))?;
+        .map_err(|error| failure("read", path, &error).within(&Source::new(&name, "")))?;
+    decode(name, &bytes)
+}
+
+/// What `read` makes of a file's bytes. More than one byte past the limit is not needed.
+pub fn decode(name: String, bytes: &[u8]) -> Result<Source, Diagnostic> {
+    let refuse = |problem: Diagnostic| problem.within(&Source::new(&name, ""));
     let not_text = |what: &str| {
         let problem = Diagnostic::error(format!("{name} is not a text file{what}"));
         refuse(problem.hint("check that this is the right file: shaders, lessons and articles are plain text"))
     };
-    if let Some(kind) = binary_kind(&bytes, &extension(path)) {
+    if let Some(kind) = binary_kind(bytes, &extension(name.as_ref())) {
         return Err(not_text(&format!(": it is {kind}, not a shader or a lesson")));
     }
     if bytes.len() as u64 > MAX_FILE_BYTES {
         let message = format!("{name} is too large: the limit is {} MiB", MAX_FILE_BYTES >> 20);
         return Err(refuse(Diagnostic::error(message).hint("check that this is the right file, or split it")));
     }
-    let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
+    let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
     if text.contains('\0') {
         // UTF-16 with no byte order mark has a zero beside each Latin letter.
         let is_letter = |pair: &[u8]| matches!(pair, [0, b'\t'..=b'~'] | [b'\t'..=b'~', 0]);
@@ -76,7 +84,10 @@ fn binary_kind(bytes: &[u8], extension: &str) -> Option<&'static str> {
 
 /// Reads a file of prose, where a damaged letter must not pass unnoticed.
 pub fn read_prose(path: &Path) -> Result<Source, Diagnostic> {
-    let source = read(path)?;
+    read(path).and_then(undamaged)
+}
+
+pub fn undamaged(source: Source) -> Result<Source, Diagnostic> {
     match source.text().find(char::REPLACEMENT_CHARACTER) {
         None => Ok(source),
         Some(at) => Err(Diagnostic::error("this character is not valid UTF-8")
@@ -88,74 +99,6 @@ pub fn read_prose(path: &Path) -> Result<Source, Diagnostic> {
 
 pub fn unix_lines(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
-}
-
-/// Writes a file that can be made again, such as a picture, creating its folder. A failure leaves the old file.
-/// It does not wait for the disk, which would slow a batch down only to guard against a power cut.
-pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
-    static WRITTEN: AtomicUsize = AtomicUsize::new(0);
-    replace(path, bytes, |real| {
-        let nth = WRITTEN.fetch_add(1, Ordering::Relaxed);
-        let temporary = real.with_file_name(format!(".shaderstep-{}-{nth}.tmp", std::process::id()));
-        let attempt = || {
-            fs::write(&temporary, bytes)?;
-            if let Ok(old) = real.metadata() {
-                // Some file systems have no permissions to set.
-                _ = fs::set_permissions(&temporary, old.permissions());
-            }
-            fs::rename(&temporary, real)
-        };
-        attempt().inspect_err(|_| _ = fs::remove_file(&temporary))
-    })
-}
-
-/// Replaces a text file that `read` has read, and keeps its line ends. It refuses where reading had to drop a letter.
-pub fn rewrite_text(path: &Path, text: &str) -> Result<(), Diagnostic> {
-    let old = fs::read(path).unwrap_or_default();
-    let (old, _, is_lossy) = encoding_rs::UTF_8.decode(&old);
-    if is_lossy && text.contains(char::REPLACEMENT_CHARACTER) {
-        let problem =
-            Diagnostic::error(format!("{} is not UTF-8, and saving would damage its letters", path.display()));
-        return Err(problem.hint("type each \u{FFFD} in the code again, or use Save as"));
-    }
-    write_atomically(path, text.replace('\n', if old.contains("\r\n") { "\r\n" } else { "\n" }).as_bytes())
-}
-
-/// Writes someone's work: after a crash the file holds either the old text or the new.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
-    replace(path, bytes, |real| {
-        let mut file = AtomicWriteFile::open(real)?;
-        file.write_all(bytes)?;
-        file.commit()
-    })
-}
-
-/// Has `swap` put a new file in the place of the one that `path` leads to.
-fn replace(path: &Path, bytes: &[u8], swap: impl FnOnce(&Path) -> io::Result<()>) -> Result<(), Diagnostic> {
-    check_writable(path)?;
-    let written = if path.metadata().is_ok_and(|found| !found.is_file()) {
-        // A pipe or a device is written to, and must stay what it is.
-        fs::write(path, bytes)
-    } else {
-        let real = behind_links(path);
-        real.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| swap(&real))
-    };
-    written.map_err(|error| failure("write", path, &error))
-}
-
-/// Replacing a link would cut it from the file that it stands for.
-fn behind_links(path: &Path) -> PathBuf {
-    let missing_target = |_| fs::read_link(path).map(|target| path.with_file_name(target));
-    fs::canonicalize(path).or_else(missing_target).unwrap_or_else(|_| path.to_owned())
-}
-
-/// Refuses a file that is marked read-only. The system would not: a rename asks only the folder, and root may do all.
-pub fn check_writable(path: &Path) -> Result<(), Diagnostic> {
-    if path.metadata().is_ok_and(|found| found.is_file() && found.permissions().readonly()) {
-        let problem = Diagnostic::error(format!("cannot write {}: it is read-only", path.display()));
-        return Err(problem.hint("change its permissions, or choose another name"));
-    }
-    Ok(())
 }
 
 /// Explains a failed `action` ("read", "write") on a path.

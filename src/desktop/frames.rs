@@ -8,10 +8,11 @@ use std::{
 use egui_winit::accesskit_winit;
 use winit::{event::WindowEvent, keyboard::ModifiersState, window::Window};
 
-use super::{
-    App, Quitting, Services,
-    screen::{Screen, Shown},
-};
+use super::screen::{Screen, Shown};
+use crate::ui::{App, Quitting, events_of_one_frame, work::Services};
+
+/// How often a window that cannot be seen tries to paint.
+const HIDDEN_RETRY: Duration = Duration::from_millis(500);
 
 pub struct Open {
     app: App,
@@ -31,24 +32,6 @@ pub struct Open {
     is_closing: bool,
     modifiers: ModifiersState,
     system_theme: Option<egui::Theme>,
-}
-
-/// The focus moves, and shortcuts act, before a frame's text is read. So Esc, Tab, a click or Ctrl+S that
-/// follows typing waits for the next frame, or that typing would be lost or left out.
-fn events_of_one_frame(events: &[egui::Event]) -> usize {
-    use egui::{Event, Key};
-    let must_wait = |event: &Event| match event {
-        Event::Key { key, pressed: true, modifiers, .. } => {
-            matches!(key, Key::Escape | Key::Tab) || modifiers.command_only()
-        }
-        _ => matches!(event, Event::PointerButton { pressed: true, .. }),
-    };
-    let first_key = events
-        .iter()
-        .position(|event| matches!(event, Event::Text(_) | Event::Paste(_) | Event::Key { pressed: true, .. }));
-    first_key
-        .and_then(|first| (first + 1..events.len()).find(|&index| must_wait(&events[index])))
-        .unwrap_or(events.len())
 }
 
 impl Open {
@@ -149,6 +132,8 @@ impl Open {
         let Some(screen) = &mut self.screen else { return };
         match screen.paint(&self.window, self.input.egui_ctx()) {
             Shown::Retry => self.schedule(self.next_frame()),
+            // Not every system says when the window comes into view again.
+            Shown::Hidden => self.schedule(Instant::now() + HIDDEN_RETRY),
             Shown::Yes if screen.gpu.failure().is_none() => self.recoveries = 0,
             _ => {}
         }
@@ -185,6 +170,7 @@ impl Open {
             });
         }
         match event {
+            WindowEvent::Occluded(false) => self.window.request_redraw(),
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             // Some systems report AltGr as Ctrl and Alt, and egui would drop the bracket that it types.
             WindowEvent::KeyboardInput { event, .. }

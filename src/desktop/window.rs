@@ -17,12 +17,13 @@ use winit::{
     window::{Icon, Window, WindowId},
 };
 
-use super::{App, Launch, Quitting, Services, frames::Open, screen::Screen};
+use super::{Launch, frames::Open, screen::Screen};
 use crate::{
     diagnostic::Diagnostic,
     engine::Problems,
     gpu::Gpu,
     shader::{Compiler, Variant},
+    ui::{Quitting, work::Services},
 };
 
 /// A device that fails this often in a row will not recover.
@@ -112,7 +113,7 @@ impl Handler {
             (window.scale_factor() as f32, screen.gpu.device.limits().max_texture_dimension_2d.min(4096) as usize);
         let input =
             egui_winit::State::new(context.clone(), ViewportId::ROOT, window, Some(scale), window.theme(), Some(side));
-        (Services { context, gpu: screen.gpu.clone(), compiler: self.compiler.clone() }, input)
+        (super::services(context, screen.gpu.clone(), self.compiler.clone()), input)
     }
 
     fn create(
@@ -143,7 +144,7 @@ impl Handler {
         let screen = Screen::new(event_loop, &window, early)?;
         let (services, mut input) = self.connect(&window, &screen);
         input.init_accesskit(event_loop, &window, self.proxy.clone());
-        let app = App::new(launch, &services, screen.format());
+        let app = launch.start(&services, screen.format());
         window.set_visible(true);
         let rate = monitor
             .and_then(|monitor| monitor.refresh_rate_millihertz())
@@ -152,7 +153,7 @@ impl Handler {
         #[cfg(target_os = "linux")]
         {
             let proxy = self.proxy.clone();
-            super::desktop_theme::follow(move |theme| _ = proxy.send_event(Event::Theme(theme)));
+            super::system_theme::follow(move |theme| _ = proxy.send_event(Event::Theme(theme)));
         }
         Ok(Open::new(app, screen, input, window, Duration::from_secs(1000) / rate))
     }

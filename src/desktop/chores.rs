@@ -1,0 +1,257 @@
+//! Everything that touches the disk, each on a thread of its own. Results come back as mail.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, PoisonError, mpsc},
+    thread,
+    time::{Duration, Instant},
+};
+
+use crate::{
+    diagnostic::Diagnostic,
+    engine::Problems,
+    files,
+    gpu::Size,
+    lesson::{BUILT_IN, Course, SHADER_EXTENSIONS, Target},
+    publish::share,
+    shader::STACK_BYTES,
+    study::{
+        Book, Study,
+        progress::{Change, Progress},
+        store::{Saver, Saving, Store},
+        watcher::{Events, Watcher},
+    },
+    ui::{
+        Action, App, Content, Dialog, Errand, Export, Host, Hosting, Mail, Notice, Opened,
+        work::{Services, wake},
+    },
+};
+
+/// What a name that was given to the window stands for.
+pub enum Opening {
+    Target(Target),
+    Progress(Progress),
+}
+
+impl Opening {
+    /// Besides a command's targets: a shared link, and a progress file.
+    pub fn resolve(name: Option<&Path>) -> Result<Self, Diagnostic> {
+        if let Some(entry) = name.and_then(|name| share::open(name.to_str()?)) {
+            return entry.map(Target::of_one).map(Self::Target);
+        }
+        let json = name.filter(|path| files::extension(path) != "toml").and_then(|path| files::read(path).ok());
+        match json.as_ref().and_then(Progress::from_file) {
+            Some(progress) => progress.map(Self::Progress),
+            None => Target::resolve(name).map(Self::Target),
+        }
+    }
+}
+
+/// What the window starts with. Reading it is the only time that the disk is waited for.
+pub struct Launch {
+    pub study: Study,
+    pub canvas: Option<Size>,
+    course: Course,
+    store: Option<Store>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Launch {
+    /// Progress is kept in `data`.
+    pub fn new(target: Target, step: Option<&str>, data: Option<PathBuf>) -> Result<Self, Problems> {
+        let no_home = || {
+            Diagnostic::warning("progress is not saved: there is no home folder")
+                .hint("set SHADERSTEP_DATA to a folder")
+        };
+        let (store, progress, warnings) = match data.as_deref().map(Store::open) {
+            Some((store, progress, warnings)) => (Some(store), progress, warnings),
+            None => (None, Default::default(), no_home().into()),
+        };
+        Ok(Self { study: Study::open(&target, step, progress)?, canvas: None, course: target.course, store, warnings })
+    }
+
+    /// `format` is that of the surface that the window draws to.
+    pub fn start(self, services: &Services, format: wgpu::TextureFormat) -> App {
+        let chores = Chores::new(&services.context, self.course, self.store);
+        self.warnings.into_iter().for_each(|warning| chores.post.send(Mail::Notice(Notice::Problem(warning))));
+        let site = std::env::var("SHADERSTEP_SITE").unwrap_or_default();
+        let hosting = Hosting { home: BUILT_IN.into(), site, canvas: self.canvas, ..Hosting::default() };
+        App::new(self.study, Box::new(chores), hosting, services, format)
+    }
+}
+
+/// Sends mail, and wakes the window to read it.
+#[derive(Clone)]
+struct Post<T> {
+    sender: mpsc::Sender<T>,
+    /// It is replaced when the device is.
+    context: Arc<Mutex<egui::Context>>,
+}
+
+impl<T> Post<T> {
+    fn send(&self, mail: T) {
+        _ = self.sender.send(mail);
+        wake(&self.context.lock().unwrap_or_else(PoisonError::into_inner));
+    }
+}
+
+struct Chores {
+    post: Arc<Post<Mail>>,
+    mail: mpsc::Receiver<Mail>,
+    /// A course's watcher has a channel of its own, so that none of its mail outlives it.
+    watcher: Option<(Watcher, mpsc::Receiver<Vec<Book>>)>,
+    saver: Option<Saver>,
+}
+
+impl Host for Chores {
+    fn reconnect(&mut self, context: &egui::Context) {
+        *self.post.context.lock().unwrap_or_else(PoisonError::into_inner) = context.clone();
+    }
+
+    fn watch(&mut self, course: Course) {
+        let (sender, books) = mpsc::channel();
+        let post = Post { sender, context: self.post.context.clone() };
+        self.watcher = Some((Watcher::start(course, Events::Use, move |books| post.send(books)), books));
+    }
+
+    fn receive(&mut self) -> Option<Mail> {
+        self.mail.try_recv().ok().or_else(|| self.watcher.as_ref()?.1.try_iter().last().map(Mail::Shelve))
+    }
+
+    fn save(&mut self, changes: Vec<Change>) {
+        if let Some(saver) = &self.saver {
+            saver.save(changes);
+        }
+    }
+
+    fn saving(&self) -> Option<Saving> {
+        self.saver.as_ref().map(Saver::state)
+    }
+
+    fn run(&mut self, errand: Errand, study: &Study) {
+        match errand {
+            Errand::SaveShader => self.save_shader(study),
+            Errand::Write { content, path, replace } => self.write(content, path, replace, study),
+            Errand::Open(path) => self.open(path, study.progress().clone()),
+            Errand::Take(file) => self.open(file.path().into(), study.progress().clone()),
+            Errand::Browse { to_save } => self.browse(to_save.as_deref()),
+            Errand::ReadArticle => {}
+        }
+    }
+}
+
+impl Chores {
+    fn new(context: &egui::Context, course: Course, store: Option<Store>) -> Self {
+        let (sender, mail) = mpsc::channel();
+        let post = Arc::new(Post { sender, context: Arc::new(Mutex::new(context.clone())) });
+        let (reporter, reported) = (post.clone(), Mutex::new(std::collections::HashSet::new()));
+        let report_once = move |problem: Diagnostic| {
+            if reported.lock().is_ok_and(|mut reported| reported.insert(problem.message.clone())) {
+                reporter.send(Mail::Notice(Notice::Problem(problem)));
+            }
+        };
+        let mut chores = Self { post, mail, watcher: None, saver: store.map(|store| Saver::start(store, report_once)) };
+        chores.watch(course);
+        chores
+    }
+
+    fn start(&self, chore: impl FnOnce() -> Result<Option<Mail>, Problems> + Send + 'static) {
+        let post = self.post.clone();
+        _ = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || match chore() {
+            Ok(mail) => mail.into_iter().for_each(|mail| post.send(mail)),
+            Err(problems) => post.send(Mail::Notice(Notice::Failed(problems))),
+        });
+    }
+
+    /// Writes a bare shader to its own file, unless that holds something which the learner has not seen.
+    fn save_shader(&self, study: &Study) {
+        let (page, Some(path)) = (study.page().clone(), study.book().entry.path().map(Path::to_owned)) else { return };
+        self.start(move || {
+            if page.has_conflict || files::read(&path).is_ok_and(|now| *now.text() != page.written.text) {
+                let problem = Diagnostic::error(format!("{} has changed on disk, so it was not saved", path.display()));
+                return Err(problem.hint("choose which version to keep, or use Save as").into());
+            }
+            files::rewrite_text(&path, &page.sketch.text)?;
+            Ok(saved(&path))
+        });
+    }
+
+    fn write(&self, content: Content, path: PathBuf, replace: bool, study: &Study) {
+        let (what, post) = (content.kind(), self.post.clone());
+        let goes_on_with = (what == Export::Code && study.lesson().is_bare).then(|| study.progress().clone());
+        self.start(move || {
+            let ask_again =
+                |_: &Diagnostic| post.send(Mail::Ask(Dialog::Save { what, path: path.display().to_string() }));
+            let path = destination(what, &path).inspect_err(ask_again)?;
+            if !replace && path.exists() {
+                let question = format!("{} exists. Replace it?", path.display());
+                return Ok(Some(Mail::Ask(Dialog::confirm(
+                    question,
+                    "Replace",
+                    Action::Write { what, path, replace: true },
+                ))));
+            }
+            files::write_atomically(&path, &content.into_bytes())?;
+            if let Some(progress) = goes_on_with
+                && let Ok(target) = Target::resolve(Some(&path))
+            {
+                post.send(Mail::Renamed(Opened::new(target, progress)?));
+            }
+            Ok(saved(&path))
+        });
+    }
+
+    fn open(&self, path: PathBuf, progress: Progress) {
+        let post = self.post.clone();
+        self.start(move || {
+            let opening = Opening::resolve(Some(path.as_path()).filter(|path| !path.as_os_str().is_empty()));
+            let ask_again = |_: &Diagnostic| post.send(Mail::Ask(Dialog::Open { path: path.display().to_string() }));
+            Ok(Some(match opening.inspect_err(ask_again)? {
+                Opening::Target(target) => Mail::Opened(Opened::new(target, progress)?),
+                Opening::Progress(other) => Mail::Merge(other),
+            }))
+        });
+    }
+
+    /// The system's dialog must be made on this thread, and is waited for on another.
+    fn browse(&self, to_save: Option<&Path>) {
+        let picker = rfd::AsyncFileDialog::new();
+        let extensions = [&["toml", "json"], &SHADER_EXTENSIONS[..]].concat();
+        let chosen: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match to_save {
+            Some(path) => {
+                Box::pin(picker.set_file_name(path.file_name().unwrap_or_default().to_string_lossy()).save_file())
+            }
+            None => Box::pin(picker.add_filter("Lessons, shaders and progress", &extensions).pick_file()),
+        };
+        let asked = Instant::now();
+        self.start(move || match pollster::block_on(chosen) {
+            // A missing dialog looks like a cancelled one, but nobody cancels this fast.
+            None if asked.elapsed() < Duration::from_millis(300) => {
+                Err(Diagnostic::warning("this system has no file dialog").hint("type the path").into())
+            }
+            chosen => Ok(chosen.map(|file: rfd::FileHandle| Mail::Browsed(file.path().into()))),
+        });
+    }
+}
+
+/// The file that a typed name stands for, if it may be written. A picture is a PNG, and its name must say so.
+fn destination(what: Export, typed: &Path) -> Result<PathBuf, Diagnostic> {
+    let path = match (what, files::extension(typed).as_str()) {
+        (Export::Code | Export::Progress, _) | (Export::Picture(_), "png") => typed.to_owned(),
+        (Export::Picture(_), "") if !typed.is_dir() => typed.with_extension("png"),
+        (Export::Picture(_), extension) => {
+            let name = typed.file_name().unwrap_or_default().display();
+            let problem = Diagnostic::error(format!("the picture is saved as a PNG, so it cannot be called `{name}`"))
+                .hint("end the name in .png");
+            return Err(match extension {
+                "gif" => problem.hint("for an animation, run `shaderstep render TARGET --seconds 4 -o loop.gif`"),
+                _ => problem,
+            });
+        }
+    };
+    files::check_writable(&path).map(|()| path)
+}
+
+fn saved(path: &Path) -> Option<Mail> {
+    Some(Mail::Notice(Notice::done(format!("Saved {}", std::path::absolute(path).unwrap_or(path.into()).display()))))
+}

@@ -1,0 +1,15 @@
+//! The desktop's host for the window: a winit event loop, threads and processes, and the disk.
+
+mod chores;
+mod fonts;
+mod frames;
+mod meshes;
+mod screen;
+#[cfg(target_os = "linux")]
+mod system_theme;
+mod window;
+mod workers;
+
+pub use chores::{Launch, Opening};
+pub use window::run;
+pub use workers::{SERVE_ARGUMENT, serve, services};

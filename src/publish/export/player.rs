@@ -1,0 +1,60 @@
+//! The files that make a site run: the player, its lessons, and what lets a browser keep them for use offline.
+//! assets/site/page.js loads them.
+
+use base64::{Engine as _, engine::general_purpose::STANDARD};
+use serde_json::json;
+
+use super::File;
+use crate::publish::site::{Site, SiteLesson};
+
+/// The module, gzipped, and the script that binds it. `scripts/player` builds both.
+#[cfg(has_player)]
+const PLAYER: Option<(&[u8], &str)> =
+    Some((include_bytes!("../../../assets/player/player.wasm.gz"), include_str!("../../../assets/player/bindings.js")));
+#[cfg(not(has_player))]
+const PLAYER: Option<(&[u8], &str)> = None;
+
+/// Without the player, a site is its article alone.
+pub const HAS_PLAYER: bool = PLAYER.is_some();
+
+const PAGE_SCRIPT: &str = include_str!("../../../assets/site/page.js");
+const OFFLINE_SCRIPT: &str = include_str!("../../../assets/site/offline/offline.js");
+const APP_ICON: &[u8] = include_bytes!("../../../assets/site/app-icon.png");
+
+/// The files that a page loads with the site's version after their names. None without the player.
+pub fn assets(lessons: &[SiteLesson]) -> Vec<File> {
+    let Some((module, bindings)) = PLAYER else { return Vec::new() };
+    // A worker gets the function's text, since from `file://` it could load no script.
+    let bindings = format!("function playerBindings() {{\n{bindings}\nreturn wasm_bindgen;\n}}\n");
+    let lessons = format!("const lessonFiles = {};\n", json!(json!(lessons).to_string()));
+    let files = [
+        ("page.js", PAGE_SCRIPT.into()),
+        ("player.js", bindings.into()),
+        ("lessons.js", lessons.into()),
+        ("player.bin", module.into()),
+    ];
+    files.map(|(name, bytes)| (format!("assets/{name}"), bytes)).into()
+}
+
+/// The rest. `pages` are the site's other files that are to be there offline.
+pub fn extras(site: &Site, title: &str, assets: &[File], pages: &[String]) -> Vec<File> {
+    let Some((module, _)) = PLAYER else { return Vec::new() };
+    let inline = format!("const playerBytes = \"{}\";\n", STANDARD.encode(module));
+    let manifest = json!({
+        "name": title,
+        "start_url": "index.html",
+        "display": "standalone",
+        "background_color": "#16181d",
+        "icons": [{ "src": "assets/app-icon.png", "sizes": "512x512", "type": "image/png" }],
+    });
+    let kept =
+        Vec::from_iter(assets.iter().map(|(path, _)| format!("{path}?{}", site.version)).chain(pages.iter().cloned()));
+    let offline =
+        format!("const version = {};\nconst files = {};\n\n{OFFLINE_SCRIPT}", json!(site.version), json!(kept));
+    vec![
+        ("assets/player-inline.js".into(), inline.into()),
+        ("assets/app-icon.png".into(), APP_ICON.into()),
+        ("site.webmanifest".into(), format!("{manifest:#}\n").into()),
+        ("offline.js".into(), offline.into()),
+    ]
+}

@@ -1,0 +1,32 @@
+//! What an exported site tells its player: `export` writes these as JSON, and the player reads them.
+
+use serde::{Deserialize, Serialize};
+
+use crate::gpu::Size;
+
+/// The page's `#site` element.
+#[derive(Serialize, Deserialize)]
+pub struct Site {
+    /// A checksum of all that the page loads. It ends their addresses, so that no cache mixes two exports.
+    pub version: String,
+    /// Whether there is a course page, and a folder for each lesson.
+    pub is_course: bool,
+    pub title: Option<String>,
+    pub is_built_in: bool,
+    /// Where the clock starts.
+    pub time: f32,
+    /// `--size`.
+    pub canvas: Option<Size>,
+}
+
+/// One of the lessons in `assets/lessons.js`.
+#[derive(Serialize, Deserialize)]
+pub struct SiteLesson {
+    /// A file's name and text.
+    pub name: String,
+    pub text: String,
+    /// What an address calls the lesson. It is empty where the site has only this one.
+    pub folder: String,
+    /// What an address calls each step, and that step's id.
+    pub steps: Vec<(String, String)>,
+}

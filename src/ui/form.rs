@@ -1,0 +1,55 @@
+//! How the window is divided between the panel and the stage, for its size.
+
+use egui::{CentralPanel, Frame, Panel, Ui, Vec2};
+
+use super::{panel::SidePanel, stage, state::Cx};
+
+/// assets/site/site.css lays its poster out by these sizes too.
+const WIDE: f32 = 700.0;
+const LEAST_FOR_TWO: f32 = 560.0;
+const TALL: f32 = 480.0;
+/// The stage's share of a tall window's height.
+const STAGE_SHARE: f32 = 0.38;
+/// The least height of a control for a finger.
+const FINGER: f32 = 34.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// The panel beside the stage, with room for all its parts.
+    Wide,
+    /// The same with little room, as in a blog's frame: the text and the code scroll as one.
+    Small,
+    /// The stage above the panel, as on a phone.
+    Tall,
+}
+
+impl Form {
+    pub fn of(size: Vec2) -> Self {
+        match size {
+            Vec2 { x, y } if x >= WIDE && y >= TALL => Self::Wide,
+            Vec2 { x, y } if x >= WIDE || (x >= LEAST_FOR_TWO && x > y) => Self::Small,
+            _ => Self::Tall,
+        }
+    }
+
+    /// The height of a row of controls.
+    pub fn row(self) -> f32 {
+        if self == Self::Tall { FINGER } else { 24.0 }
+    }
+}
+
+pub fn show(ui: &mut Ui, cx: &mut Cx, panel: &mut SidePanel) {
+    let Vec2 { x: width, y: height } = ui.available_size();
+    ui.spacing_mut().interact_size.y = cx.view.form.row();
+    if cx.view.form == Form::Tall {
+        let top = Panel::top("stage").frame(Frame::NONE).resizable(false);
+        top.exact_size((height * STAGE_SHARE).round()).show(ui, |ui| stage::show(ui, cx));
+        CentralPanel::no_frame().show(ui, |ui| panel.show(ui, cx));
+        return;
+    }
+    let (id, share) = if cx.view.is_presenting { ("presenter", 0.5) } else { ("panel", 0.43) };
+    let usual = (width * share).clamp(450.0, 960.0).min(if width < WIDE { width * 0.55 } else { width });
+    let side = Panel::left((id, width as u32 / 64)).frame(Frame::NONE).resizable(true).default_size(usual);
+    side.size_range(usual.min(380.0)..=width * 0.7).show(ui, |ui| panel.show(ui, cx));
+    CentralPanel::no_frame().show(ui, |ui| stage::show(ui, cx));
+}

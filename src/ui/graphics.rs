@@ -1,0 +1,136 @@
+//! All that belongs to one graphics device and one egui context: the workers, their results, and their next orders.
+
+use std::{path::PathBuf, sync::Arc};
+
+use super::{
+    blit::Blitter,
+    orders::Orders,
+    sight::Sight,
+    state::View,
+    theme,
+    work::{Analyst, Order, Painter, Pictures, Report, Scene, Services, Thumbnail, Worker},
+};
+use crate::{
+    engine::Problems,
+    gpu::Picture,
+    study::{Page, Study},
+};
+
+/// What is to become of a picture that is being drawn at a size of its own.
+pub enum Purpose {
+    Copy,
+    Write { path: PathBuf, replace: bool },
+}
+
+pub struct Graphics {
+    pub services: Services,
+    pub blitter: Blitter,
+    pub painter: Painter,
+    analyst: Analyst,
+    snapshots: Vec<(Worker, Purpose)>,
+    pub sight: Sight,
+    /// The page in view, and its neighbours.
+    neighbours: Option<(Arc<Page>, Vec<Page>)>,
+    /// The code of the picture on screen, and the frame that first showed it.
+    first_shown: Option<(Arc<str>, u64)>,
+}
+
+impl Graphics {
+    pub fn new(services: &Services, format: wgpu::TextureFormat) -> Self {
+        theme::install(&services.context);
+        services
+            .context
+            .options_mut(|options| options.max_passes = std::num::NonZeroUsize::new(4).unwrap_or(options.max_passes));
+        Self {
+            services: services.clone(),
+            painter: Painter::new(services),
+            analyst: Analyst::new(services),
+            blitter: Blitter::new(&services.gpu, format),
+            snapshots: Vec::new(),
+            sight: Sight::default(),
+            neighbours: None,
+            first_shown: None,
+        }
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.painter.worker.is_idle() && self.analyst.worker.is_idle() && self.snapshots.is_empty()
+    }
+
+    /// Starts over with new workers, which know nothing of what the old ones drew.
+    pub fn replace_workers(&mut self) {
+        (self.painter, self.analyst) = (Painter::new(&self.services), Analyst::new(&self.services));
+    }
+
+    /// The code that is to blame if the window's device is lost now.
+    pub fn suspect(&self) -> Option<Arc<str>> {
+        self.painter.worker.suspect().or_else(|| self.analyst.worker.suspect())
+    }
+
+    /// The code over which a worker has just lost its device.
+    pub fn take_culprit(&mut self) -> Option<Arc<str>> {
+        let (painted, analysed) = (self.painter.worker.lost_with.take(), self.analyst.worker.lost_with.take());
+        painted.or(analysed)
+    }
+
+    /// Picks up the workers' results.
+    pub fn gather(&mut self, page: &Page, view: &View) {
+        self.painter.collect();
+        self.analyst.collect();
+        let now = self.services.context.input(|input| input.time);
+        self.sight = Sight::gather(page, view, &self.painter.gallery, self.analyst.findings.clone(), &self.sight, now);
+        if let Some(seconds) = self.sight.changes_in(now) {
+            self.services.context.request_repaint_after_secs(seconds);
+        }
+    }
+
+    pub fn begin_snapshot(&mut self, scene: Scene, purpose: Purpose) {
+        let mut worker = Worker::new(&self.services);
+        worker.order(Order::Snapshot(scene), false);
+        self.snapshots.push((worker, purpose));
+    }
+
+    pub fn finished_snapshot(&mut self) -> Option<(Result<Picture, Problems>, Purpose)> {
+        let outcome = |(index, (worker, _)): (usize, &mut (Worker, _))| match worker.receive() {
+            Some((Report::Snapshot(picture), _)) => Some((index, picture)),
+            _ => worker.lost_with.take().map(|code| {
+                let fault = crate::gpu::Fault::Device("it was lost over this picture".into());
+                (index, Err(crate::engine::explain(&fault, &code).into()))
+            }),
+        };
+        let (index, picture) = self.snapshots.iter_mut().enumerate().find_map(outcome)?;
+        Some((picture, self.snapshots.remove(index).1))
+    }
+
+    /// `is_moving` says that the shader's clock runs.
+    pub fn give_orders(&mut self, study: &Study, orders: &Orders, thumbnails: Vec<Thumbnail>, is_moving: bool) {
+        let (context, sight, page, progress) = (&self.services.context, &self.sight, study.page(), study.progress());
+        if orders.view.shows_course {
+            return self.painter.order(Pictures { thumbnails, ..Pictures::default() }, progress);
+        }
+        // A new picture is painted before any work that can wait begins, so that it has the processor to itself.
+        let shown = sight.main.as_ref().map(|main| (main.scene.sketch.text.clone(), context.cumulative_frame_nr()));
+        if self.first_shown.as_ref().map(|first| &first.0) != shown.as_ref().map(|now| &now.0) {
+            self.first_shown.clone_from(&shown);
+        }
+        let is_dragging = context.dragged_id().is_some();
+        let pictures = Pictures { shown: orders.shown(page, sight), is_moving, ..Pictures::default() };
+        if self.first_shown == shown && !is_dragging {
+            if shown.is_some() {
+                context.request_repaint();
+            }
+            return self.painter.order(pictures, progress);
+        }
+        // Neighbours follow the sliders, so they wait until a drag is over.
+        if !is_dragging && self.neighbours.as_ref().is_none_or(|(of, _)| !Arc::ptr_eq(of, page)) {
+            let pages = [true, false].into_iter().filter_map(|forward| study.page_at(study.neighbour(forward)?));
+            self.neighbours = Some((page.clone(), pages.filter(|_| !orders.view.hosting.is_embedded).collect()));
+        }
+        let near = self.neighbours.iter().flat_map(|(_, pages)| pages).filter(|_| !is_dragging);
+        let ahead = near.flat_map(|page| orders.pictures(page)).collect();
+        self.painter.order(Pictures { ahead, thumbnails, ..pictures }, progress);
+        if let Some(analysis) = orders.analysis(page, sight) {
+            self.analyst.order(analysis);
+        }
+    }
+}

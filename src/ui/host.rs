@@ -1,0 +1,114 @@
+//! What the window needs of the desktop or the browser: a place for progress, and ways to open and save files.
+//! None of it may wait. What comes of an errand comes back as mail.
+
+use std::{path::PathBuf, sync::Arc};
+
+use super::{dialogs::Dialog, notices::Notice, state::Export};
+use crate::{
+    engine::Problems,
+    gpu::{Picture, Size},
+    lesson::{Course, Target},
+    study::{
+        Book, Study,
+        progress::{Change, Progress},
+        store::Saving,
+    },
+};
+
+pub trait Host {
+    /// From now on, this is the context to wake.
+    fn reconnect(&mut self, context: &egui::Context);
+    /// Reads the lessons of the course that is now open, and mails them whenever they change.
+    fn watch(&mut self, course: Course);
+    fn receive(&mut self) -> Option<Mail>;
+    fn save(&mut self, changes: Vec<Change>);
+    /// Nothing where progress has no place to be saved.
+    fn saving(&self) -> Option<Saving>;
+    fn run(&mut self, errand: Errand, study: &Study);
+}
+
+/// What the views must know of where they run.
+#[derive(Clone, Default)]
+pub struct Hosting {
+    /// Files are chosen and downloaded there, and have no paths.
+    pub is_browser: bool,
+    /// One step alone, in a frame of another page.
+    pub is_embedded: bool,
+    /// The key of the course that came with the program or the site.
+    pub home: String,
+    /// That course's title, where it has one of its own.
+    pub title: Option<String>,
+    /// The address of the site that opens shared links, if one is known.
+    pub site: String,
+    /// `--size`.
+    pub canvas: Option<Size>,
+}
+
+pub enum Errand {
+    /// Writes a bare shader back to its file.
+    SaveShader,
+    Write {
+        content: Content,
+        path: PathBuf,
+        replace: bool,
+    },
+    /// What was typed. An empty path is the home course.
+    Open(PathBuf),
+    /// Opens a file that was dropped.
+    Take(egui::DroppedFileHandle),
+    /// Shows the system's file dialog.
+    Browse {
+        to_save: Option<PathBuf>,
+    },
+    /// Leaves for the step's place in the site's article.
+    ReadArticle,
+}
+
+pub enum Content {
+    Code(Arc<str>),
+    Picture(Picture),
+    Progress(Progress),
+}
+
+impl Content {
+    pub fn kind(&self) -> Export {
+        match self {
+            Self::Code(_) => Export::Code,
+            Self::Picture(picture) => Export::Picture(picture.size),
+            Self::Progress(_) => Export::Progress,
+        }
+    }
+
+    pub fn into_bytes(self) -> Vec<u8> {
+        match self {
+            Self::Code(text) => text.as_bytes().into(),
+            Self::Picture(picture) => picture.png(),
+            Self::Progress(progress) => progress.to_json().into(),
+        }
+    }
+}
+
+pub enum Mail {
+    Shelve(Vec<Book>),
+    Notice(Notice),
+    Ask(Dialog),
+    Browsed(PathBuf),
+    Opened(Box<Opened>),
+    /// A shader file was saved under a new name, and that file is now open.
+    Renamed(Box<Opened>),
+    /// The learner has opened a progress file.
+    Merge(Progress),
+    /// The progress as it is now that another window has saved.
+    CatchUp(Progress),
+}
+
+pub struct Opened {
+    pub study: Study,
+    pub course: Course,
+}
+
+impl Opened {
+    pub fn new(target: Target, progress: Progress) -> Result<Box<Self>, Problems> {
+        Ok(Box::new(Self { study: Study::open(&target, None, progress)?, course: target.course }))
+    }
+}

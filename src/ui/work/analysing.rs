@@ -1,0 +1,85 @@
+//! In a worker: looks inside the shader on screen, for one pixel's values, a plot, a grade and undefined maths.
+
+use std::{cell::Cell, sync::Arc, time::Duration};
+
+use super::{
+    protocol::{Analysis, Answer, Doubt, Findings, Report, Scene},
+    routine::{Outbox, Step},
+};
+use crate::{
+    engine::{self, Engine, Problems, TO_THE_END},
+    gpu::{Fault, Finding, Gpu, Pace, Shot},
+};
+
+/// A grade or a scan that has more than this to go gives way to a newer order.
+const LONG: Duration = Duration::from_millis(100);
+
+#[derive(Default)]
+pub(super) struct Analysing {
+    sent: Findings,
+}
+
+/// The question, if it is asked and is not the one that was answered last.
+fn open<'a, Q: PartialEq, A>(question: &'a Option<Q>, last: &Option<Arc<(Q, A)>>) -> Option<&'a Q> {
+    question.as_ref().filter(|question| last.as_ref().is_none_or(|last| last.0 != **question))
+}
+
+fn run<T>(engine: &Engine, scene: &Scene, job: impl FnOnce(&Gpu, &Shot) -> Result<T, Fault>) -> Result<T, Problems> {
+    let shot = engine.shot(&scene.sketch, &scene.variant, scene.canvas, &scene.inputs)?;
+    engine.run(&scene.sketch, |gpu| job(gpu, &shot))
+}
+
+fn scan(engine: &Engine, scene: &Scene, pace: Pace) -> Vec<Doubt> {
+    let doubts = run(engine, scene, |gpu, shot| {
+        let doubt = |finding: Finding| Doubt {
+            check: finding.check,
+            warning: engine::undefined_maths(&shot.program, &finding, &scene.sketch.text),
+        };
+        Ok(gpu.scan(shot, pace)?.into_iter().map(doubt).collect())
+    });
+    doubts.unwrap_or_default()
+}
+
+impl Analysing {
+    /// Answers all that is open. A playing shader asks for new values in every frame, and must still get its grade.
+    pub fn step(&mut self, engine: &Engine, order: &Analysis, outbox: &dyn Outbox) -> Step {
+        self.sent.turn_to(&order.subject);
+        let before = self.sent.clone();
+        let mut send = |answer: Answer| {
+            self.sent.note(answer.clone());
+            outbox.send(engine, Report::Found(order.subject.clone(), answer), None);
+        };
+        if let Some(question @ (scene, pixel)) = open(&order.probe, &before.probe) {
+            let trace = run(engine, scene, |gpu, shot| gpu.trace(shot, *pixel, TO_THE_END));
+            send(Answer::Probe(Arc::new((question.clone(), trace))));
+        }
+        if order.scan.is_none() && before.scan.is_some() {
+            send(Answer::Scan(None));
+        }
+        for (index, (plot, last)) in order.plots.iter().zip(&before.plots).enumerate() {
+            if let Some(question @ (scene, pixel, axis)) = open(plot, last) {
+                let samples = run(engine, scene, |gpu, shot| gpu.line(shot, *pixel, *axis, TO_THE_END));
+                send(Answer::Plot(index, Arc::new((question.clone(), samples))));
+            }
+        }
+        // Long jobs give way to the pointer, and are taken up again with the next order.
+        let gave_way = Cell::new(false);
+        let pace = |left: Duration| {
+            gave_way.set(outbox.has_news() && left > LONG);
+            !gave_way.get()
+        };
+        if let Some(question @ (task, answer)) = open(&order.grade, &before.grade) {
+            let verdict = task.grade(engine, answer, &pace);
+            if !gave_way.take() {
+                send(Answer::Grade(Arc::new((question.clone(), verdict))));
+            }
+        }
+        if let Some(scene) = open(&order.scan, &before.scan) {
+            let doubts = scan(engine, scene, &pace);
+            if !gave_way.take() {
+                send(Answer::Scan(Some(Arc::new((scene.clone(), doubts)))));
+            }
+        }
+        Step::Done
+    }
+}

@@ -1,0 +1,153 @@
+//! In a worker: draws the pictures on screen, and then those of the neighbouring steps, so that a step needs no wait.
+
+use std::{collections::VecDeque, num::NonZeroUsize, time::Duration};
+
+use lru::LruCache;
+
+use super::{
+    protocol::{Hook, Pictures, Report, Scene, Thumbnail, Traits},
+    routine::{Outbox, Step},
+};
+use crate::{
+    engine::{self, Engine, Problems},
+    gpu::{Drawing, Fault, Inputs, Shot, View},
+    shader::inputs::Known,
+};
+
+/// The step in view, both of its neighbours, and their goals or parents.
+const KEPT_PICTURES: NonZeroUsize = NonZeroUsize::new(7).unwrap();
+/// The window stops asking for a thumbnail a moment after it was sent. This many cover that moment.
+const KEPT_THUMBNAILS: usize = 8;
+/// A picture that takes longer is first drawn coarsely, in about half this time.
+const SLOW: Duration = Duration::from_millis(80);
+const COARSEST: u32 = 32;
+
+/// A picture that the window has been sent.
+struct Sent {
+    scene: Scene,
+    /// Nothing if it did not draw.
+    shot: Option<Shot>,
+    is_coarse: bool,
+}
+
+impl Sent {
+    /// Whether it is of this scene. Inputs that the shader does not read make no difference.
+    fn is_of(&self, scene: &Scene) -> bool {
+        let own = &self.scene;
+        own.sketch == scene.sketch
+            && (&own.variant, own.canvas, own.marked_check) == (&scene.variant, scene.canvas, scene.marked_check)
+            && match &self.shot {
+                Some(shot) => scene.sketch.shot(shot.program.clone(), scene.canvas, &scene.inputs) == *shot,
+                None => own.inputs.time <= scene.inputs.time,
+            }
+    }
+}
+
+type Drawn = Result<(Shot, wgpu::Texture), Problems>;
+
+pub(super) struct Painting {
+    sent: LruCache<Hook, Sent>,
+    thumbnails: VecDeque<Thumbnail>,
+    /// A slow picture that is being drawn in full, a band at each step.
+    sharpening: Option<(Shot, View, Drawing)>,
+}
+
+impl Default for Painting {
+    fn default() -> Self {
+        Self { sent: LruCache::new(KEPT_PICTURES), thumbnails: VecDeque::new(), sharpening: None }
+    }
+}
+
+impl Painting {
+    pub fn step(&mut self, engine: &Engine, order: &Pictures, outbox: &dyn Outbox) -> Step {
+        let mut worked = Step::Done;
+        for (hook, scene) in &order.shown {
+            if self.sent.get(hook).is_none_or(|sent| !sent.is_of(scene)) {
+                self.send(engine, hook, scene, quickly(engine, scene), outbox);
+                worked = Step::Worked;
+            }
+        }
+        // A playing shader always has a new order, and still gets one neighbour ready between two frames.
+        if worked == Step::Worked && !order.is_moving {
+            return worked;
+        }
+        let is_coarse = |(hook, _): &&(Hook, Scene)| self.sent.peek(hook).is_some_and(|sent| sent.is_coarse);
+        if let Some((hook, scene)) = order.shown.iter().find(is_coarse).filter(|_| !order.is_moving) {
+            if let Some(drawn) = self.sharpen(engine, scene).transpose() {
+                self.send(engine, hook, scene, drawn, outbox);
+            }
+            return Step::Worked;
+        }
+        self.sharpening = None;
+        let is_missing = |(hook, scene): &&(Hook, Scene)| {
+            self.sent
+                .peek(hook)
+                .is_none_or(|sent| !sent.is_of(&Scene { inputs: sent.scene.inputs.clone(), ..scene.clone() }))
+        };
+        if let Some((hook, scene)) = order.ahead.iter().find(is_missing) {
+            self.send(engine, hook, scene, quickly(engine, scene), outbox);
+            return Step::Worked;
+        }
+        let Some(wanted) = order.thumbnails.iter().find(|wanted| !self.thumbnails.contains(wanted)) else {
+            return worked;
+        };
+        let picture = engine.picture(&wanted.sketch, wanted.size, &Inputs::at_time(1.5)).ok();
+        outbox.send(engine, Report::Thumbnail(wanted.clone(), picture), None);
+        self.thumbnails.push_front(wanted.clone());
+        self.thumbnails.truncate(KEPT_THUMBNAILS.max(order.thumbnails.len()));
+        Step::Worked
+    }
+
+    fn send(&mut self, engine: &Engine, hook: &Hook, scene: &Scene, drawn: Drawn, outbox: &dyn Outbox) {
+        let (shot, texture, problems) = match drawn {
+            Ok((shot, texture)) => (Some(shot.clone()), Some(texture), scene.sketch.warnings(&shot.program)),
+            Err(errors) => (None, None, errors),
+        };
+        let traits = shot.as_ref().map(|shot| Traits {
+            follows_clock: shot.program.reads(Known::follows_clock),
+            follows_mouse: shot.program.reads(Known::follows_mouse),
+            can_be_undefined: shot.program.compiled.can_be_undefined,
+        });
+        let is_coarse = texture.as_ref().is_some_and(|texture| [texture.width(), texture.height()] != scene.canvas);
+        self.sent.push(hook.clone(), Sent { scene: scene.clone(), shot, is_coarse });
+        let kept = self.sent.iter().map(|(hook, _)| hook.clone()).collect();
+        outbox.send(
+            engine,
+            Report::Painted { hook: hook.clone(), scene: scene.clone(), problems, traits, kept },
+            texture,
+        );
+    }
+
+    /// Draws one more band of the full picture, and returns it once it is whole.
+    fn sharpen(&mut self, engine: &Engine, scene: &Scene) -> Result<Option<(Shot, wgpu::Texture)>, Problems> {
+        let shot = engine.shot(&scene.sketch, &scene.variant, scene.canvas, &scene.inputs)?;
+        let view = View { marked_check: scene.marked_check, ..View::EXACT };
+        let begun = self.sharpening.take().filter(|(old_shot, old_view, _)| (old_shot, old_view) == (&shot, &view));
+        engine.run(&scene.sketch, |gpu| {
+            let mut drawing = begun.map_or_else(|| gpu.begin_picture(&shot, view), |(.., drawing)| Ok(drawing))?;
+            if drawing.advance(gpu)?.is_none() {
+                return Ok(Some((shot, drawing.texture)));
+            }
+            self.sharpening = Some((shot, view, drawing));
+            Ok(None)
+        })
+    }
+}
+
+/// The picture at once, coarsely if need be.
+fn quickly(engine: &Engine, scene: &Scene) -> Drawn {
+    let (shot, gpu) = (engine.shot(&scene.sketch, &scene.variant, scene.canvas, &scene.inputs)?, engine.gpu()?);
+    let mut least = 1;
+    loop {
+        let needed = shot.program.time_for(scene.canvas[0] * scene.canvas[1]).filter(|&needed| needed > SLOW);
+        let coarseness = needed.map_or(1, |needed| (2.0 * needed.div_duration_f32(SLOW)).sqrt().ceil() as u32);
+        let view =
+            View { coarseness: coarseness.clamp(least, COARSEST), marked_check: scene.marked_check, ..View::EXACT };
+        match gpu.texture(&shot, view, &|left| left < 2 * SLOW || view.coarseness == COARSEST) {
+            Ok(texture) => return Ok((shot, texture)),
+            // It proved slower than was known.
+            Err(Fault::Cancelled) => least = view.coarseness + 1,
+            Err(fault) => return Err(engine::explain(&fault, &scene.sketch.text).into()),
+        }
+    }
+}

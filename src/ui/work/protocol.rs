@@ -1,0 +1,194 @@
+//! What the window asks of a worker, and what the worker reports.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    diagnostic::Diagnostic,
+    engine::{
+        Problems, Sketch,
+        grade::{Task, Verdict},
+    },
+    gpu::{Axis, Inputs, Picture, Sample, Size, Trace},
+    shader::Variant,
+};
+
+type Pixel = [u32; 2];
+
+/// Everything that decides a picture.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Scene {
+    pub sketch: Arc<Sketch>,
+    pub variant: Variant,
+    pub canvas: Size,
+    pub inputs: Inputs,
+    pub marked_check: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Role {
+    Main,
+    /// The goal, or the parent step.
+    Other,
+    /// A watched value, or the pixels of a warning.
+    Overlay,
+}
+
+/// Where a picture hangs. A newer one takes the place of the older.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Hook {
+    pub lesson: String,
+    pub step: String,
+    pub role: Role,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Thumbnail {
+    pub lesson: String,
+    pub sketch: Arc<Sketch>,
+    pub size: Size,
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Pictures {
+    pub shown: Vec<(Hook, Scene)>,
+    pub ahead: Vec<(Hook, Scene)>,
+    pub thumbnails: Vec<Thumbnail>,
+    /// Whether another order follows at once, as while a shader plays.
+    pub is_moving: bool,
+}
+
+/// What the window wants to know. Scenes to probe and scan are of the inspecting variant.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Analysis {
+    /// The step that the questions are about.
+    pub subject: Hook,
+    /// The code that they are about.
+    pub sketch: Arc<Sketch>,
+    pub probe: Option<(Scene, Pixel)>,
+    /// Of the picture, and of the goal beside it.
+    pub plots: [Option<(Scene, Pixel, Axis)>; 2],
+    pub grade: Option<(Arc<Task>, Arc<Sketch>)>,
+    pub scan: Option<Scene>,
+}
+
+/// A worker always works on the newest order, and drops what is left of the one before.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub enum Order {
+    Paint(Pictures),
+    Analyse(Box<Analysis>),
+    /// One picture, to be saved or copied.
+    Snapshot(Scene),
+}
+
+impl Order {
+    /// The code that the learner is waiting for.
+    pub fn urgent(&self) -> Vec<&Sketch> {
+        match self {
+            Self::Paint(pictures) => pictures.shown.iter().map(|(_, scene)| &*scene.sketch).collect(),
+            Self::Analyse(analysis) => {
+                [&*analysis.sketch].into_iter().chain(analysis.grade.as_ref().map(|(task, _)| &task.goal)).collect()
+            }
+            Self::Snapshot(scene) => vec![&scene.sketch],
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Numbered {
+    pub number: u64,
+    pub order: Order,
+}
+
+/// What the window must know of a shader that has drawn.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Traits {
+    pub follows_clock: bool,
+    pub follows_mouse: bool,
+    pub can_be_undefined: bool,
+}
+
+/// Undefined maths: the index of the failed check, and the warning.
+#[derive(Serialize, Deserialize)]
+pub struct Doubt {
+    pub check: usize,
+    pub warning: Diagnostic,
+}
+
+pub type Probed = ((Scene, Pixel), Result<Trace, Problems>);
+pub type Plotted = ((Scene, Pixel, Axis), Result<Vec<Sample>, Problems>);
+pub type Graded = ((Arc<Task>, Arc<Sketch>), Verdict);
+pub type Scanned = (Scene, Vec<Doubt>);
+
+/// A question of an analysis, with its answer.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Answer {
+    Probe(Arc<Probed>),
+    Plot(usize, Arc<Plotted>),
+    Grade(Arc<Graded>),
+    /// Nothing where there is no longer anything to scan for.
+    Scan(Option<Arc<Scanned>>),
+}
+
+/// The last answer of each kind.
+#[derive(Clone, Default)]
+pub struct Findings {
+    pub subject: Option<Hook>,
+    pub probe: Option<Arc<Probed>>,
+    pub plots: [Option<Arc<Plotted>>; 2],
+    pub grade: Option<Arc<Graded>>,
+    pub scan: Option<Arc<Scanned>>,
+}
+
+impl Findings {
+    /// Forgets all that was found about another step.
+    pub fn turn_to(&mut self, subject: &Hook) {
+        if self.subject.as_ref() != Some(subject) {
+            *self = Self { subject: Some(subject.clone()), ..Self::default() };
+        }
+    }
+
+    pub fn note(&mut self, answer: Answer) {
+        match answer {
+            Answer::Probe(probed) => self.probe = Some(probed),
+            Answer::Plot(index, plotted) => self.plots[index] = Some(plotted),
+            Answer::Grade(graded) => self.grade = Some(graded),
+            Answer::Scan(scanned) => self.scan = scanned,
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Report {
+    /// Compiling has begun, of the pipeline with this checksum; or it has ended.
+    Compiling(Option<u32>),
+    Painted {
+        hook: Hook,
+        scene: Scene,
+        /// Its errors if it did not draw, else its warnings.
+        problems: Problems,
+        /// If it did draw. The texture comes with the report.
+        traits: Option<Traits>,
+        /// The pictures that the worker will not send again.
+        kept: Vec<Hook>,
+    },
+    /// No picture for a shader that does not draw.
+    Thumbnail(Thumbnail, Option<Picture>),
+    Found(Hook, Answer),
+    Snapshot(Result<Picture, Problems>),
+    /// The device failed over the order in hand, which is dropped.
+    DeviceLost,
+    /// The order with this number is done.
+    Done(u64),
+}
+
+impl Report {
+    /// Whether the window must look at it at once. `Done` is only asked for.
+    pub fn is_news(&self) -> bool {
+        !matches!(self, Self::Done(_) | Self::Compiling(_))
+    }
+}
+
+/// A report as the window gets it, with any texture on its own device.
+pub type Delivery = (Report, Option<wgpu::Texture>);

@@ -1,0 +1,64 @@
+//! What a worker does, wherever it runs. It works in short steps, and its host hands it any new order between two.
+
+use super::{
+    analysing::Analysing,
+    painting::Painting,
+    protocol::{Numbered, Order, Report},
+};
+use crate::engine::Engine;
+
+/// A worker's way back to the window.
+pub trait Outbox {
+    /// `texture` is on the engine's device.
+    fn send(&self, engine: &Engine, report: Report, texture: Option<wgpu::Texture>);
+
+    /// Whether a newer order is waiting. A host that cannot tell in the middle of a step says no.
+    fn has_news(&self) -> bool {
+        false
+    }
+}
+
+/// Whether a step found anything to do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Step {
+    Worked,
+    Done,
+}
+
+pub struct Routine {
+    pub engine: Engine,
+    order: Option<Numbered>,
+    painting: Painting,
+    analysing: Analysing,
+}
+
+impl Routine {
+    pub fn new(engine: Engine) -> Self {
+        Self { engine, order: None, painting: Painting::default(), analysing: Analysing::default() }
+    }
+
+    pub fn accept(&mut self, order: Numbered) {
+        self.order = Some(order);
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.order.is_some()
+    }
+
+    /// Does one piece of the order in hand.
+    pub fn step(&mut self, outbox: &dyn Outbox) {
+        let (Some(Numbered { number, order }), engine) = (&self.order, &self.engine) else { return };
+        let step = match order {
+            Order::Paint(pictures) => self.painting.step(engine, pictures, outbox),
+            Order::Analyse(analysis) => self.analysing.step(engine, analysis, outbox),
+            Order::Snapshot(scene) => {
+                outbox.send(engine, Report::Snapshot(engine.picture(&scene.sketch, scene.canvas, &scene.inputs)), None);
+                Step::Done
+            }
+        };
+        if step == Step::Done {
+            outbox.send(engine, Report::Done(*number), None);
+            self.order = None;
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! What follows the `#`: `LESSON/STEP` in a course, `STEP` in a site of one lesson, a shared link, or a chosen file.
+
+use super::{files, page::window};
+use crate::{
+    diagnostic::Diagnostic,
+    lesson::{BUILT_IN, Course, Entry, Target},
+    publish::{
+        share,
+        site::{Site, SiteLesson},
+    },
+    study::{Place, Study},
+};
+
+/// The start of the address of a file that was opened in this tab.
+const FILE_MARK: &str = "file=";
+
+/// The site's own lessons.
+pub struct Home {
+    pub site: Site,
+    /// The page's address, without query and fragment.
+    pub url: String,
+    /// What its progress is saved under.
+    pub key: String,
+    lessons: Vec<SiteLesson>,
+}
+
+pub enum Destination {
+    /// The course page or, with a single lesson, where the learner stopped.
+    Front,
+    Lesson(usize),
+    Step(Place),
+    /// A lesson or shader from elsewhere.
+    Foreign(Entry),
+}
+
+impl Home {
+    pub fn read(site: &str, lessons: &str) -> serde_json::Result<Self> {
+        let (site, href): (Site, _) = (serde_json::from_str(site)?, window().location().href().unwrap_or_default());
+        let url = href.split(['?', '#']).next().unwrap_or_default().to_owned();
+        let key = if site.is_built_in { BUILT_IN } else { url.rsplit_once('/').map_or(&*url, |parts| parts.0) }.into();
+        Ok(Self { site, url, key, lessons: serde_json::from_str(lessons)? })
+    }
+
+    /// The target for a destination, and the id of its step.
+    pub fn target(&self, destination: &Destination) -> (Target, Option<&str>) {
+        let (chosen, step) = match *destination {
+            Destination::Foreign(ref entry) => return (Target::of_one(entry.clone()), None),
+            Destination::Front => (None, None),
+            Destination::Lesson(lesson) => (Some(lesson), None),
+            Destination::Step(Place { lesson, step }) => (Some(lesson), Some(&*self.lessons[lesson].steps[step].1)),
+        };
+        let entries = self.lessons.iter().map(|lesson| Entry::text(&self.key, &lesson.name, &lesson.text)).collect();
+        (Target { course: Course { entries, folder: None }, chosen }, step)
+    }
+
+    pub fn find(&self, address: &str) -> Result<Destination, Diagnostic> {
+        if let Some(shared) = share::open(&format!("#{address}")) {
+            return shared.map(Destination::Foreign);
+        }
+        if let Some(name) = address.strip_prefix(FILE_MARK) {
+            return files::recall(name).map(Destination::Foreign);
+        }
+        if address.is_empty() {
+            return Ok(Destination::Front);
+        }
+        let (folder, anchor) =
+            if self.site.is_course { address.split_once('/').unwrap_or((address, "")) } else { ("", address) };
+        let missing = || {
+            Diagnostic::error(format!("this site has no step at `#{}`", &address[..address.floor_char_boundary(80)]))
+        };
+        let lesson = self.lessons.iter().position(|lesson| lesson.folder == folder).ok_or_else(missing)?;
+        match self.lessons[lesson].steps.iter().position(|step| step.0 == anchor) {
+            Some(step) => Ok(Destination::Step(Place { lesson, step })),
+            None if anchor.is_empty() => Ok(Destination::Lesson(lesson)),
+            None => Err(missing().hint("it may have been renamed since the link was made")),
+        }
+    }
+
+    /// Nothing for a shared link, whose address stays the one that it came with.
+    pub fn address_of(&self, study: &Study, shows_course: bool) -> Option<String> {
+        let Place { lesson, step } = study.place();
+        if study.course_key() != self.key {
+            return (study.course_key() == files::COLLECTION)
+                .then(|| format!("{FILE_MARK}{}", study.book().entry.file_name()));
+        }
+        let SiteLesson { folder, steps, .. } = self.lessons.get(lesson)?;
+        Some(match (self.site.is_course, &steps.get(step)?.0) {
+            (true, _) if shows_course => String::new(),
+            (true, anchor) => format!("{folder}/{anchor}"),
+            (false, anchor) => anchor.clone(),
+        })
+    }
+}

@@ -1,0 +1,186 @@
+//! The window's errands, as a browser does them.
+
+use std::{
+    cell::{Cell, RefCell},
+    collections::VecDeque,
+    rc::Rc,
+    time::Duration,
+};
+
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::spawn_local;
+
+use super::{
+    address::{Destination, Home},
+    files,
+    page::{Page, after, listen, sleep, window},
+    storage::{self, Keeper},
+};
+use crate::{
+    diagnostic::Diagnostic,
+    engine::Problems,
+    lesson::{Course, Target},
+    study::{
+        Book, Study,
+        progress::{Change, Progress},
+        store::Saving,
+    },
+    ui::{Content, Errand, Host, Mail, Notice, Opened, work::wake},
+};
+
+/// Changes are gathered for this long before a save, which the page's one thread must wait for.
+const SAVE_DELAY: Duration = Duration::from_millis(200);
+
+pub struct Browser {
+    pub page: Page,
+    pub home: Home,
+    context: RefCell<egui::Context>,
+    mail: RefCell<VecDeque<Mail>>,
+    /// An embedded step keeps nothing.
+    keeper: Option<RefCell<Keeper>>,
+    is_save_due: Cell<bool>,
+    /// Whether another tab has saved since the window last heard of it.
+    is_behind: Cell<bool>,
+    /// How many courses have been opened. Only the newest one's lessons are delivered.
+    courses: Cell<u32>,
+}
+
+impl Browser {
+    pub fn open(page: Page, home: Home) -> (Rc<Self>, Progress) {
+        let (keeper, progress, problems) = match (!page.is_embedded()).then(Keeper::open) {
+            Some((keeper, progress, problems)) => (Some(keeper.into()), progress, problems),
+            None => Default::default(),
+        };
+        let mail = RefCell::new(problems.into_iter().map(|problem| Mail::Notice(Notice::Problem(problem))).collect());
+        let (context, is_save_due, is_behind, courses) = Default::default();
+        let browser = Rc::new(Self { page, home, context, mail, keeper, is_save_due, is_behind, courses });
+        browser.listen();
+        (browser, progress)
+    }
+
+    fn listen(self: &Rc<Self>) {
+        let [storing, leaving, moving] = [(); 3].map(|()| self.clone());
+        listen(&window(), "storage", move |event: web_sys::StorageEvent| {
+            if event.key().is_some_and(|key| storage::is_progress(&key)) {
+                storing.is_behind.set(true);
+                storing.wake();
+            }
+        });
+        listen(&window(), "beforeunload", move |event: web_sys::Event| {
+            leaving.flush();
+            if leaving.keeper.as_ref().is_some_and(|keeper| keeper.borrow().holds_work()) {
+                event.prevent_default();
+            }
+        });
+        listen(&window(), "hashchange", move |_: JsValue| moving.wake());
+        // A phone ends a hidden page with no further notice.
+        for event in ["visibilitychange", "pagehide"] {
+            let browser = self.clone();
+            listen(&window(), event, move |_: JsValue| browser.flush());
+        }
+    }
+
+    fn wake(&self) {
+        wake(&self.context.borrow());
+    }
+
+    pub fn post(&self, mail: Result<Mail, Problems>) {
+        self.mail.borrow_mut().push_back(mail.unwrap_or_else(|problems| Mail::Notice(Notice::Failed(problems))));
+        self.wake();
+    }
+
+    /// It may be called in a panic.
+    pub fn flush(&self) {
+        if let Some(failure) = self.keeper.as_ref().and_then(|keeper| keeper.try_borrow_mut().ok()?.flush()) {
+            self.post(Ok(Mail::Notice(Notice::Problem(failure))));
+        }
+    }
+
+    fn take(self: &Rc<Self>, file: web_sys::File, progress: Progress) {
+        let open = async move || {
+            let source = files::read(&file).await?;
+            match Progress::from_file(&source) {
+                Some(other) => Ok(Mail::Merge(other?)),
+                None => Opened::new(Target::of_one(files::remember(&source)), progress).map(Mail::Opened),
+            }
+        };
+        let browser = self.clone();
+        spawn_local(async move { browser.post(open().await) });
+    }
+
+    fn download(&self, name: &str, content: Content) {
+        let name = match (name.trim(), content.kind().extension()) {
+            ("", extension) => format!("shaderstep.{extension}"),
+            (name, "frag") if name.contains('.') => name.into(),
+            (name, extension) => format!("{}.{extension}", name.trim_end_matches(&format!(".{extension}"))),
+        };
+        self.post(match files::download(&name, &content.into_bytes()) {
+            Some(()) => Ok(Mail::Notice(Notice::done(format!("Downloading {name}")))),
+            None => Err(Diagnostic::error(format!("this browser would not download {name}")).into()),
+        });
+    }
+}
+
+impl Host for Rc<Browser> {
+    fn reconnect(&mut self, context: &egui::Context) {
+        self.context.replace(context.clone());
+    }
+
+    fn watch(&mut self, course: Course) {
+        self.courses.update(|count| count + 1);
+        let (browser, nth) = (self.clone(), self.courses.get());
+        spawn_local(async move {
+            let mut books = Book::all_unread(&course);
+            for book in &mut books {
+                // Frames and keys come between two lessons.
+                sleep(Duration::ZERO).await;
+                *book = book.read();
+            }
+            if browser.courses.get() == nth {
+                browser.post(Ok(Mail::Shelve(books)));
+            }
+        });
+    }
+
+    fn receive(&mut self) -> Option<Mail> {
+        let keeper = self.keeper.as_ref().filter(|_| self.is_behind.take());
+        keeper.map(|keeper| Mail::CatchUp(keeper.borrow_mut().merged())).or_else(|| self.mail.borrow_mut().pop_front())
+    }
+
+    fn save(&mut self, changes: Vec<Change>) {
+        let Some(keeper) = self.keeper.as_ref().filter(|_| !changes.is_empty()) else { return };
+        keeper.borrow_mut().pending.extend(changes);
+        if !self.is_save_due.replace(true) {
+            let browser = self.clone();
+            after(SAVE_DELAY, move || {
+                browser.is_save_due.set(false);
+                browser.flush();
+            });
+        }
+    }
+
+    fn saving(&self) -> Option<Saving> {
+        self.keeper.as_ref().map(|keeper| keeper.borrow().state())
+    }
+
+    fn run(&mut self, errand: Errand, study: &Study) {
+        let progress = || study.progress().clone();
+        match errand {
+            Errand::SaveShader => {
+                self.download(&study.book().entry.file_name(), Content::Code(study.page().sketch.text.clone()))
+            }
+            Errand::Write { content, path, .. } => self.download(&path.to_string_lossy(), content),
+            Errand::Open(_) => {
+                self.post(Opened::new(self.home.target(&Destination::Front).0, progress()).map(Mail::Opened))
+            }
+            Errand::Take(dropped) => {
+                dropped.web_file().into_iter().for_each(|file| self.take(file.clone(), progress()))
+            }
+            Errand::Browse { .. } => {
+                let (browser, progress) = (self.clone(), progress());
+                files::choose(move |file| browser.take(file, progress.clone()));
+            }
+            Errand::ReadArticle => self.page.read_article(),
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! The browser's host for the window: eframe on a canvas, web workers, local storage and the address bar.
+//! assets/site/page.js loads it, and calls `start` in the page and `EngineWorker` in each worker.
+
+mod address;
+mod engine_worker;
+mod files;
+mod host;
+mod page;
+mod storage;
+mod window;
+mod workers;

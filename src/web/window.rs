@@ -1,0 +1,284 @@
+//! The window on a canvas. It follows the address bar, and moves to a new canvas when its WebGL context is lost.
+
+use std::{
+    cell::{OnceCell, RefCell},
+    rc::Rc,
+    sync::Arc,
+};
+
+use wasm_bindgen::prelude::*;
+use web_sys::HtmlCanvasElement;
+use web_time::{Duration, Instant};
+
+use super::{
+    address::{Destination, Home},
+    engine_worker::{instance_descriptor, is_lost},
+    host::Browser,
+    page::{Page, listen, sleep, window},
+    workers::WebWorkers,
+};
+use crate::{
+    engine::Problems,
+    gpu::Gpu,
+    study::{Command, Study, progress::Progress},
+    ui::{self, App, Host, Hosting, Mail, Opened, work::Services},
+};
+
+/// The page's own picture stays up until the program has its first, but no longer than this.
+const POSTER_TIME: Duration = Duration::from_secs(1);
+/// How long to wait before each attempt at a new context.
+const RECOVERY_DELAYS_MS: [u64; 6] = [0, 200, 500, 1000, 3000, 8000];
+
+thread_local! {
+    /// For the last words of a panic.
+    static BROWSER: OnceCell<Rc<Browser>> = const { OnceCell::new() };
+}
+
+/// Runs the program in the page. It returns once the program takes keys.
+#[wasm_bindgen]
+pub async fn start(page: Page) -> Result<(), JsValue> {
+    let home = Home::read(&page.site(), &page.lessons()).map_err(|error| error.to_string())?;
+    let (browser, progress) = Browser::open(page.clone(), home);
+    BROWSER.with(|kept| _ = kept.set(browser.clone()));
+    std::panic::set_hook(Box::new(|panic| {
+        BROWSER.with(|browser| {
+            browser.get().inspect(|browser| browser.flush()).inspect(|browser| browser.page.fail(&panic.to_string()));
+        })
+    }));
+    let session = Session {
+        workers: WebWorkers::new(page),
+        runner: eframe::WebRunner::new(),
+        browser,
+        progress: RefCell::new(progress),
+        running: RefCell::new(None),
+    };
+    Rc::new(session).attach().await
+}
+
+/// All that outlives a canvas.
+struct Session {
+    browser: Rc<Browser>,
+    workers: Rc<WebWorkers>,
+    runner: eframe::WebRunner,
+    /// What was saved, until there is a study to hold it.
+    progress: RefCell<Progress>,
+    running: RefCell<Option<Running>>,
+}
+
+impl Session {
+    async fn attach(self: Rc<Self>) -> Result<(), JsValue> {
+        let (page, session) = (&self.browser.page, self.clone());
+        let (canvas, is_embedded) = (page.new_canvas(), page.is_embedded());
+        let setup = egui_wgpu::WgpuSetupCreateNew {
+            instance_descriptor: instance_descriptor(),
+            device_descriptor: Arc::new(|adapter| wgpu::DeviceDescriptor {
+                required_limits: adapter.limits(),
+                ..Default::default()
+            }),
+            ..egui_wgpu::WgpuSetupCreateNew::without_display_handle()
+        };
+        let has_keyboard = || window().document().is_some_and(|document| document.has_focus() == Ok(true));
+        let options = eframe::WebOptions {
+            wgpu_options: egui_wgpu::WgpuConfiguration { wgpu_setup: setup.into(), ..Default::default() },
+            // Dithering would change the pictures' levels.
+            dithering: false,
+            // A reader who scrolls past an embedded step is not held up by it.
+            should_prevent_default: Box::new(move |event| {
+                !is_embedded || has_keyboard() || !matches!(event, egui::Event::MouseWheel { .. })
+            }),
+            ..Default::default()
+        };
+        let own = canvas.clone();
+        let create = move |creation: &eframe::CreationContext| {
+            session.connect(creation)?;
+            Ok(Box::new(Window { session, canvas: own, later: Vec::new() }) as Box<dyn eframe::App>)
+        };
+        self.runner.start(canvas.clone(), options, Box::new(create)).await?;
+        if !is_embedded {
+            canvas.focus()?;
+        }
+        listen(&canvas, "webglcontextlost", move |_: JsValue| {
+            wasm_bindgen_futures::spawn_local(self.clone().recover())
+        });
+        Ok(())
+    }
+
+    fn connect(&self, creation: &eframe::CreationContext) -> Result<(), String> {
+        let state = creation.wgpu_render_state.as_ref().ok_or("eframe has no wgpu device")?;
+        let gpu = Gpu::new(state.instance.clone(), state.adapter.clone(), state.device.clone(), state.queue.clone());
+        let services = Services { context: creation.egui_ctx.clone(), gpu, workers: Rc::new(self.workers.clone()) };
+        match &mut *self.running.borrow_mut() {
+            Some(running) => {
+                // The focus, the caret and the scroll positions go along.
+                let memory = std::mem::replace(&mut running.context, services.context.clone()).memory(Clone::clone);
+                services.context.memory_mut(|new| *new = memory);
+                running.app.reconnect(&services, state.target_format);
+            }
+            unstarted => {
+                let running = Running::new(&self.browser, self.progress.take(), &services, state.target_format);
+                *unstarted = Some(running.map_err(|problems| format!("{problems:?}"))?);
+            }
+        }
+        Ok(())
+    }
+
+    async fn recover(self: Rc<Self>) {
+        for delay in RECOVERY_DELAYS_MS {
+            sleep(Duration::from_millis(delay)).await;
+            if Box::pin(self.clone().attach()).await.is_ok() {
+                return;
+            }
+        }
+        self.browser.flush();
+        self.browser.page.fail("the WebGL context was lost, and the browser gives no new one");
+    }
+}
+
+/// The app, and what the page has been told of it.
+struct Running {
+    app: App,
+    browser: Rc<Browser>,
+    context: egui::Context,
+    /// What the address bar held when it was last looked at, and what the app's own address was then.
+    address: String,
+    own_address: Option<String>,
+    /// Whether the app's next move comes from the address bar, and so is no new place in the history.
+    is_following: bool,
+    said: (String, String),
+    /// Until it is revealed.
+    started: Option<Instant>,
+}
+
+impl Running {
+    fn new(
+        browser: &Rc<Browser>,
+        progress: Progress,
+        services: &Services,
+        format: wgpu::TextureFormat,
+    ) -> Result<Self, Problems> {
+        let (Browser { page, home, .. }, mut host) = (&**browser, browser.clone());
+        host.reconnect(&services.context);
+        let (address, is_embedded) = (page.address(), page.is_embedded());
+        let open = |destination: Destination| {
+            let (target, step) = home.target(&destination);
+            Ok((Study::open(&target, step, progress.clone())?, target.course, destination))
+        };
+        let opened = home.find(&address).map_err(Problems::from).and_then(open).or_else(|problems| {
+            browser.post(Err(problems));
+            open(Destination::Front)
+        });
+        let (mut study, course, destination) = opened?;
+        study.clock.set(home.site.time.into());
+        host.watch(course);
+        let hosting = Hosting {
+            is_browser: true,
+            is_embedded,
+            home: home.key.clone(),
+            title: home.site.title.clone(),
+            site: home.url.clone(),
+            canvas: home.site.canvas,
+        };
+        let mut app = App::new(study, Box::new(host), hosting, services, format);
+        if matches!(destination, Destination::Front) && home.site.is_course && !is_embedded {
+            app.go(None);
+        }
+        Ok(Self {
+            app,
+            browser: browser.clone(),
+            context: services.context.clone(),
+            address,
+            own_address: None,
+            is_following: true,
+            said: Default::default(),
+            started: Some(Instant::now()),
+        })
+    }
+
+    /// Goes where Back, Forward or a typed address leads.
+    fn follow(&mut self) -> Result<(), Problems> {
+        let (home, address) = (&self.browser.home, self.browser.page.address());
+        if address == self.address {
+            return Ok(());
+        }
+        (self.address, self.is_following) = (address, true);
+        let destination = home.find(&self.address)?;
+        if matches!(destination, Destination::Foreign(_)) || self.app.study().course_key() != home.key {
+            let opened = Opened::new(home.target(&destination).0, self.app.study().progress().clone())?;
+            self.app.read(Mail::Opened(opened));
+        }
+        match destination {
+            Destination::Front if home.site.is_course => self.app.go(None),
+            Destination::Front | Destination::Foreign(_) => {}
+            Destination::Lesson(lesson) => self.app.go(Some(Command::OpenLesson(lesson))),
+            Destination::Step(place) => self.app.go(Some(Command::GoTo(place))),
+        }
+        Ok(())
+    }
+
+    fn tell_page(&mut self) {
+        let (Browser { page, home, .. }, app) = (&*self.browser, &self.app);
+        let own = home.address_of(app.study(), app.shows_course());
+        if std::mem::replace(&mut self.own_address, own.clone()) != own {
+            let is_new_place = !std::mem::take(&mut self.is_following);
+            if let Some(own) = own {
+                page.set_address(&own, is_new_place);
+                self.address = page.address();
+            }
+        }
+        let words = (app.title(), app.remarks());
+        if words != self.said {
+            page.say(&words.0, &words.1);
+            self.said = words;
+        }
+        if self
+            .started
+            .take_if(|started| app.has_picture() || app.shows_course() || started.elapsed() > POSTER_TIME)
+            .is_some()
+        {
+            page.reveal();
+        }
+        // eframe's own way to the clipboard exists only on pages that came by HTTPS or from this computer.
+        if !window().is_secure_context() {
+            self.context.output_mut(|output| {
+                for command in &output.commands {
+                    if let egui::OutputCommand::CopyText(text) = command {
+                        page.copy(text);
+                    }
+                }
+            });
+        }
+    }
+}
+
+struct Window {
+    session: Rc<Session>,
+    canvas: HtmlCanvasElement,
+    /// Events that wait for the next frame.
+    later: Vec<egui::Event>,
+}
+
+impl eframe::App for Window {
+    fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
+        input.events.splice(..0, self.later.drain(..));
+        self.later = input.events.split_off(ui::events_of_one_frame(&input.events));
+        if !self.later.is_empty() {
+            context.request_repaint();
+        }
+    }
+
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        // egui's renderer panics if it is given anything to draw on a lost context.
+        let is_lost = is_lost(self.canvas.get_context("webgl2").ok().flatten());
+        if let Some(running) = self.session.running.borrow_mut().as_mut().filter(|_| !is_lost) {
+            if let Err(problems) = running.follow() {
+                running.app.read(Mail::Notice(ui::Notice::Failed(problems)));
+            }
+            running.app.ui(ui);
+            running.tell_page();
+        }
+    }
+
+    fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
+        visuals.panel_fill.to_normalized_gamma_f32()
+    }
+}

@@ -1,0 +1,182 @@
+//! Runs the window's workers as web workers. One that exhausts the compiler, or loses its context, is replaced.
+
+use std::{
+    cell::{Cell, RefCell},
+    collections::VecDeque,
+    rc::Rc,
+    time::Duration,
+};
+
+use wasm_bindgen::prelude::*;
+use web_sys::ImageBitmap;
+
+use super::{
+    engine_worker::Message,
+    page::{Page, after, listen},
+};
+use crate::{
+    gpu::{FORMAT, Gpu},
+    ui::work::{Delivery, Link, Numbered, Report, Services, Start, Workers, wake},
+    wire,
+};
+
+/// After a GPU's reset, a browser gives out no new contexts for a moment.
+const RETRY_DELAY: Duration = Duration::from_millis(300);
+
+/// What all of a page's workers share.
+pub struct WebWorkers {
+    page: Page,
+    /// The checksums of the compiler's jobs that have ended a worker.
+    exhausting: RefCell<Vec<u32>>,
+    has_any_worked: Cell<bool>,
+}
+
+impl WebWorkers {
+    pub fn new(page: Page) -> Rc<Self> {
+        Rc::new(Self { page, exhausting: RefCell::default(), has_any_worked: Cell::new(false) })
+    }
+}
+
+impl Workers for Rc<WebWorkers> {
+    fn start(&self, services: &Services, _: Start) -> Box<dyn Link> {
+        let (context, gpu, all) = (services.context.clone(), services.gpu.clone(), self.clone());
+        let seat = Rc::new(Seat { context, gpu, all, state: RefCell::default() });
+        seat.worker();
+        Box::new(seat)
+    }
+}
+
+/// The place of one worker, and of those that take over from it.
+struct Seat {
+    context: egui::Context,
+    gpu: Gpu,
+    all: Rc<WebWorkers>,
+    state: RefCell<State>,
+}
+
+#[derive(Default)]
+struct State {
+    worker: Option<Running>,
+    last_order: Option<js_sys::Uint8Array>,
+    /// The checksum of the job that its compiler is at, and how many it has begun.
+    job: Option<u32>,
+    jobs: u64,
+    reports: VecDeque<(Report, Option<Bitmap>)>,
+}
+
+struct Running(web_sys::Worker);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.terminate();
+    }
+}
+
+/// Its memory on the GPU would otherwise wait for the garbage collector.
+struct Bitmap(ImageBitmap);
+
+impl Drop for Bitmap {
+    fn drop(&mut self) {
+        self.0.close();
+    }
+}
+
+impl Seat {
+    /// The worker, which is started if there is none.
+    fn worker(self: &Rc<Self>) -> web_sys::Worker {
+        let start = || {
+            let worker = self.all.page.start_worker(self.all.exhausting.borrow().clone());
+            let [hearing, failing] = [(); 2].map(|()| Rc::downgrade(self));
+            listen(&worker, "message", move |event: web_sys::MessageEvent| {
+                hearing.upgrade().inspect(|seat| seat.hear(event.data().unchecked_ref()));
+            });
+            listen(&worker, "error", move |event: web_sys::Event| {
+                event.prevent_default();
+                failing.upgrade().inspect(Self::give_up);
+            });
+            Running(worker)
+        };
+        self.state.borrow_mut().worker.get_or_insert_with(start).0.clone()
+    }
+
+    fn hear(self: &Rc<Self>, parts: &js_sys::Array) {
+        let bitmap = parts.get(1).dyn_into().ok().map(Bitmap);
+        match wire::decode(&js_sys::Uint8Array::new(&parts.get(0)).to_vec()) {
+            Ok(Message::Report(report)) => self.deliver(*report, bitmap),
+            Ok(Message::Compiler(begun)) => {
+                let mut state = self.state.borrow_mut();
+                (state.job, state.jobs) = (begun.map(|begun| begun.0), state.jobs + 1);
+                let (seat, nth) = (Rc::downgrade(self), state.jobs);
+                let check =
+                    move || _ = seat.upgrade().filter(|seat| seat.state.borrow().jobs == nth).inspect(Self::give_up);
+                begun.map(|(_, limit)| after(limit, check));
+            }
+            _ if self.all.has_any_worked.get() => self.replace(RETRY_DELAY),
+            _ => self.all.page.fail("a worker cannot get a WebGL 2 context"),
+        }
+    }
+
+    fn deliver(&self, report: Report, bitmap: Option<Bitmap>) {
+        self.all.has_any_worked.set(true);
+        if report.is_news() {
+            wake(&self.context);
+        }
+        let mut state = self.state.borrow_mut();
+        if matches!(report, Report::DeviceLost) {
+            state.worker = None;
+        }
+        state.reports.push_back((report, bitmap));
+    }
+
+    /// The worker has crashed, or its compiler has had its time.
+    fn give_up(self: &Rc<Self>) {
+        let job = self.state.borrow_mut().job.take();
+        match job {
+            Some(job) => {
+                self.all.exhausting.borrow_mut().push(job);
+                self.replace(Duration::ZERO);
+            }
+            None if self.all.has_any_worked.get() => self.deliver(Report::DeviceLost, None),
+            None => self.all.page.fail("a worker cannot start"),
+        }
+    }
+
+    /// Gives the last order to a new worker.
+    fn replace(self: &Rc<Self>, delay: Duration) {
+        let mut state = self.state.borrow_mut();
+        (state.worker, state.job, state.jobs) = (None, None, state.jobs + 1);
+        let seat = Rc::downgrade(self);
+        after(delay, move || _ = seat.upgrade().inspect(Self::post));
+    }
+
+    fn post(self: &Rc<Self>) {
+        let worker = self.worker();
+        self.state.borrow().last_order.iter().for_each(|order| _ = worker.post_message(order));
+    }
+
+    fn texture(&self, Bitmap(bitmap): &Bitmap) -> wgpu::Texture {
+        let texture = self.gpu.target([bitmap.width(), bitmap.height()], FORMAT);
+        let source = wgpu::CopyExternalImageSourceInfo {
+            source: wgpu::ExternalImageSource::ImageBitmap(Clone::clone(bitmap)),
+            origin: wgpu::Origin2d::ZERO,
+            flip_y: false,
+        };
+        let destination = texture.as_image_copy().to_tagged(wgpu::PredefinedColorSpace::Srgb, false);
+        self.gpu.queue.copy_external_image_to_texture(&source, destination, texture.size());
+        // The copy is made at the submission, which must come before the bitmap is closed.
+        self.gpu.submit(None);
+        texture
+    }
+}
+
+impl Link for Rc<Seat> {
+    fn send(&mut self, order: Numbered) {
+        self.state.borrow_mut().last_order = wire::encode(&order).ok().map(|bytes| bytes[..].into());
+        self.post();
+    }
+
+    fn receive(&mut self) -> Option<Delivery> {
+        let (report, bitmap) = self.state.borrow_mut().reports.pop_front()?;
+        Some((report, bitmap.map(|bitmap| self.texture(&bitmap))))
+    }
+}
