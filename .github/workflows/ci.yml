@@ -21,6 +21,6 @@ jobs:
       - uses: actions/checkout@v4
       - uses: dtolnay/rust-toolchain@1.95
       - uses: Swatinem/rust-cache@v2
-      # These runners have Metal and Windows' software adapter, but no X server and no `chromium`.
-      - run: cargo test --locked -- --skip browser::
+      # These runners have Metal and Windows' software adapter, but no X server, browsers or player.
+      - run: cargo test --locked -- --skip site
       - run: cargo run --locked -- check lessons

@@ -44,14 +44,14 @@ pub fn run() {
 
     let frame = |code: &str, size: Size, runs: usize| {
         let shot = engine.shot(&Sketch::plain(code), &Variant::Picture, size, &Inputs::at_time(1.5)).unwrap();
-        median(runs, |_| gpu.texture(&shot, View::EXACT, gpu, TO_THE_END).unwrap())
+        median(runs, |_| gpu.texture(&shot, View::EXACT, TO_THE_END).unwrap())
     };
     row("a frame at 1080p: a lesson's shader", frame(&shaders[0].1, [1920, 1080], 31), "ms");
     // No more than an engine keeps.
     let steps: Vec<_> = inputs::built_in("mix").steps.iter().take(8).map(|step| Sketch::plain(&step.code)).collect();
     let switch =
         |index: usize| engine.shot(&steps[index], &Variant::Picture, [1920, 1080], &Inputs::default()).unwrap();
-    let switch_and_draw = |index: usize| gpu.texture(&switch(index), View::EXACT, gpu, TO_THE_END).unwrap();
+    let switch_and_draw = |index: usize| gpu.texture(&switch(index), View::EXACT, TO_THE_END).unwrap();
     (0..steps.len()).for_each(|index| drop(switch_and_draw(index)));
     row("switch to a compiled step", median(steps.len(), switch), "ms");
     row("switch to a compiled step, and draw it at 1080p", median(steps.len(), switch_and_draw), "ms");
@@ -74,7 +74,7 @@ pub fn run() {
         let (sketch, inputs) = (Sketch::plain(code), Inputs::at_time(1.5));
         let with = engine.shot(&sketch, &Variant::Picture, [640, 360], &inputs).unwrap();
         let without = engine.unbudgeted_shot(&sketch, [640, 360], &inputs).unwrap();
-        let time = |shot| timed(|| gpu.texture(shot, View::EXACT, gpu, TO_THE_END).unwrap());
+        let time = |shot| timed(|| gpu.texture(shot, View::EXACT, TO_THE_END).unwrap());
         row(
             &format!("the loop budget adds: {name}"),
             middle((0..21).map(|_| (time(&with) / time(&without) - 1.0) * 100.0).collect()),

@@ -26,7 +26,7 @@ impl Open {
     pub fn run(self) -> Outcome {
         let (target, merge) = match Opening::resolve(self.target.as_deref())? {
             Opening::Target(target) => (target, None),
-            Opening::Progress(other) => (Target::resolve(None)?, Some(Command::Merge(other))),
+            Opening::Progress(other) => (Target::resolve(None)?, Some(Command::Merge(other.into()))),
         };
         let mut launch = Launch::new(target, self.step.as_deref(), store::default_folder())?;
         merge.into_iter().for_each(|merge| launch.study.apply(merge));

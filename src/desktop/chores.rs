@@ -128,6 +128,12 @@ impl Host for Chores {
         self.saver.as_ref().map(Saver::state)
     }
 
+    fn date(&self) -> [f32; 4] {
+        let time = jiff::Zoned::now().datetime();
+        let seconds = time.time().duration_since(jiff::civil::Time::midnight()).as_secs_f32();
+        [time.year().into(), (time.month() - 1).into(), time.day().into(), seconds]
+    }
+
     fn run(&mut self, errand: Errand, study: &Study) {
         match errand {
             Errand::SaveShader => self.save_shader(study),

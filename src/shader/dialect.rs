@@ -8,6 +8,7 @@ use super::{
     inputs::{OUTPUTS, UNIFORMS, VARYINGS},
     limits,
     mend::{self, EMPTY},
+    remainder,
 };
 use crate::{
     diagnostic::{Diagnostic, Edit, line_of, line_span},
@@ -85,6 +86,7 @@ impl Wrapping {
         }
         wrapping.declarations = wrapping.supplied(&outline);
         wrapping.mends.extend(mend::unknown_swizzles(&outline, &all));
+        wrapping.mends.extend(remainder::of_constants(&wrapping.body));
         if let Some(edits) = mend::unfolded_constants(&Outline::new(&wrapping.body)) {
             wrapping.mends.extend(edits);
             wrapping.computes_globals = true;
@@ -200,7 +202,7 @@ impl Wrapping {
     }
 
     fn head(&self, prelude: &str) -> String {
-        let mut head = format!("#version {}\n#define {EMPTY}\n", self.version);
+        let mut head = format!("#version {}\n#define {EMPTY}\n{}\n", self.version, remainder::definition());
         // Browsers let a WebGL 1 global start from a uniform, and a slider needs the same everywhere.
         if self.dialect != Dialect::Desktop
             && (self.dialect == Dialect::WebGl1 || self.computes_globals || !prelude.is_empty())

@@ -10,6 +10,7 @@ mod lint;
 mod mend;
 #[cfg(not(target_family = "wasm"))]
 mod process;
+mod remainder;
 mod slots;
 mod spirv;
 pub mod undefined;

@@ -79,7 +79,7 @@ pub enum Command {
     /// The lessons as they now are on disk.
     Shelve(Vec<Book>),
     /// Folds in the progress of another file.
-    Merge(Progress),
+    Merge(Box<Progress>),
     /// The graphics device was lost while it drew this code.
     Blame(Arc<str>),
     /// Lets such code be drawn again.
@@ -285,7 +285,7 @@ impl Study {
             Command::Blame(code) => self.change(Change::Blame(identity::checksum(&code))),
             Command::Forgive(code) => self.change(Change::Forgive(identity::checksum(&code))),
             Command::Merge(other) => {
-                self.change(Change::Merge(other));
+                self.change(Change::Merge(*other));
                 self.claim_all(&self.shelf.clone());
             }
         }

@@ -63,11 +63,11 @@ impl App {
             study,
             view: View::new(hosting),
             panel: SidePanel::default(),
+            date: host.date(),
             host,
             graphics: Graphics::new(services, format),
             arrived: None,
             ticked: None,
-            date: date_now(),
             applied: None,
             last_loss: None,
             quitting: Quitting::No,
@@ -108,9 +108,10 @@ impl App {
         self.graphics.sight.main.is_some()
     }
 
-    /// What the window now says of the code, for a screen reader: its problems, or its grade.
+    /// What the window now says, for a screen reader: any notice, and its problems or its grade.
     pub fn remarks(&self) -> String {
-        self.graphics.sight.remarks(self.study.page())
+        let remarks = [self.view.notices.words(), self.graphics.sight.remarks(self.study.page())];
+        remarks.join("\n").trim().into()
     }
 
     pub fn is_animating(&self) -> bool {
@@ -201,7 +202,7 @@ impl App {
             Mail::Opened(opened) => self.switch_to(*opened),
             Mail::CatchUp(progress) => self.study.catch_up(progress),
             Mail::Merge(progress) => {
-                self.study.apply(Command::Merge(progress));
+                self.study.apply(Command::Merge(progress.into()));
                 self.view.notices.add(Notice::done("Added that file's progress to yours".into()));
             }
             Mail::Renamed(opened) => {
@@ -335,7 +336,7 @@ impl App {
             std::mem::replace(&mut self.ticked, now).zip(now).filter(|(before, now)| now > before)
         {
             self.study.clock.advance(((now - before) as f32).min(LONGEST_FRAME));
-            self.date = date_now();
+            self.date = self.host.date();
         } else if runs {
             ui.ctx().request_repaint();
         }
@@ -354,11 +355,4 @@ impl App {
             watched_pass: None,
         }
     }
-}
-
-/// `iDate`: the year, the month from 0, the day, and the seconds since midnight.
-fn date_now() -> [f32; 4] {
-    let time = jiff::Zoned::now().datetime();
-    let seconds = time.time().duration_since(jiff::civil::Time::midnight()).as_secs_f32();
-    [time.year().into(), (time.month() - 1).into(), time.day().into(), seconds]
 }

@@ -82,6 +82,7 @@ fn contents(ui: &mut Ui, cx: &mut Cx, dialog: &mut Dialog) -> bool {
         Dialog::Share { fragment } => {
             heading(ui, "Share");
             choices = share(ui, cx, fragment);
+            entered = ui.memory(|memory| memory.focused().is_none()) && ui.input(|input| input.key_pressed(Key::Enter));
         }
         Dialog::Open { path } => {
             heading(ui, "Open");

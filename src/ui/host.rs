@@ -24,6 +24,8 @@ pub trait Host {
     fn save(&mut self, changes: Vec<Change>);
     /// Nothing where progress has no place to be saved.
     fn saving(&self) -> Option<Saving>;
+    /// `iDate`: the year, the month from 0, the day, and the seconds since midnight.
+    fn date(&self) -> [f32; 4];
     fn run(&mut self, errand: Errand, study: &Study);
 }
 

@@ -44,6 +44,16 @@ impl Notices {
         self.0.is_empty()
     }
 
+    /// Of the one that shows.
+    pub fn words(&self) -> String {
+        match self.0.last() {
+            Some(Notice::Done(words, _)) => words.clone(),
+            Some(Notice::Failed(problems)) => problems.first().map(placed).unwrap_or_default(),
+            Some(Notice::Problem(problem)) => placed(problem),
+            None => String::new(),
+        }
+    }
+
     pub fn show(&mut self, ui: &mut Ui) {
         let now = Instant::now();
         self.0.retain(|notice| !matches!(notice, Notice::Done(_, until) if *until <= now));

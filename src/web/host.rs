@@ -163,6 +163,13 @@ impl Host for Rc<Browser> {
         self.keeper.as_ref().map(|keeper| keeper.borrow().state())
     }
 
+    fn date(&self) -> [f32; 4] {
+        let now = js_sys::Date::new_0();
+        let seconds = (now.get_hours() * 60 + now.get_minutes()) * 60 + now.get_seconds();
+        let [year, month, day] = [now.get_full_year(), now.get_month(), now.get_date()].map(|part| part as f32);
+        [year, month, day, seconds as f32 + now.get_milliseconds() as f32 / 1000.0]
+    }
+
     fn run(&mut self, errand: Errand, study: &Study) {
         let progress = || study.progress().clone();
         match errand {

@@ -5,7 +5,6 @@ use std::{
     io::{BufRead, BufReader},
     path::Path,
     process::{Child, Command, Stdio},
-    time::{Duration, Instant},
 };
 
 use shaderstep::study::{
@@ -13,9 +12,9 @@ use shaderstep::study::{
     store::Store,
 };
 
-use crate::support::{BINARY, run_in};
+use crate::support::{BINARY, run_in, until};
 
-struct Killed(Child);
+pub struct Killed(pub Child);
 
 impl Drop for Killed {
     fn drop(&mut self) {
@@ -24,7 +23,7 @@ impl Drop for Killed {
     }
 }
 
-struct Desktop {
+pub struct Desktop {
     display: String,
     /// The server keeps its screen in a file here.
     folder: tempfile::TempDir,
@@ -39,16 +38,8 @@ impl Drop for Desktop {
     }
 }
 
-fn until(what: &str, mut is_done: impl FnMut() -> bool) {
-    let start = Instant::now();
-    while !is_done() {
-        assert!(start.elapsed() < Duration::from_secs(120), "never happened: {what}");
-        std::thread::sleep(Duration::from_millis(20));
-    }
-}
-
 impl Desktop {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
         let mut command = Command::new("Xvfb");
         command.args("-displayfd 1 -noreset -nolisten tcp -screen 0 1280x720x24 -fbdir".split(' ')).arg(folder.path());
@@ -57,7 +48,7 @@ impl Desktop {
         Self { display: format!(":{number}"), folder, server }
     }
 
-    fn command(&self, program: &str) -> Command {
+    pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command
             .env("DISPLAY", &self.display)
@@ -75,7 +66,11 @@ impl Desktop {
     }
 
     fn open(&self, data: &Path, arguments: &[&str]) -> Killed {
-        let program = Killed(self.command(BINARY).args(arguments).env("SHADERSTEP_DATA", data).spawn().unwrap());
+        self.start(self.command(BINARY).args(arguments).env("SHADERSTEP_DATA", data))
+    }
+
+    fn start(&self, command: &mut Command) -> Killed {
+        let program = Killed(command.spawn().unwrap());
         let focus = format!("search --all --onlyvisible --pid {} --name shaderstep windowfocus", program.0.id());
         until("the window opens", || self.try_to(&focus));
         program
@@ -122,6 +117,27 @@ fn alt_gr_types_brackets_in_a_window_that_was_shrunk_to_nothing() {
         draft(&Store::open(data.path()).1, "ten").contains("{[]}")
     });
     assert!(program.0.try_wait().unwrap().is_none());
+}
+
+#[test]
+fn resizing_keeps_a_device_that_the_workers_share() {
+    let (desktop, data) = (Desktop::new(), tempfile::tempdir().unwrap());
+    let (shader, log) = (data.path().join("a.frag"), data.path().join("log"));
+    std::fs::write(&shader, "void mainImage(out vec4 O, vec2 U) { O = vec4(0, 1, step(1e6, iTime), 1); }").unwrap();
+    let mut command = desktop.command(BINARY);
+    command
+        .arg(shader)
+        .env("SHADERSTEP_DATA", data.path())
+        .env("SHADERSTEP_SHARED_DEVICE", "1")
+        .env("NODEVICE_SELECT", "1");
+    let _program = desktop.start(command.stderr(std::fs::File::create(&log).unwrap()));
+    for nth in 0..60 {
+        desktop.act(&format!("getwindowfocus windowsize {} {} sleep 0.03", 800 + nth * 7, 500 + nth * 3));
+    }
+    desktop.act("getwindowfocus windowsize 1280 720");
+    until("the picture fills the window", || desktop.pixel(1260, 660) == [0, 255, 0]);
+    // A lost device is blamed on the shader that was playing.
+    assert_eq!((std::fs::read_to_string(log).unwrap(), Store::open(data.path()).1.losses.len()), (String::new(), 0));
 }
 
 fn draft(progress: &Progress, step: &str) -> String {

@@ -9,15 +9,17 @@ use std::{
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Role};
 use egui_kittest::{Harness, kittest::Queryable, wgpu::WgpuTestRenderer};
 use shaderstep::{
+    desktop::{self, Launch},
     gpu::{FORMAT, Gpu},
     lesson::Target,
     shader::Compiler,
-    ui::{App, Launch, Services},
+    ui::{App, work::Services},
 };
 
 pub struct Window {
     pub harness: Harness<'static, Option<App>>,
     pub services: Services,
+    compiler: Arc<Compiler>,
 }
 
 impl Drop for Window {
@@ -25,7 +27,7 @@ impl Drop for Window {
     fn drop(&mut self) {
         *self.harness.state_mut() = None;
         let start = Instant::now();
-        while Arc::strong_count(&self.services.compiler) > 1 && start.elapsed() < Duration::from_secs(2) {
+        while Arc::strong_count(&self.compiler) > 1 && start.elapsed() < Duration::from_secs(2) {
             std::thread::sleep(Duration::from_millis(2));
         }
     }
@@ -55,17 +57,14 @@ impl Window {
             .with_step_dt(0.05)
             .renderer(renderer)
             .build_ui_state(show, None);
-        let services = Services {
-            context: harness.ctx.clone(),
-            gpu,
-            compiler: Arc::new(Compiler::new(env!("CARGO_BIN_EXE_shaderstep").into())),
-        };
+        let compiler = Arc::new(Compiler::new(env!("CARGO_BIN_EXE_shaderstep").into()));
+        let services = desktop::services(harness.ctx.clone(), gpu, compiler.clone());
         let mut launch =
             Launch::new(Target::resolve(Some(target.as_ref())).unwrap(), step, data.map(Path::to_owned)).unwrap();
         launch.warnings.retain(|_| data.is_some());
         launch.study.clock.is_playing = false;
-        *harness.state_mut() = Some(App::new(launch, &services, FORMAT));
-        let mut window = Self { harness, services };
+        *harness.state_mut() = Some(launch.start(&services, FORMAT));
+        let mut window = Self { harness, services, compiler };
         window.settle();
         window
     }

@@ -162,14 +162,16 @@ fn a_repeated_export_replaces_only_its_own_files() {
     std::fs::remove_file(work.path("course/2-assets.toml")).unwrap();
     work.run("export course -o site --size 8x8", 0);
     let mut files = work.files("site");
-    files.retain(|name| !name.starts_with("assets/") && !name.starts_with('.'));
+    files.retain(|name| {
+        !["assets/", "offline.js", "site.web"].iter().any(|own| name.starts_with(own)) && !name.starts_with('.')
+    });
     assert_eq!(files, ["a/index.html", "a/pictures/01-z.png", "a/pictures/mine.png", "index.html", "notes.txt"]);
     assert!(!work.path("site/assets-2").exists());
 
-    work.write("site/assets/site.css", "mine");
+    work.write("site/index.html", "mine");
     let refusal = work.run("export course -o site --size 8x8", 1).stderr;
-    assert!(refusal.starts_with("error: site/assets/site.css was edited after it was exported"), "{refusal}");
-    assert_eq!(work.read("site/assets/site.css"), "mine");
+    assert!(refusal.starts_with("error: site/index.html was edited after it was exported"), "{refusal}");
+    assert_eq!(work.read("site/index.html"), "mine");
 }
 
 #[test]

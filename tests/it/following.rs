@@ -230,7 +230,7 @@ fn a_merge_joins_one_lessons_records_and_loses_nothing() {
     there.progress.lessons.values_mut().flat_map(|lesson| lesson.steps.values_mut()).for_each(|step| step.hints = 2);
     there.progress.preferences.zoom = 2.0;
 
-    let study = here.visit("x.toml", Some("a"), [Command::Merge(there.progress.clone())]);
+    let study = here.visit("x.toml", Some("a"), [Command::Merge(there.progress.clone().into())]);
     let record = study.record();
     assert_eq!((record.solved, record.hints, &record.set_aside[..]), (true, 2, &["// there".to_owned()][..]));
     assert_eq!((&*study.page().sketch.text, study.preferences()), ("// here", Preferences::default()));

@@ -34,7 +34,6 @@ fn an_endless_loop_is_blamed_at_its_line_when_drawn_and_when_probed() {
         ("void reset(out int i) { i = 0; }\n---\nfor (int i = 0; i < 4; i++) reset(i);", 3),
         ("int n = 4;\nfor (int i = 0; i < n; i++) n++;", 2),
         ("\nfor (float x = 1e8; x < 2e8; x += 1.0) O.x += x;", 2),
-        ("\nfor (int i = 0; i < 999; i++) for (int j = 0; j < 999; j++) O.x += sin(O.x);", 2),
         ("#define FOREVER while (true)\n---\nFOREVER {}", 3),
     ] {
         let (text, inputs) = (toy(code), Inputs::default());
@@ -47,6 +46,17 @@ fn an_endless_loop_is_blamed_at_its_line_when_drawn_and_when_probed() {
             assert_eq!(blamed_line(&text, problem), line, "{code}");
         }
     }
+}
+
+#[test]
+fn loops_that_do_end_but_too_late_are_not_blamed_on_their_counters() {
+    let text = toy("\nfor (int i = 0; i < 999; i++) for (int j = 0; j < 999; j++) O.x += sin(O.x);");
+    let problem = &ENGINE.picture(&Sketch::plain(&text), [8, 4], &Inputs::default()).unwrap_err()[0];
+    assert!(
+        problem.message.contains("too many passes") && !format!("{problem:?}").contains("its counter"),
+        "{problem:?}"
+    );
+    assert_eq!(blamed_line(&text, problem), 2);
 }
 
 #[test]

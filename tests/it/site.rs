@@ -1,168 +1,281 @@
-//! An exported site in a real browser: it steps, its sliders work, and its canvas shows what `render` draws.
+//! An exported site in real browsers, used as a learner would.
 
-use std::{collections::BTreeSet, net::TcpListener, sync::LazyLock};
+use std::{collections::BTreeSet, net::TcpListener, sync::atomic::Ordering};
 
 use serde_json::json;
-use shaderstep::files;
+use shaderstep::{
+    publish::export::HAS_PLAYER,
+    study::progress::{Progress, Sheet},
+};
 
 use crate::{
-    browser::Browser,
-    support::{COURSE, agreement, case, read_png},
+    browser::{Browser, Chromium, SWIFTSHADER, Server},
+    support::{case, until},
     workspace::Workspace,
 };
 
-fn exported(target: &str) -> (Workspace, Browser) {
-    /// Stands for another host, so that no request could leave this machine.
-    static ELSEWHERE: LazyLock<TcpListener> = LazyLock::new(|| TcpListener::bind("127.0.0.1:0").unwrap());
-    let work = Workspace::with(&[]);
-    for name in ["hostile.toml", "widgets.toml"] {
-        let text = std::fs::read_to_string(case("publish").join(name)).unwrap();
-        work.write(name, &text.replace("ELSEWHERE", &ELSEWHERE.local_addr().unwrap().to_string()));
-    }
+/// Places in a window of 1280x720: in the picture, whether or not a goal is beside it, and on the first slider.
+const PICTURE: [u32; 2] = [700, 330];
+const SLIDER: [[u32; 2]; 2] = [[84, 653], [540, 653]];
+const SHARE: [u32; 2] = [505, 621];
+const RED: [u8; 3] = [255, 0, 0];
+const GREEN: [u8; 3] = [0, 255, 0];
+const BLUE: [u8; 3] = [0, 0, 255];
+const CYAN: [u8; 3] = [0, 255, 255];
+const WHITE: [u8; 3] = [255; 3];
+const GREEN_CODE: &str = "void main(){gl_FragColor=vec4(0,1,0,1);}";
+const WHITE_CODE: &str = "void main(){gl_FragColor=vec4(1.);}";
+
+/// A folder with the export in `site`, and that site's address as a file.
+pub fn exported(target: &str) -> (Workspace, String) {
+    assert!(std::hint::black_box(HAS_PLAYER), "these tests need the player: run scripts/player, or scripts/test");
+    let walk = std::fs::read_to_string(case("publish/walk.toml")).unwrap();
+    let work = Workspace::with(&[("walk.toml", &walk), ("course/1-walk.toml", &walk)]);
     work.run(&format!("export {target} -o site"), 0);
-    let mut browser = Browser::start(1000, 600);
-    browser.open(work.root(), "site/index.html");
-    (work, browser)
+    let url = format!("file://{}", work.path("site").display());
+    (work, url)
 }
 
-/// `arguments` tell `render` what the canvas should show.
-#[track_caller]
-fn assert_shows(work: &Workspace, browser: &mut Browser, arguments: &str) {
-    let canvas = browser.canvas();
-    let [width, height] = canvas.size;
-    work.run(&format!("render {arguments} --size {width}x{height} -o rendered.png"), 0);
-    let share = agreement(&canvas, &read_png(&work.path("rendered.png")));
-    assert!(share >= 0.99, "{arguments}: only {share} of the pixels agree");
+fn draft(progress: &Progress, step: &str) -> Option<String> {
+    let mut records = progress.lessons.values().filter_map(|lesson| lesson.steps.get(step));
+    records.find_map(|record| Some(record.draft(Sheet::Code)?.text.clone()))
 }
 
-#[test]
-fn a_lesson_steps_toggles_its_diff_and_follows_its_slider() {
-    let (work, mut browser) = exported("fract-loop");
-    assert_eq!(browser.text("h2"), "One heart");
-    assert_shows(&work, &mut browser, "fract-loop --step start");
-    browser.click(".next");
-    assert_eq!((browser.text("h2"), browser.eval("location.hash")), ("A heart in every tile".into(), json!("#tile")));
-
+fn step_slide_edit_and_reload(browser: &mut dyn Browser, site: &str) {
+    browser.open(&format!("{site}/index.html"));
+    browser.wait_for_color(PICTURE, RED);
     browser.press("ArrowRight");
-    let page = browser.text("article");
-    assert!(page.contains("Split every tile") && !page.contains("The second copy") && !page.contains("a second time"));
-    assert_eq!(browser.text(".added"), "");
-    browser.click(".hint + .hint summary");
-    assert!(browser.text("article").contains("a second time"));
-    browser.click(".solution summary");
-    assert_eq!(browser.text(".added").trim(), "uv = fract(uv * 2.0) - 0.5;");
+    browser.wait_for_color(PICTURE, BLUE);
+    browser.wait_for("location.hash == '#blue'");
+    browser.drag(SLIDER[0], SLIDER[1]);
+    browser.wait_for_color(PICTURE, CYAN);
 
-    browser.click(".next");
-    assert_eq!(browser.text(".branch"), "This step starts from A heart in every tile.");
-    assert!(!browser.text("pre").contains("#version"));
-    browser.click("button[data-view=code]");
-    assert_eq!(browser.text(".row"), work.run("show fract-loop --step loop", 0).stdout);
+    browser.retype("void main(){\nwhile(true){}}");
+    browser.wait_for_remark("Error on line 2: This loop never ends");
+    browser.retype(GREEN_CODE);
+    browser.wait_for_color(PICTURE, GREEN);
+    for key in ["Escape", "ArrowRight"] {
+        browser.press(key);
+        browser.frames();
+    }
+    browser.retype(GREEN_CODE);
+    browser.wait_for_remark("Not yet");
+    browser.retype(WHITE_CODE);
+    browser.wait_for_remark("Solved");
 
-    browser.drag("[name=layers]", 0.25, 0.5);
-    assert_eq!(browser.text(".row"), work.run("show fract-loop --step loop --set layers=3", 0).stdout);
-    assert_shows(&work, &mut browser, "fract-loop --step loop --set layers=3");
-
-    // The value carries on, and so does the clock.
-    browser.drag(".clock input", 0.0, 0.1);
-    let time = browser.eval("all('.clock input')[0].valueAsNumber");
-    browser.click(".dots a:last-child");
-    assert_shows(&work, &mut browser, &format!("fract-loop --step accumulate --set layers=3 --time {time}"));
-    assert_eq!(browser.text(".removed"), "");
-    browser.press("d");
-    assert_eq!(browser.text(".removed").trim(), "fragColor = vec4(color * d, 1.0);");
-    browser.click(".clock button");
-    browser.eval("drawn().then(drawn)");
-    assert!(browser.eval("all('.clock input')[0].valueAsNumber").as_f64() > time.as_f64());
-    browser.eval("new Promise((done) => { addEventListener('hashchange', () => done()); history.back(); })");
-    assert_eq!(browser.text("h2"), "The for loop");
-
-    browser.resize(360, 700);
-    let fits = "[document.documentElement.scrollWidth <= innerWidth, ...all('canvas, .next, [name=layers]')
-        .map((found) => found.getBoundingClientRect()).map((box) => box.right <= innerWidth && box.bottom <= innerHeight)]";
-    assert_eq!(browser.eval(fits), json!([true, true, true, true]));
+    browser.reload();
+    browser.wait_for_color(PICTURE, WHITE);
+    assert!(browser.progress().lessons.values().any(|lesson| lesson.steps["white"].solved));
+    browser.eval("history.back()");
+    browser.wait_for_color(PICTURE, GREEN);
 }
 
 #[test]
-fn every_built_in_step_runs_live() {
-    let (work, mut browser) = exported("--size 16x16");
-    let lessons = &*COURSE;
-    assert_eq!(
-        browser.eval("all('.card').map((card) => card.pathname.split('/').at(-2))"),
-        json!(Vec::from_iter(lessons.iter().map(|lesson| &lesson.id)))
-    );
-    // Linking is what can fail, and drawing every step in software would only take time.
-    let skip_drawing = json!({"source": "WebGL2RenderingContext.prototype.drawArrays = () => {}"});
-    browser.call("Page.addScriptToEvaluateOnNewDocument", skip_drawing);
-    for lesson in lessons {
-        browser.open(work.root(), &format!("site/{}/index.html", lesson.id));
-        let live = browser.eval(
-            "all('.dots a').map(() => { const live = all('canvas')[0]?.closest('section').id;
-                document.querySelector('.next').click(); return live; })",
-        );
-        assert_eq!(
-            live,
-            json!(Vec::from_iter(lesson.steps.iter().map(|step| files::safe_name(&step.id)))),
-            "{}",
-            lesson.id
-        );
+fn chromium_steps_slides_edits_grades_and_remembers() {
+    let (_work, site) = exported("walk.toml");
+    step_slide_edit_and_reload(&mut Chromium::start(SWIFTSHADER), &site);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn firefox_steps_slides_edits_grades_and_remembers() {
+    let (_work, site) = exported("walk.toml");
+    step_slide_edit_and_reload(&mut crate::browser::Firefox::start(), &site);
+}
+
+#[test]
+fn a_lost_context_and_an_exhausted_compiler_cost_no_work() {
+    let ((work, site), mut browser) = (exported("walk.toml"), Chromium::start(SWIFTSHADER));
+    browser.open(&format!("{site}/index.html"));
+    browser.retype(GREEN_CODE);
+    browser.wait_for_color(PICTURE, GREEN);
+    browser.eval("void (window.old = document.querySelector('canvas')).getContext('webgl2').getExtension('WEBGL_lose_context').loseContext()");
+    browser.wait_for("!old.isConnected");
+    browser.wait_for_color(PICTURE, GREEN);
+    browser.retype(WHITE_CODE);
+    browser.wait_for_color(PICTURE, WHITE);
+
+    let doubled: String = (0..40).map(|nth| format!("#define M{} M{nth} M{nth}\n", nth + 1)).collect();
+    work.write("huge.frag", &format!("#define M0 +1.0\n{doubled}void main() {{ gl_FragColor = vec4(M40); }}"));
+    drop_file(&mut browser, &work, "huge.frag");
+    browser.wait_for_remark("too large");
+    browser.retype(GREEN_CODE);
+    browser.wait_for_color(PICTURE, GREEN);
+}
+
+fn drop_file(browser: &mut Chromium, work: &Workspace, name: &str) {
+    let data = json!({"items": [], "files": [work.path(name)], "dragOperationsMask": 1});
+    for kind in ["dragEnter", "dragOver", "drop"] {
+        browser.call("Input.dispatchDragEvent", json!({"type": kind, "x": 700, "y": 300, "data": data}));
     }
 }
 
 #[test]
-fn every_kind_of_slider_works_and_a_picture_stands_in_for_webgl() {
-    let (work, mut browser) = exported("widgets.toml");
-    browser.drag("[name=passes]", 0.15, 0.99);
-    browser.click("[title='Set shift']");
-    assert!(browser.text("pre").contains("shift = vec2(0.25, -0.5);") && browser.text("pre").contains("passes = 8;"));
-    assert_shows(&work, &mut browser, "widgets.toml --step loop --set passes=8 --set shift=0.25,-0.5");
+fn a_shared_link_shows_the_senders_work_and_leaves_the_receivers() {
+    let ((_work, site), mut browser) = (exported("walk.toml"), Chromium::start(SWIFTSHADER));
+    browser.prepare("navigator.clipboard.writeText = async (text) => { window.copied = text; }");
+    browser.open(&format!("{site}/index.html#blue"));
+    browser.drag(SLIDER[0], SLIDER[1]);
+    browser.wait_for_color(PICTURE, CYAN);
+    browser.click(SHARE);
+    browser.press("Enter");
+    browser.wait_for("window.copied");
+    let link = browser.eval("copied").as_str().unwrap().to_owned();
+    browser.retype(GREEN_CODE);
+    browser.wait_for_color(PICTURE, GREEN);
 
-    browser.click(".next");
-    assert_shows(&work, &mut browser, "widgets.toml --step array");
-    browser.drag("[name=count]", 0.33, 0.66);
-    browser.drag("[name=level]", 0.25, 0.0);
-    browser.click("[name=flip]");
-    browser.eval("Object.assign(all('[name=ink]')[0], { value: '#ff3300' }).dispatchEvent(new Event('input'))");
-    // Three quarters of the opposite of (1, 0.2, 0).
-    assert_eq!(browser.canvas().at(5, 5), [0, 153, 191]);
-    assert!(browser.text("pre").contains("ink = vec3(1.0, 0.2, 0.0"));
+    browser.open(&link);
+    browser.wait_for_color(PICTURE, CYAN);
+    browser.retype(WHITE_CODE);
+    browser.wait_for_color(PICTURE, WHITE);
+    browser.eval("location.hash = 'blue'");
+    browser.wait_for_color(PICTURE, GREEN);
+    browser.open(&link[..link.len() - 9]);
+    browser.wait_for_remark("cut short");
 
-    let still = "all('figure img')[0].decode().then(() => [all('canvas').length, all('.still').length, all('img')[0].naturalHeight])";
-    browser.click(".next");
-    assert_eq!(browser.eval(still), json!([0, 1, 720]));
-    let warnings = work.run("export widgets.toml -o site", 0).stderr;
-    assert_eq!(warnings.matches("warning").count(), 1);
-    assert!(warnings.starts_with("warning: step `desktop-only` needs more than WebGL has"), "{warnings}");
+    // Embedded, it is the sender's alone, and nothing leads away from it.
+    browser.resize(600, 400);
+    browser.open(&format!("{site}/index.html?embed#blue"));
+    browser.click([450, 100]);
+    browser.press("ArrowLeft");
+    browser.frames();
+    browser.wait_for_color([450, 200], BLUE);
+}
 
-    let no_webgl = json!({"source": "HTMLCanvasElement.prototype.getContext = () => null"});
-    browser.call("Page.addScriptToEvaluateOnNewDocument", no_webgl);
-    browser.open(work.root(), "site/index.html?again#array");
-    assert_eq!((browser.text("h2"), browser.eval(still)), ("array".into(), json!([0, 1, 720])));
+#[test]
+fn tabs_merge_files_open_and_full_storage_is_reported() {
+    let ((work, site), mut browser) = (exported("walk.toml"), Chromium::start(SWIFTSHADER));
+    browser.open(&format!("{site}/index.html#red"));
+    let first = browser.open_tab();
+    browser.open(&format!("{site}/index.html#blue"));
+    browser.retype(WHITE_CODE);
+    browser.tab = first;
+    browser.retype(GREEN_CODE);
+    let both = [Some(GREEN_CODE.into()), Some(WHITE_CODE.into())];
+    until("both drafts", || ["red", "blue"].map(|step| draft(&browser.progress(), step)) == both);
+
+    // The desktop files a lesson's progress under its path.
+    let mut elsewhere = browser.progress();
+    elsewhere.lessons = elsewhere.lessons.into_values().map(|record| ("/elsewhere/walk.toml".into(), record)).collect();
+    work.write("progress.json", &elsewhere.to_json());
+    let mut browser = Chromium::start(SWIFTSHADER);
+    browser.open(&format!("{site}/index.html#red"));
+    drop_file(&mut browser, &work, "progress.json");
+    browser.wait_for_color(PICTURE, GREEN);
+
+    work.write("own.frag", &format!("\u{FEFF}{WHITE_CODE}\r\n"));
+    drop_file(&mut browser, &work, "own.frag");
+    browser.wait_for("location.hash == '#file=own.frag'");
+    browser.reload();
+    browser.wait_for_color(PICTURE, WHITE);
+    browser.eval("void (Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError'); })");
+    browser.retype(GREEN_CODE);
+    browser.wait_for_remark("storage is full");
+    let tab = browser.tab.take();
+    browser.call("Browser.setDownloadBehavior", json!({"behavior": "allow", "downloadPath": work.path("downloads")}));
+    browser.tab = tab;
+    browser.press("Control+s");
+    until("the download", || {
+        std::fs::read_to_string(work.path("downloads/own.frag")).is_ok_and(|text| text == GREEN_CODE)
+    });
+}
+
+#[test]
+fn a_served_course_keeps_its_addresses_works_offline_and_is_renewed() {
+    let ((work, _), mut browser) = (exported("course"), Chromium::start(SWIFTSHADER));
+    let server = Server::start(work.root());
+    let address = format!("{}/site/walk/index.html#blue", server.url);
+    browser.open(&address);
+    browser.wait_for_color(PICTURE, BLUE);
+    browser.wait_for("navigator.serviceWorker.controller");
+    assert_eq!(browser.call("Page.getInstallabilityErrors", json!({}))["installabilityErrors"], json!([]));
+    server.is_down.store(true, Ordering::Relaxed);
+    browser.open(&address);
+    browser.wait_for_color(PICTURE, BLUE);
+
+    server.is_down.store(false, Ordering::Relaxed);
+    work.write(
+        "course/1-walk.toml",
+        &work.read("walk.toml").replace("vec4(0.0, green, 1.0", "vec4(0.0, 1.0 - green, 0.0"),
+    );
+    work.run("export course -o site", 0);
+    browser.open(&address);
+    browser.wait_for_color(PICTURE, GREEN);
+}
+
+#[test]
+fn keys_count_before_the_program_has_loaded_and_the_article_stands_in_for_webgl() {
+    let ((_work, site), mut browser) = (exported("walk.toml"), Chromium::start(SWIFTSHADER));
+    browser.prepare(
+        "const compile = WebAssembly.compileStreaming, held = new Promise((done) => { window.release = done; });
+         WebAssembly.compileStreaming = (source) => held.then(() => compile(source));",
+    );
+    browser.visit(&format!("{site}/index.html"));
+    browser.wait_for("document.body.innerText.includes('All red.')");
+    browser.wait_for_color(PICTURE, RED);
+    browser.press("ArrowRight");
+    browser.wait_for_color(PICTURE, BLUE);
+    "e//hi".chars().for_each(|key| browser.press(&key.to_string()));
+    browser.eval("release()");
+    until("the typing", || draft(&browser.progress(), "blue").is_some_and(|text| text.contains("//hi")));
+
+    browser.prepare("release(); HTMLCanvasElement.prototype.getContext = () => null");
+    browser.visit(&format!("{site}/index.html?again#blue"));
+    browser.wait_for("location.search == '?article' && location.hash == '#blue' && document.readyState == 'complete'");
+    let added = browser.eval("document.querySelector('#blue ins').innerText.trim()");
+    assert_eq!(added, "gl_FragColor = vec4(0.0, green, 1.0, 1.0);");
+}
+
+#[test]
+fn a_phone_does_an_exercise_by_touch_and_its_own_keyboard() {
+    let ((_work, site), mut browser) = (exported("walk.toml"), Chromium::start(SWIFTSHADER));
+    browser.resize(390, 720);
+    browser.call("Emulation.setTouchEmulationEnabled", json!({"enabled": true}));
+    browser.open(&format!("{site}/index.html#blue"));
+    browser.wait_for_color([195, 100], BLUE);
+    browser.tap([330, 690]);
+    browser.wait_for("location.hash == '#white'");
+    browser.tap([300, 450]);
+    browser.wait_for("document.activeElement.tagName != 'CANVAS'");
+    browser.resize(390, 400);
+    browser.press("Control+a");
+    browser.frames();
+    browser.call("Input.imeSetComposition", json!({"text": "voi", "selectionStart": 3, "selectionEnd": 3}));
+    browser.call("Input.insertText", json!({"text": WHITE_CODE}));
+    browser.wait_for_remark("Solved");
 }
 
 #[test]
 fn a_lessons_text_stays_text() {
-    let (work, mut browser) = exported("hostile.toml");
-    let lesson = work.lesson("hostile.toml");
-    assert_eq!(browser.text("h1"), lesson.title);
-    assert_eq!(browser.text(".name"), lesson.params["gain"].label.clone().unwrap());
-    assert_eq!(browser.text(".row").trim_end(), &*lesson.steps[0].code);
-    assert!(browser.text(".prose").starts_with("<script>window.acted = 1</script>"));
-    let titles: Vec<_> = (2..=3)
-        .map(|nth| {
-            browser.click(&format!(".dots a:nth-child({nth})"));
-            browser.text("h2")
-        })
-        .collect();
-    assert_eq!(titles, ["a b", "同じ"]);
-    assert_shows(&work, &mut browser, "hostile.toml");
-
-    let found = browser.eval(
-        "[window.acted, document.scripts.length, document.querySelectorAll('.prose :is(img, iframe, svg), b').length,
-          [...new Set([...document.querySelectorAll('.prose a')].map((link) => link.protocol))].sort()]",
+    // It stands for another host, so that no request could leave this machine.
+    let elsewhere = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string();
+    let ((work, site), mut browser) = (exported("walk.toml"), Chromium::start(SWIFTSHADER));
+    work.write(
+        "hostile.toml",
+        &std::fs::read_to_string(case("publish/hostile.toml")).unwrap().replace("ELSEWHERE", &elsewhere),
     );
-    assert_eq!(found, json!([null, 4, 0, ["https:"]]));
-    let site = format!("file://{}/", work.path("site").display());
-    let outside: BTreeSet<_> =
-        browser.requests.iter().filter(|url| !url.starts_with(&site) && !url.starts_with("data:")).collect();
-    assert_eq!(outside, BTreeSet::new());
+    work.run("export hostile.toml -o site --force", 0);
+    let lesson = work.lesson("hostile.toml");
+    let harm =
+        "[window.acted, document.scripts.length, document.querySelectorAll('.prose :is(img, iframe, svg), b').length,
+        [...new Set([...document.querySelectorAll('.prose a')].map((link) => link.protocol))].sort()]";
+
+    browser.visit(&format!("{site}/index.html?article"));
+    browser.wait_for("document.readyState == 'complete' && location.search");
+    let texts =
+        browser.eval("['h1', '.listing'].map((selector) => document.querySelector(selector).textContent.trim())");
+    assert_eq!(texts, json!([lesson.title, lesson.steps[0].code]));
+    assert_eq!(browser.eval(harm), json!([null, 3, 0, ["https:"]]));
+
+    browser.open(&format!("{site}/index.html"));
+    for hash in ["#a-b", "#a-b-2"] {
+        browser.press("ArrowRight");
+        browser.wait_for(&format!("location.hash == '{hash}'"));
+        browser.press("h");
+    }
+    assert_eq!(browser.eval("document.title"), format!("{} – shaderstep", lesson.title));
+    assert_eq!(browser.eval(harm), json!([null, 6, 0, ["https:"]]));
+    let is_own = |url: &str| [&*site, "data:", "blob:", "about:"].iter().any(|own| url.starts_with(own));
+    assert_eq!(BTreeSet::from_iter(browser.requests.iter().filter(|url| !is_own(url))), BTreeSet::new());
+    assert!(!work.read("site/assets/lessons.js").contains("Every text here"), "a file's comments are not published");
 }

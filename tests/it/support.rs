@@ -5,6 +5,7 @@ use std::{
     path::{Path, PathBuf},
     process::Command,
     sync::{Arc, LazyLock},
+    time::{Duration, Instant},
 };
 
 use shaderstep::{
@@ -48,7 +49,11 @@ pub fn draw(code: &str, size: Size, time: f32) -> Picture {
 }
 
 pub fn read_png(path: &Path) -> Picture {
-    let mut decoder = png::Decoder::new(std::io::Cursor::new(std::fs::read(path).unwrap()));
+    decode_png(&std::fs::read(path).unwrap())
+}
+
+pub fn decode_png(file: &[u8]) -> Picture {
+    let mut decoder = png::Decoder::new(std::io::Cursor::new(file));
     decoder.set_transformations(png::Transformations::normalize_to_color8());
     let mut reader = decoder.read_info().unwrap();
     let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
@@ -97,4 +102,13 @@ pub fn run_on(shader: impl AsRef<[u8]>, arguments: &str) -> Run {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("a.frag"), shader).unwrap();
     run_in(folder.path(), &arguments.split(' ').collect::<Vec<_>>())
+}
+
+#[track_caller]
+pub fn until(what: &str, mut is_done: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !is_done() {
+        assert!(start.elapsed() < Duration::from_secs(120), "never happened: {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
 }

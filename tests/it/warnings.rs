@@ -114,3 +114,25 @@ fn a_colour_that_is_never_set_gets_a_warning_in_every_dialect() {
         assert_eq!(blamed_line(text, &found[0]), 2);
     }
 }
+
+#[test]
+fn a_negative_remainder_is_named_and_is_the_same_of_constants() {
+    let found = warnings(&shader("v = float(int(p.x * 9.0) % 2);"));
+    assert!(matches!(&found[..], [warning] if warning.message.contains("`%` gets a negative number")), "{found:#?}");
+    assert_eq!(warnings(&shader("v = float(int(U.x) % 2 + 7 % 4);")), []);
+
+    // `zero` is known only at run time. The result has the divisor's sign.
+    let head = "#define LOW (-7)\nconst int TWICE = 2 * LOW;\n---\nint zero = int(U.x);";
+    for (left, right, wanted) in
+        [("-7", "3", 2), ("7", "-3", -2), ("LOW", "-3", -1), ("TWICE", "4", 2), ("2 * -7 % 8", "3", 2)]
+    {
+        let check = format!(
+            "const int folded = {left} % {right};\nO = vec4(folded == {wanted}, (zero + {left}) % {right} == {wanted}, 0, 1);"
+        );
+        assert_eq!(
+            crate::support::draw(&toy(&format!("{head}\n{check}")), [1, 1], 0.0).pixels,
+            [[255, 255, 0]],
+            "{check}"
+        );
+    }
+}

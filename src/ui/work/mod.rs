@@ -14,8 +14,8 @@ use std::{rc::Rc, time::Duration};
 pub use analyst::Analyst;
 pub use painter::{Gallery, Painter, Painting};
 pub use protocol::{
-    Analysis, Delivery, Doubt, Findings, Hook, Numbered, Order, Pictures, Plotted, Report, Role, Scene, Thumbnail,
-    Traits,
+    Analysis, Answer, Delivery, Doubt, Findings, Hook, Numbered, Order, Pictures, Plotted, Report, Role, Scene,
+    Thumbnail, Traits,
 };
 pub use routine::{Outbox, Routine};
 pub use worker::{Link, Start, Worker};
