@@ -111,7 +111,7 @@ impl Open {
         let Some(screen) = &mut self.screen else { return false };
         let mut input = self.input.take_egui_input(&self.window);
         input.system_theme = self.system_theme.or(input.system_theme);
-        let later = input.events.split_off(events_of_one_frame(&input.events));
+        let later = input.events.split_off(events_of_one_frame(self.input.egui_ctx(), &input.events));
         self.began = Instant::now();
         self.due = (!later.is_empty()).then_some(self.began);
         self.input.egui_input_mut().events = later;

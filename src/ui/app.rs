@@ -60,13 +60,13 @@ impl App {
         format: wgpu::TextureFormat,
     ) -> Self {
         Self {
+            arrived: Some(hook(study.page(), Role::Main)),
             study,
             view: View::new(hosting),
             panel: SidePanel::default(),
             date: host.date(),
             host,
             graphics: Graphics::new(services, format),
-            arrived: None,
             ticked: None,
             applied: None,
             last_loss: None,

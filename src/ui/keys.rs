@@ -31,22 +31,28 @@ pub const HELP: [(&str, &str); 19] = [
     ("?", "This list"),
 ];
 
-/// The focus moves, and shortcuts act, before a frame's text is read. So Esc, Tab, a click or Ctrl+S that
-/// follows typing waits for the next frame, or that typing would be lost or left out.
-pub fn events_of_one_frame(events: &[egui::Event]) -> usize {
+/// How many of these events one frame may have. The focus moves, and shortcuts act, before a frame's text is read. So
+/// Esc, Tab, a click or Ctrl+S that follows typing waits for the next frame, and so does what follows E or Esc.
+pub fn events_of_one_frame(context: &egui::Context, events: &[egui::Event]) -> usize {
     use egui::Event;
-    let must_wait = |event: &Event| match event {
-        Event::Key { key, pressed: true, modifiers, .. } => {
-            matches!(key, Key::Escape | Key::Tab) || modifiers.command_only()
-        }
-        _ => matches!(event, Event::PointerButton { pressed: true, .. }),
+    let is_typing = context.text_edit_focused();
+    let (mut has_keys, mut has_moved) = (false, false);
+    let must_wait = |event: &Event| {
+        let waits = match event {
+            Event::Key { key, pressed: true, modifiers, .. } => {
+                has_moved || (has_keys && (matches!(key, Key::Escape | Key::Tab) || modifiers.command_only()))
+            }
+            // A key's own letter comes before or after it.
+            Event::Text(text) => has_moved && !text.eq_ignore_ascii_case("e"),
+            Event::Paste(_) => has_moved,
+            _ => has_keys && matches!(event, Event::PointerButton { pressed: true, .. }),
+        };
+        has_keys |= matches!(event, Event::Text(_) | Event::Paste(_) | Event::Key { pressed: true, .. });
+        let moves = if is_typing { Key::Escape } else { Key::E };
+        has_moved |= matches!(event, Event::Key { key, pressed: true, .. } if *key == moves);
+        waits
     };
-    let first_key = events
-        .iter()
-        .position(|event| matches!(event, Event::Text(_) | Event::Paste(_) | Event::Key { pressed: true, .. }));
-    first_key
-        .and_then(|first| (first + 1..events.len()).find(|&index| must_wait(&events[index])))
-        .unwrap_or(events.len())
+    events.iter().position(must_wait).unwrap_or(events.len())
 }
 
 /// Takes every press of a key with exactly these modifiers, and counts them.

@@ -257,10 +257,25 @@ struct Window {
     later: Vec<egui::Event>,
 }
 
+impl Window {
+    /// Where a browser's tools imitate a dense screen, eframe is told the size on the real one.
+    fn fit_canvas(&self, context: &egui::Context, input: &mut egui::RawInput) {
+        let (canvas, density) = (&self.canvas, window().device_pixel_ratio() as f32);
+        let wanted = (egui::vec2(canvas.client_width() as f32, canvas.client_height() as f32) * density).round();
+        if (wanted.x - canvas.width() as f32).abs() > density + 1.0 {
+            canvas.set_width(wanted.x as u32);
+            canvas.set_height(wanted.y as u32);
+            input.screen_rect =
+                Some(egui::Rect::from_min_size(egui::Pos2::ZERO, wanted / density / context.zoom_factor()));
+        }
+    }
+}
+
 impl eframe::App for Window {
     fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
+        self.fit_canvas(context, input);
         input.events.splice(..0, self.later.drain(..));
-        self.later = input.events.split_off(ui::events_of_one_frame(&input.events));
+        self.later = input.events.split_off(ui::events_of_one_frame(context, &input.events));
         if !self.later.is_empty() {
             context.request_repaint();
         }

@@ -54,10 +54,7 @@ fn step_slide_edit_and_reload(browser: &mut dyn Browser, site: &str) {
     browser.wait_for_remark("Error on line 2: This loop never ends");
     browser.retype(GREEN_CODE);
     browser.wait_for_color(PICTURE, GREEN);
-    for key in ["Escape", "ArrowRight"] {
-        browser.press(key);
-        browser.frames();
-    }
+    ["Escape", "ArrowRight"].into_iter().for_each(|key| browser.press(key));
     browser.retype(GREEN_CODE);
     browser.wait_for_remark("Not yet");
     browser.retype(WHITE_CODE);
@@ -113,7 +110,7 @@ fn drop_file(browser: &mut Chromium, work: &Workspace, name: &str) {
 #[test]
 fn a_shared_link_shows_the_senders_work_and_leaves_the_receivers() {
     let ((_work, site), mut browser) = (exported("walk.toml"), Chromium::start(SWIFTSHADER));
-    browser.prepare("navigator.clipboard.writeText = async (text) => { window.copied = text; }");
+    browser.prepare("(navigator.clipboard ?? {}).writeText = async (text) => { window.copied = text; }");
     browser.open(&format!("{site}/index.html#blue"));
     browser.drag(SLIDER[0], SLIDER[1]);
     browser.wait_for_color(PICTURE, CYAN);
@@ -232,7 +229,7 @@ fn a_phone_does_an_exercise_by_touch_and_its_own_keyboard() {
     browser.resize(390, 720);
     browser.call("Emulation.setTouchEmulationEnabled", json!({"enabled": true}));
     browser.open(&format!("{site}/index.html#blue"));
-    browser.wait_for_color([195, 100], BLUE);
+    browser.wait_for_color([390, 200], BLUE);
     browser.tap([330, 690]);
     browser.wait_for("location.hash == '#white'");
     browser.tap([300, 450]);

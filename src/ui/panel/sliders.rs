@@ -9,7 +9,7 @@ use crate::{
     engine::Control,
     glsl::knob::Scalar,
     study::Command,
-    ui::{state::Cx, theme::palette, widgets},
+    ui::{form::Form, state::Cx, theme::palette, widgets},
 };
 
 const LABEL: std::ops::RangeInclusive<f32> = 60.0..=150.0;
@@ -22,6 +22,10 @@ const SHORTEST_SLIDER: f32 = 70.0;
 /// Each control with its row. Uniforms that the lesson does not name come after those that it does.
 fn rows<'a>(cx: &Cx<'a>) -> Vec<(usize, &'a Control)> {
     let page = cx.study.page();
+    // With little room, none is kept for the sliders of other steps.
+    if cx.view.form != Form::Wide {
+        return page.sketch.controls.iter().enumerate().collect();
+    }
     let mut free = page.opened.row_count()..;
     page.sketch
         .controls
@@ -35,7 +39,8 @@ fn row_height(cx: &Cx) -> f32 {
 }
 
 pub fn height(cx: &Cx) -> f32 {
-    rows(cx).iter().map(|row| row.0 + 1).fold(cx.study.page().opened.row_count(), usize::max) as f32 * row_height(cx)
+    let kept = if cx.view.form == Form::Wide { cx.study.page().opened.row_count() } else { 0 };
+    rows(cx).iter().map(|row| row.0 + 1).fold(kept, usize::max) as f32 * row_height(cx)
 }
 
 pub fn show(ui: &mut Ui, cx: &mut Cx) {

@@ -30,7 +30,7 @@ impl Layout {
         let (mut room, is_wide) = (view.stage, view.form == Form::Wide);
         let gap = if is_wide { 10.0 } else { 6.0 };
         let verdict = page.exercise.as_ref().map(|_| {
-            room.min.y += VERDICT_HEIGHT + gap;
+            room.min.y += VERDICT_HEIGHT + gap + if room.width() < 330.0 { 34.0 } else { 0.0 };
             view.stage.with_max_y(room.top() - gap)
         });
         let (axis, is_beside) = (view.plot(page), view.compare(page) == Compare::Beside);

@@ -27,6 +27,9 @@ pub const SWIFTSHADER: &str = "--use-angle=swiftshader --enable-unsafe-swiftshad
 /// The driver that the program itself draws with.
 pub const MESA: &str = "--use-gl=angle --use-angle=gles-egl --ignore-gpu-blocklist --enable-gpu";
 
+/// eframe takes a key with no code for one of a phone. This code means nothing.
+const CODE: u8 = 136;
+
 pub struct Chromium {
     child: Child,
     messages: Receiver<Value>,
@@ -105,8 +108,9 @@ impl Chromium {
         self.try_call(method, params).unwrap_or_else(|error| panic!("{method}: {error:#}"))
     }
 
+    /// A narrow screen is a dense one, as on a phone.
     pub fn resize(&mut self, width: u32, height: u32) {
-        let metrics = json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
+        let metrics = json!({"width": width, "height": height, "deviceScaleFactor": if width < 500 { 2 } else { 1 }, "mobile": false});
         self.call("Emulation.setDeviceMetricsOverride", metrics);
     }
 
@@ -139,7 +143,7 @@ impl Browser for Chromium {
         let text = if key.chars().count() == 1 && modifiers == 0 { key } else { "" };
         self.call(
             "Input.dispatchKeyEvent",
-            json!({"type": "keyDown", "key": key, "modifiers": modifiers, "text": text}),
+            json!({"type": "keyDown", "key": key, "modifiers": modifiers, "text": text, "windowsVirtualKeyCode": CODE}),
         );
         self.call("Input.dispatchKeyEvent", json!({"type": "keyUp", "key": key}));
     }

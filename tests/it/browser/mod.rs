@@ -61,10 +61,7 @@ pub trait Browser {
 
     /// Replaces the step's code, key by key.
     fn retype(&mut self, code: &str) {
-        for key in ["Escape", "e", "Control+a"] {
-            self.press(key);
-            self.frames();
-        }
+        ["Escape", "e", "Control+a"].into_iter().for_each(|key| self.press(key));
         code.chars().for_each(|c| self.press(&if c == '\n' { "Enter".into() } else { c.to_string() }));
     }
 
