@@ -11,7 +11,8 @@
   const sections = [...document.querySelectorAll("section")];
   const isServed = location.protocol !== "file:";
   const isEmbedded = /[?&]embed/.test(location.search);
-  const address = () => new URLSearchParams(`at=${location.hash.slice(1).replace(/[&+]/g, encodeURIComponent)}`).get("at") ?? "";
+  const address = () =>
+    new URLSearchParams(`at=${location.hash.slice(1).replace(/[&+]/g, encodeURIComponent)}`).get("at") ?? "";
 
   /** The article that holds the addressed step. */
   function articleAddress() {
@@ -21,7 +22,8 @@
   }
 
   if (!root.classList.contains("loading")) {
-    for (const card of document.querySelectorAll("a.card")) card.setAttribute("href", `${card.getAttribute("href")}?article`);
+    for (const card of document.querySelectorAll("a.card"))
+      card.setAttribute("href", `${card.getAttribute("href")}?article`);
     if (!articleAddress().startsWith("index.html")) location.replace(articleAddress());
     return;
   }
@@ -100,7 +102,7 @@
    * @param {typeof playerBindings} bindings
    */
   function serveOrders(bindings) {
-    onmessage = ({ data: { module, exhausting } }) => {
+    self.onmessage = ({ data: { module, exhausting } }) => {
       const player = bindings();
       player.initSync({ module });
       const [worker, { port1, port2 }] = [new player.EngineWorker(exhausting), new MessageChannel()];
@@ -113,7 +115,7 @@
         isBusy = worker.step(order);
         if (isBusy) port2.postMessage(null);
       };
-      onmessage = ({ data }) => {
+      self.onmessage = ({ data }) => {
         newest = data;
         if (!isBusy) port2.postMessage(null);
         isBusy = true;
@@ -126,7 +128,8 @@
     console.error(reason);
     loading.abort();
     // A program that has run gets one more chance. Its work is saved.
-    const wasReloaded = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"))[0]?.type === "reload";
+    const wasReloaded =
+      /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"))[0]?.type === "reload";
     if (root.classList.contains("running") && (!wasReloaded || performance.now() > 30_000)) location.reload();
     else location.replace(articleAddress());
   }
@@ -203,7 +206,11 @@
       fail,
     });
     byId("program").inert = false;
+    // Going to a fragment takes the keyboard from the canvas.
+    const refocus = () => isEmbedded || document.querySelector("canvas")?.focus({ preventScroll: true });
+    addEventListener("hashchange", refocus);
     await nextFrame();
+    refocus();
     await replayKeys();
     loading.abort();
     if (isServed && !isEmbedded) keepOffline();

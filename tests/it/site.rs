@@ -65,6 +65,8 @@ fn step_slide_edit_and_reload(browser: &mut dyn Browser, site: &str) {
     assert!(browser.progress().lessons.values().any(|lesson| lesson.steps["white"].solved));
     browser.eval("history.back()");
     browser.wait_for_color(PICTURE, GREEN);
+    browser.press("ArrowRight");
+    browser.wait_for_color(PICTURE, WHITE);
 }
 
 #[test]
