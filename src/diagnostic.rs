@@ -97,6 +97,8 @@ pub struct Details {
     pub span: Option<Span>,
     /// The change that mends the problem, in the same text as `span`.
     pub fix: Option<Edit>,
+    /// In a project, the name and the text of the file that `span` is in.
+    pub file: Option<(String, Arc<str>)>,
     #[serde(skip)]
     pub source: Option<Source>,
     /// The fault lies with the machine, so no place in a file is ever attached.
@@ -125,7 +127,16 @@ impl std::ops::DerefMut for Diagnostic {
 impl Diagnostic {
     fn new(severity: Severity, message: String) -> Self {
         let hints = Vec::new();
-        Self(Box::new(Details { severity, message, hints, span: None, fix: None, source: None, is_placeless: false }))
+        Self(Box::new(Details {
+            severity,
+            message,
+            hints,
+            span: None,
+            fix: None,
+            file: None,
+            source: None,
+            is_placeless: false,
+        }))
     }
 
     pub fn error(message: impl Into<String>) -> Self {

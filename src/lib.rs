@@ -11,6 +11,8 @@ pub mod native;
 
 pub mod glsl;
 
+pub mod project;
+
 pub mod lesson;
 
 pub mod shader;

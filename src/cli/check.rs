@@ -2,7 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::{Outcome, options::Canvas, output};
+use super::{
+    Outcome,
+    options::{Canvas, Media},
+    output,
+};
 use crate::{
     diagnostic::Diagnostic,
     engine::{
@@ -21,6 +25,8 @@ pub struct Check {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    media: Media,
+    #[command(flatten)]
     canvas: Canvas,
 }
 
@@ -33,7 +39,7 @@ impl Check {
         };
         let (mut lessons, mut problems) = (Vec::new(), Vec::new());
         for name in &self.targets {
-            match Target::resolve(Some(name)) {
+            match Target::resolve(Some(name)).and_then(|target| self.media.supply(target)) {
                 Err(problem) => problems.push(problem),
                 Ok(target) => {
                     problems.extend(target.course.repeated_ids());

@@ -2,7 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::{Outcome, options::Canvas, output};
+use super::{
+    Outcome,
+    options::{Canvas, Media},
+    output,
+};
 use crate::{
     diagnostic::Diagnostic,
     engine::{Pool, check::Conditions},
@@ -24,6 +28,8 @@ pub struct Export {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
+    media: Media,
+    #[command(flatten)]
     canvas: Canvas,
 }
 
@@ -35,7 +41,7 @@ impl Export {
             time: self.canvas.seconds(),
             settings: self.canvas.sliders.settings(),
         };
-        let target = Target::resolve(self.target.as_deref())?;
+        let target = self.media.supply(Target::resolve(self.target.as_deref())?)?;
         let lessons = target.whole_lessons()?;
         let course = target.chosen.is_none().then(|| export::course_title(&target.course));
 

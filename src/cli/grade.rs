@@ -14,7 +14,6 @@ use crate::{
         grade::{Task, Verdict},
     },
     files,
-    shader::Variant,
 };
 
 #[derive(clap::Args)]
@@ -39,12 +38,19 @@ impl Grade {
                 .choose_from("", exercises.map(|step| step.id.as_str()))
         })?;
         let source = files::read(&self.answer)?;
-        let answer = Sketch::new(source.text(), &lesson.params, &settings);
-        engine.program(&task.goal, &Variant::Picture).map_err(|problems| chosen.locate(&task.goal, problems))?;
+        let replaced =
+            task.goal.at_name(self.choice.pass.as_deref().unwrap_or(&chosen.step().focus))?.file_name().to_owned();
+        let edited = [(replaced.clone(), source.text().clone())].into();
+        let answer = Sketch::of_parts(&chosen.step().parts(), &edited, &lesson.assets, &lesson.params, &settings);
+        let locate = |problem: Diagnostic| match problem.file.as_ref().is_none_or(|file| file.0 == replaced) {
+            true => problem.within(&source),
+            false => lesson.locate(chosen.step(), &answer.text, problem),
+        };
+        engine.traits(&task.goal).map_err(|problems| chosen.locate(&task.goal, problems))?;
         match task.grade(engine, &answer, TO_THE_END) {
             Verdict::Solved => output::print("Solved: the picture matches the goal.\n"),
             Verdict::Differs(words) => output::print(&format!("Not yet. {words}\n")).and(Err(Vec::new())),
-            Verdict::Broken(problems) => Err(problems.into_iter().map(|problem| problem.within(&source)).collect()),
+            Verdict::Broken(problems) => Err(problems.into_iter().map(locate).collect()),
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::{files, publish::import, shader::Compiler};
 
 #[derive(clap::Args)]
 pub struct Import {
-    /// A Markdown file, or a folder of shader files
+    /// A Markdown file, a folder of shader files, or Shadertoy's JSON
     source: PathBuf,
     /// The lesson file to write
     #[arg(short, long, value_name = "PATH")]

@@ -2,7 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::{Outcome, options::Canvas, output};
+use super::{
+    Outcome,
+    options::{Canvas, Media},
+    output,
+};
 use crate::{
     desktop::{self, Launch, Opening},
     engine::check::check_settings,
@@ -19,6 +23,8 @@ pub struct Open {
     #[arg(long, value_name = "ID")]
     step: Option<String>,
     #[command(flatten)]
+    media: Media,
+    #[command(flatten)]
     canvas: Canvas,
 }
 
@@ -28,14 +34,14 @@ impl Open {
             Opening::Target(target) => (target, None),
             Opening::Progress(other) => (Target::resolve(None)?, Some(Command::Merge(other.into()))),
         };
-        let mut launch = Launch::new(target, self.step.as_deref(), store::default_folder())?;
+        let mut launch = Launch::new(self.media.supply(target)?, self.step.as_deref(), store::default_folder())?;
         merge.into_iter().for_each(|merge| launch.study.apply(merge));
         launch.canvas = self.canvas.size()?;
         let (study, settings) = (&mut launch.study, self.canvas.sliders.settings());
         check_settings(&settings, &[(study.lesson(), study.step())])?;
         study.set_all(settings);
-        if let Some(seconds) = self.canvas.time {
-            study.clock.set(seconds);
+        if self.canvas.time.is_some() || self.canvas.frame.is_some() {
+            study.clock.set(self.canvas.seconds());
             study.clock.is_playing = false;
         }
         output::report(&launch.warnings);

@@ -1,6 +1,6 @@
 //! Options that mean the same in every command.
 
-use std::path::PathBuf;
+use std::{collections::BTreeSet, path::PathBuf, sync::Arc};
 
 use clap::Args;
 
@@ -8,35 +8,97 @@ use super::output;
 use crate::{
     diagnostic::Diagnostic,
     engine::{Problems, Sketch, check::check_settings},
-    gpu::{MAX_SIDE, Settings, Size},
+    files,
+    gpu::{FRAMES_PER_SECOND, Inputs, MAX_SIDE, Settings, Size},
     lesson::{Found, Lesson, Step, Target},
+    project::{Assets, IMAGE, directives},
 };
 
 #[derive(Args)]
 pub struct Choice {
-    /// A built-in lesson's id, a lesson file, a folder of lessons, or a shader file
+    /// A built-in lesson's id, a lesson file, a folder of lessons, a shader file, or Shadertoy's JSON
     pub target: PathBuf,
     /// The step's id; in a folder, LESSON/STEP [default: the last]
     #[arg(long, value_name = "ID")]
     pub step: Option<String>,
+    /// A project's pass: `image`, `common`, or a buffer such as `A` [default: the image]
+    #[arg(long, value_name = "NAME")]
+    pub pass: Option<String>,
+    #[command(flatten)]
+    pub media: Media,
+}
+
+#[derive(Args)]
+pub struct Media {
+    /// Bind an image to a sampler: `iChannel0=photo.jpg`
+    #[arg(long, value_name = "NAME=FILE", value_parser = texture)]
+    texture: Vec<(String, PathBuf)>,
+    /// A folder with Shadertoy's stock files, to use in place of the stand-ins
+    #[arg(long, value_name = "DIR")]
+    media: Option<PathBuf>,
+}
+
+impl Media {
+    /// Gives every lesson of the target these files.
+    pub fn supply(&self, mut target: Target) -> Result<Target, Diagnostic> {
+        if let Some(folder) = &self.media {
+            std::fs::read_dir(folder).map_err(|error| files::failure("read", folder, &error))?;
+        }
+        let mut assets = Assets { media: self.media.clone(), ..Assets::default() };
+        for (sampler, path) in &self.texture {
+            // Its folder is no part of its name, which a site would publish.
+            let name = format!("--texture {sampler}/{}", path.file_name().unwrap_or_default().display());
+            assets.files.insert(name.clone(), Ok(Assets::read_path(path)?));
+            assets.textures.insert(sampler.clone(), name);
+        }
+        let assets = Arc::new(assets);
+        target.course.entries.iter_mut().for_each(|entry| entry.assets = assets.clone());
+        self.check_names(&target).map(|()| target)
+    }
+
+    fn check_names(&self, target: &Target) -> Result<(), Diagnostic> {
+        let lessons = Vec::from_iter(
+            target.entries().iter().filter(|_| !self.texture.is_empty()).filter_map(|entry| entry.load().lesson),
+        );
+        let texts = Vec::from_iter(
+            lessons.iter().flat_map(|lesson| lesson.steps.iter().flat_map(|step| lesson.texts_of(step))),
+        );
+        let names =
+            BTreeSet::from_iter(texts.iter().flat_map(|text| directives::samplers(text)).map(|sampler| sampler.name));
+        match self
+            .texture
+            .iter()
+            .find(|(name, _)| !lessons.is_empty() && !names.contains(name.split('[').next().unwrap_or(name)))
+        {
+            Some((name, _)) => {
+                Err(Diagnostic::error(format!("there is no sampler `{name}` in this shader")).choose_from(name, names))
+            }
+            None => Ok(()),
+        }
+    }
 }
 
 /// One step, with the lesson that holds it.
 pub struct Chosen {
     pub lesson: Lesson,
     index: usize,
+    pass: Option<String>,
 }
 
 impl Choice {
+    pub fn target(&self) -> Result<Target, Diagnostic> {
+        self.media.supply(Target::resolve(Some(&self.target))?)
+    }
+
     pub fn load(&self) -> Result<Chosen, Problems> {
-        let target = Target::resolve(Some(&self.target))?;
+        let target = self.target()?;
         let Found { lesson, step, problems, .. } = target.find_step(self.step.as_deref())?;
         // The last step that builds may not be the last step, which is the one that was asked for.
         if step.is_none() && !problems.is_empty() {
             return Err(problems);
         }
         output::report(&problems);
-        Ok(Chosen { index: step.unwrap_or(lesson.steps.len() - 1), lesson })
+        Ok(Chosen { index: step.unwrap_or(lesson.steps.len() - 1), lesson, pass: self.pass.clone() })
     }
 }
 
@@ -48,7 +110,7 @@ impl Chosen {
     pub fn sketch(&self, sliders: &Sliders) -> Result<Sketch, Diagnostic> {
         let settings = sliders.settings();
         check_settings(&settings, &[(&self.lesson, self.step())])?;
-        Ok(Sketch::new(&self.step().code, &self.lesson.params, &settings))
+        Sketch::of_step(&self.lesson, self.step(), &settings).at_name(self.pass.as_deref().unwrap_or(IMAGE))
     }
 
     pub fn locate(&self, sketch: &Sketch, problems: Problems) -> Problems {
@@ -82,6 +144,9 @@ pub struct Canvas {
     /// The clock [default: 0]
     #[arg(long, value_name = "SECONDS", value_parser = number, allow_negative_numbers = true)]
     pub time: Option<f32>,
+    /// The frame, at 60 a second. With buffers, all the frames before it are drawn too
+    #[arg(long, value_name = "N", conflicts_with = "time")]
+    pub frame: Option<u32>,
     #[command(flatten)]
     pub sliders: Sliders,
 }
@@ -98,7 +163,11 @@ impl Canvas {
     }
 
     pub fn seconds(&self) -> f32 {
-        self.time.unwrap_or(0.0)
+        self.frame.map_or(self.time.unwrap_or(0.0), |frame| frame as f32 / FRAMES_PER_SECOND)
+    }
+
+    pub fn inputs(&self) -> Inputs {
+        self.frame.map_or(Inputs::at_time(self.seconds()), |frame| Inputs::default().in_frame(frame))
     }
 }
 
@@ -118,6 +187,12 @@ pub fn pair<T: std::str::FromStr>(text: &str, separators: &[char], example: &str
 
 fn size(text: &str) -> Result<[u128; 2], String> {
     pair(text, &['x', 'X', '×'], "1280x720")
+}
+
+fn texture(text: &str) -> Result<(String, PathBuf), String> {
+    text.split_once('=')
+        .map(|(name, path)| (name.trim().into(), path.into()))
+        .ok_or("write NAME=FILE, such as iChannel0=photo.jpg".into())
 }
 
 fn setting(text: &str) -> Result<(String, Vec<f32>), String> {

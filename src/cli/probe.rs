@@ -10,8 +10,8 @@ use super::{
 use crate::{
     diagnostic::Diagnostic,
     engine::Engine,
-    gpu::{Inputs, Number},
-    shader::limits::TRACE_ENTRIES,
+    gpu::Number,
+    shader::{Site, limits::TRACE_ENTRIES},
 };
 
 #[derive(clap::Args)]
@@ -30,6 +30,9 @@ pub struct Probe {
 
 #[derive(Serialize)]
 struct Row<'a> {
+    /// In a project, unless it is the pass's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<&'a str>,
     line: usize,
     name: &'a str,
     #[serde(serialize_with = "as_json")]
@@ -66,17 +69,23 @@ impl Probe {
             ));
             return Err(problem.hint(format!("`--at` runs from 0,0 to {},{}", size[0] - 1, size[1] - 1)).into());
         }
-        let trace =
-            engine.trace(&sketch, size, &Inputs::at_time(self.canvas.seconds()), self.at.map(|along| along as u32));
+        let trace = engine.trace(&sketch, size, &self.canvas.inputs(), self.at.map(|along| along as u32));
         let trace = trace.map_err(|problems| chosen.locate(&sketch, problems))?;
-        let mut rows: Vec<_> = trace.assignments().map(|(line, name, value)| Row { line, name, value }).collect();
+        let files = sketch.files();
+        let row = |(site, name, value): (&Site, _, _)| Row {
+            file: site.file.map(|file| files[file].0),
+            line: site.line,
+            name,
+            value,
+        };
+        let mut rows: Vec<_> = trace.assignments_at().map(row).collect();
         let color = trace.color.map(|color| color.map(Number::Float));
         if trace.is_cut {
             output::note(&format!(
                 "note: the trace is cut after {TRACE_ENTRIES} entries; the last row is the final colour"
             ));
             let last = trace.compiled.color_assignment();
-            rows.extend(last.zip(color.as_ref()).map(|((line, name), value)| Row { line, name, value }));
+            rows.extend(last.zip(color.as_ref()).map(|((line, name), value)| Row { file: None, line, name, value }));
         }
         if color.is_none() {
             output::note("note: the shader discards this pixel, so it stays black");
@@ -94,6 +103,7 @@ impl std::fmt::Display for Row<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let numbers: Vec<_> = self.value.iter().map(Number::to_string).collect();
         let (open, close) = if numbers.len() > 1 { ("(", ")") } else { ("", "") };
-        writeln!(f, "{:>4}  {} = {open}{}{close}", self.line, self.name, numbers.join(", "))
+        let place = self.file.map_or(self.line.to_string(), |file| format!("{file}:{}", self.line));
+        writeln!(f, "{place:>4}  {} = {open}{}{close}", self.name, numbers.join(", "))
     }
 }

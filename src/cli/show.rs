@@ -21,13 +21,14 @@ pub struct Show {
 impl Show {
     pub fn run(self) -> Outcome {
         let chosen = self.choice.load()?;
-        let (lesson, text) = (&chosen.lesson, chosen.sketch(&self.sliders)?.text);
+        let (lesson, sketch) = (&chosen.lesson, chosen.sketch(&self.sliders)?);
+        let text = &sketch.text;
         if !self.diff {
             return output::print(&format!("{text}{}", if text.ends_with('\n') { "" } else { "\n" }));
         }
-        let parent = lesson
-            .parent_of(chosen.step())
-            .map(|parent| Sketch::new(&parent.code, &lesson.params, &self.sliders.settings()).text);
-        output::print(&unified(&parent.unwrap_or_default(), &text))
+        let parent = lesson.parent_of(chosen.step()).and_then(|parent| {
+            Sketch::of_step(lesson, parent, &self.sliders.settings()).text_of(sketch.file_name()).cloned()
+        });
+        output::print(&unified(&parent.unwrap_or_default(), text))
     }
 }

@@ -13,10 +13,11 @@ use crate::{
     files,
     gpu::Size,
     lesson::{BUILT_IN, Course, SHADER_EXTENSIONS, Target},
+    project::{self, Assets, IMAGE},
     publish::share,
     shader::STACK_BYTES,
     study::{
-        Book, Study,
+        Book, Command, Study,
         progress::{Change, Progress},
         store::{Saver, Saving, Store},
         watcher::{Events, Watcher},
@@ -138,8 +139,12 @@ impl Host for Chores {
         match errand {
             Errand::SaveShader => self.save_shader(study),
             Errand::Write { content, path, replace } => self.write(content, path, replace, study),
-            Errand::Open(path) => self.open(path, study.progress().clone()),
-            Errand::Take(file) => self.open(file.path().into(), study.progress().clone()),
+            Errand::Open(path) => self.open(path, study),
+            Errand::Take(file) => self.open(file.path().into(), study),
+            Errand::Fetch(name) => {
+                let assets = study.lesson().assets.clone();
+                self.start(move || Ok(Some(Mail::Apply(Command::Supply(name.clone(), assets.read(&name))))));
+            }
             Errand::Browse { to_save } => self.browse(to_save.as_deref()),
             Errand::ReadArticle => {}
         }
@@ -171,20 +176,29 @@ impl Chores {
 
     /// Writes a bare shader to its own file, unless that holds something which the learner has not seen.
     fn save_shader(&self, study: &Study) {
-        let (page, Some(path)) = (study.page().clone(), study.book().entry.path().map(Path::to_owned)) else { return };
+        let (page, lesson, text) = (study.page().clone(), study.lesson(), study.text_to_save());
+        let (path, known) = match page.sketch.file_name() {
+            name if name != IMAGE && !lesson.is_shadertoy => (lesson.assets.path_of(name), page.written.text.clone()),
+            _ => (study.book().entry.path().map(Path::to_owned), lesson.source.text().clone()),
+        };
+        let Some(path) = path else { return };
         self.start(move || {
-            if page.has_conflict || files::read(&path).is_ok_and(|now| *now.text() != page.written.text) {
+            if page.has_conflict || files::read(&path).is_ok_and(|now| *now.text() != known) {
                 let problem = Diagnostic::error(format!("{} has changed on disk, so it was not saved", path.display()));
                 return Err(problem.hint("choose which version to keep, or use Save as").into());
             }
-            files::rewrite_text(&path, &page.sketch.text)?;
+            files::rewrite_text(&path, &text?)?;
             Ok(saved(&path))
         });
     }
 
     fn write(&self, content: Content, path: PathBuf, replace: bool, study: &Study) {
         let (what, post) = (content.kind(), self.post.clone());
-        let goes_on_with = (what == Export::Code && study.lesson().is_bare).then(|| study.progress().clone());
+        let goes_on_with = (what == Export::Code
+            && study.lesson().is_bare
+            && !study.lesson().is_shadertoy
+            && study.page().sketch.file_name() == IMAGE)
+            .then(|| study.progress().clone());
         self.start(move || {
             let ask_again =
                 |_: &Diagnostic| post.send(Mail::Ask(Dialog::Save { what, path: path.display().to_string() }));
@@ -207,9 +221,12 @@ impl Chores {
         });
     }
 
-    fn open(&self, path: PathBuf, progress: Progress) {
-        let post = self.post.clone();
+    fn open(&self, path: PathBuf, study: &Study) {
+        let (post, progress, assets) = (self.post.clone(), study.progress().clone(), study.lesson().assets.clone());
         self.start(move || {
+            if project::is_image(&path.to_string_lossy()) {
+                return Ok(Some(Mail::Apply(Command::Bind(assets.name_for(&path), Assets::read_path(&path)?))));
+            }
             let opening = Opening::resolve(Some(path.as_path()).filter(|path| !path.as_os_str().is_empty()));
             let ask_again = |_: &Diagnostic| post.send(Mail::Ask(Dialog::Open { path: path.display().to_string() }));
             Ok(Some(match opening.inspect_err(ask_again)? {
@@ -222,12 +239,12 @@ impl Chores {
     /// The system's dialog must be made on this thread, and is waited for on another.
     fn browse(&self, to_save: Option<&Path>) {
         let picker = rfd::AsyncFileDialog::new();
-        let extensions = [&["toml", "json"], &SHADER_EXTENSIONS[..]].concat();
+        let extensions = [&["toml", "json", "png", "jpg", "jpeg", "webp", "gif"], &SHADER_EXTENSIONS[..]].concat();
         let chosen: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match to_save {
             Some(path) => {
                 Box::pin(picker.set_file_name(path.file_name().unwrap_or_default().to_string_lossy()).save_file())
             }
-            None => Box::pin(picker.add_filter("Lessons, shaders and progress", &extensions).pick_file()),
+            None => Box::pin(picker.add_filter("Lessons, shaders, images and progress", &extensions).pick_file()),
         };
         let asked = Instant::now();
         self.start(move || match pollster::block_on(chosen) {

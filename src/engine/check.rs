@@ -18,6 +18,8 @@ use crate::{
 const DEFAULT_TOLERANCE: f32 = 0.01;
 /// Seconds after the given time at which a moving shader is looked at.
 const MOMENTS: [f32; 3] = [0.0, 1.5, 7.3];
+/// The same with buffers, where every frame on the way must be drawn.
+const EARLY_MOMENTS: [f32; 2] = [0.0, 0.1];
 /// A shader too slow to be drawn whole in this time is searched for endless loops on the scan's grid alone.
 const WHOLE_PICTURE_TIME: Duration = Duration::from_millis(300);
 /// So is a larger canvas, as an inspecting program takes 20 bytes for each pixel.
@@ -45,7 +47,7 @@ pub fn lessons(pool: &Pool, lessons: &[Lesson], conditions: &Conditions) -> Prob
 }
 
 fn step(engine: &Engine, lesson: &Lesson, step: &Step, conditions: &Conditions) -> Problems {
-    let sketch = Sketch::new(&step.code, &lesson.params, &conditions.settings);
+    let sketch = Sketch::of_step(lesson, step, &conditions.settings);
     let found = shader(engine, &sketch, conditions.size.unwrap_or(lesson.default_size()), conditions.time)
         .unwrap_or_else(|errors| errors);
     let mut problems: Problems = found.into_iter().map(|problem| lesson.locate(step, &sketch.text, problem)).collect();
@@ -58,7 +60,10 @@ fn step(engine: &Engine, lesson: &Lesson, step: &Step, conditions: &Conditions) 
         );
     };
     if let Some((expression, span)) = &step.watch {
-        let job = sketch.job(Variant::Watch(Watch { expression: expression.clone(), occurrence: None }));
+        let job = sketch
+            .at_name(&step.focus)
+            .unwrap_or(sketch.clone())
+            .job(Variant::Watch(Watch { expression: expression.clone(), occurrence: None }));
         report(engine.compiler().compile(&job).err().unwrap_or_default(), span);
     }
     for (claim, span) in &step.expects {
@@ -75,22 +80,49 @@ fn step(engine: &Engine, lesson: &Lesson, step: &Step, conditions: &Conditions) 
 
 /// A shader's warnings, or its errors.
 pub fn shader(engine: &Engine, sketch: &Sketch, canvas: Size, time: f32) -> Result<Problems, Problems> {
+    let mut warnings = Problems::new();
+    for tab in sketch.project().map_or(vec![None], |project| {
+        Vec::from_iter(
+            project
+                .tabs()
+                .into_iter()
+                .filter(|(_, tab)| project.passes[tab.pass].file == tab.file)
+                .map(|found| Some(found.1)),
+        )
+    }) {
+        let found = pass(engine, &tab.into_iter().fold(sketch.clone(), Sketch::at), canvas, time)?;
+        warnings.extend(Vec::from_iter(found.into_iter().filter(|warning| !warnings.contains(warning))));
+    }
+    Ok(warnings)
+}
+
+/// Of the pass in view.
+fn pass(engine: &Engine, sketch: &Sketch, canvas: Size, time: f32) -> Result<Problems, Problems> {
+    let index = sketch.within.as_ref().map_or(0, |within| within.tab.pass);
+    let traits = sketch.project().map(|_| engine.traits(sketch)).transpose()?;
     let plain = engine.compiler().compile(&sketch.job(Variant::Picture))?;
     let program = engine.program(sketch, &Variant::Inspect)?;
-    let mut warnings = sketch.warnings(&program);
+    let mut warnings = sketch.warnings_of(index, &sketch.flat(index).sketch, &program);
     let mut seen = HashSet::new();
-    let moments = if program.reads(Known::follows_clock) { &MOMENTS[..] } else { &MOMENTS[..1] };
-    for moment in moments.iter().filter(|_| !program.compiled.checks.is_empty() || !plain.loops.is_empty()) {
-        let shot = sketch.shot(program.clone(), canvas, &Inputs::at_time(time + moment));
+    let moments = match traits.map_or(program.reads(Known::follows_clock), |traits| traits.follows_clock) {
+        true if sketch.has_memory() => &EARLY_MOMENTS[..],
+        true => &MOMENTS,
+        false => &MOMENTS[..1],
+    };
+    // A project is drawn even so, since its images may not decode.
+    for moment in
+        moments.iter().filter(|_| !program.compiled.checks.is_empty() || !plain.loops.is_empty() || traits.is_some())
+    {
+        let shot = engine.shot(sketch, &Variant::Inspect, canvas, &Inputs::at_time(time + moment))?;
         let findings = engine.run(sketch, |gpu| gpu.scan(&shot, TO_THE_END))?;
         let new = findings.iter().filter(|finding| seen.insert(finding.check));
-        warnings.extend(new.map(|finding| undefined_maths(&program, finding, &sketch.text)));
+        warnings.extend(new.map(|finding| undefined_maths(&shot, finding, sketch)));
     }
     if !plain.loops.is_empty()
         && canvas[0] * canvas[1] <= WHOLE_PICTURE_PIXELS
         && program.time_for(canvas[0] * canvas[1]).is_none_or(|needed| needed < WHOLE_PICTURE_TIME)
     {
-        let shot = sketch.shot(program, canvas, &Inputs::at_time(time));
+        let shot = engine.shot(sketch, &Variant::Inspect, canvas, &Inputs::at_time(time))?;
         engine.run(sketch, |gpu| match gpu.texture(&shot, View::EXACT, &|left| left < WHOLE_PICTURE_TIME) {
             Ok(_) | Err(Fault::Cancelled) => Ok(()),
             Err(fault) => Err(fault),
@@ -107,9 +139,13 @@ fn expect(engine: &Engine, lesson: &Lesson, step: &Step, claim: &Expect) -> Resu
     }
     let settings: Settings = claim.set.iter().map(|(name, value)| (name.clone(), value.as_slice().to_vec())).collect();
     check_settings(&settings, &[(lesson, step)])?;
-    let (sketch, canvas) = (Sketch::new(&step.code, &lesson.params, &settings), lesson.default_size());
+    let (sketch, canvas) = (Sketch::of_step(lesson, step, &settings), lesson.default_size());
+    let sketch = claim.pass.as_ref().map_or(Ok(sketch.clone()), |pass| sketch.at_name(pass))?;
     let pixel = [0, 1].map(|axis| ((claim.at[axis] * f64::from(canvas[axis])) as u32).min(canvas[axis] - 1));
-    let (inputs, wanted) = (Inputs::at_time(claim.time), claim.equals.as_slice());
+    let (inputs, wanted) = (
+        claim.frame.map_or(Inputs::at_time(claim.time), |frame| Inputs::default().in_frame(frame)),
+        claim.equals.as_slice(),
+    );
     let trace = engine.trace(&sketch, canvas, &inputs, pixel)?;
     let found = match claim.value.as_deref().map(str::trim) {
         None => trace.color.unwrap_or([0.0, 0.0, 0.0, 1.0])[..if wanted.len() == 4 { 4 } else { 3 }].to_vec(),
@@ -145,9 +181,11 @@ fn expect(engine: &Engine, lesson: &Lesson, step: &Step, claim: &Expect) -> Resu
 /// Refuses a setting that names nothing in any of the steps, or has the wrong number of parts.
 pub fn check_settings(settings: &Settings, steps: &[(&Lesson, &Step)]) -> Result<(), Diagnostic> {
     for (name, value) in settings {
-        let knobs =
-            steps.iter().filter_map(|(lesson, step)| Sketch::knob(&Outline::new(&step.code), &lesson.params, name));
-        let shapes = knobs.map(|knob| knob.shape);
+        let of_step = |&(lesson, step): &(&Lesson, &Step)| {
+            let texts = lesson.texts_of(step);
+            texts.iter().find_map(|text| Sketch::knob(&Outline::new(text), &lesson.params, name))
+        };
+        let shapes = steps.iter().filter_map(of_step).map(|knob| knob.shape);
         let has_fraction = value.iter().any(|number| number.fract() != 0.0);
         match shapes.clone().next() {
             Some(shape) if has_fraction && shapes.clone().all(|shape| shape.scalar != Scalar::Float) => {
@@ -160,9 +198,8 @@ pub fn check_settings(settings: &Settings, steps: &[(&Lesson, &Step)]) -> Result
                 return Err(problem.hint(format!("give it {}, with commas between them", shape.width)));
             }
             None if Known::of(name).is_none() => {
-                let controls = steps
-                    .iter()
-                    .flat_map(|(lesson, step)| Sketch::new(&step.code, &lesson.params, &Settings::new()).controls);
+                let controls =
+                    steps.iter().flat_map(|(lesson, step)| Sketch::of_step(lesson, step, &Settings::new()).controls);
                 let names: indexmap::IndexSet<_> = controls.map(|control| control.name).collect();
                 return Err(Diagnostic::error(format!("there is no param `{name}` in this shader"))
                     .choose_from(name, names.iter().map(String::as_str))

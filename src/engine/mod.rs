@@ -4,9 +4,13 @@
 #[cfg(not(target_family = "wasm"))]
 pub mod check;
 pub mod grade;
+mod media;
+mod passes;
+mod playback;
 #[cfg(not(target_family = "wasm"))]
 mod pool;
 mod sketch;
+mod within;
 
 use std::{
     num::NonZeroUsize,
@@ -14,14 +18,17 @@ use std::{
 };
 
 use lru::LruCache;
+pub use media::CODE_FONT;
+pub use passes::Traits;
 #[cfg(not(target_family = "wasm"))]
 pub use pool::Pool;
 pub use sketch::{Control, Sketch};
+pub use within::{Edited, VIEWED_VALUE, Within, output_of};
 
 use crate::{
     diagnostic::{Diagnostic, line_span},
     gpu::{Fault, Finding, Gpu, Inputs, Pace, Picture, Program, Shot, Size, Trace, View},
-    shader::{Compiler, Variant, limits, undefined::Check},
+    shader::{Compiler, Job, Variant, limits, undefined::Check},
 };
 
 /// How many pipelines an engine keeps.
@@ -32,13 +39,19 @@ pub type Problems = Vec<Diagnostic>;
 /// The pace of a draw that is never given up.
 pub const TO_THE_END: Pace = &|_| true;
 
+/// All of a job that decides its program.
+type Key = (String, Variant, Vec<(String, bool)>);
+
 /// A program, and the values that its constant slots had when it was compiled.
 type Kept = (Arc<Program>, Vec<Vec<f32>>);
 
 pub struct Engine {
     compiler: Arc<Compiler>,
     gpu: OnceLock<Result<Gpu, Diagnostic>>,
-    programs: Mutex<LruCache<(String, Variant), Kept>>,
+    programs: Mutex<LruCache<Key, Kept>>,
+    /// Both with the latest first.
+    textures: Mutex<Vec<(media::Key, wgpu::Texture)>>,
+    playbacks: Mutex<Vec<playback::Playback>>,
     observer: Option<Observer>,
 }
 
@@ -49,7 +62,8 @@ impl Engine {
     /// Without a `gpu`, the engine opens one of its own when it first needs it.
     pub fn new(compiler: Arc<Compiler>, gpu: Option<Gpu>) -> Self {
         let gpu = gpu.map_or_else(OnceLock::new, |gpu| OnceLock::from(Ok(gpu)));
-        Self { compiler, gpu, programs: Mutex::new(LruCache::new(KEPT_PROGRAMS)), observer: None }
+        let (textures, playbacks, observer) = Default::default();
+        Self { compiler, gpu, programs: Mutex::new(LruCache::new(KEPT_PROGRAMS)), textures, playbacks, observer }
     }
 
     pub fn observed_by(self, observer: Observer) -> Self {
@@ -69,27 +83,48 @@ impl Engine {
         self.gpu.get().is_some_and(|gpu| gpu.as_ref().is_ok_and(|gpu| gpu.failure().is_some()))
     }
 
-    fn programs(&self) -> MutexGuard<'_, LruCache<(String, Variant), Kept>> {
+    fn programs(&self) -> MutexGuard<'_, LruCache<Key, Kept>> {
         self.programs.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Makes room for so many programs more than a plain shader needs.
+    fn keep_programs(&self, more: usize) {
+        let mut programs = self.programs();
+        let room = programs.cap().max(KEPT_PROGRAMS.saturating_add(more));
+        programs.resize(room);
     }
 
     /// The sketch's pipeline. Sketches that differ only in their sliders share one.
     pub fn program(&self, sketch: &Sketch, variant: &Variant) -> Result<Arc<Program>, Problems> {
-        let key = (sketch.text_without_slots(), variant.clone());
+        match sketch.project() {
+            Some(project) => self.project_program(sketch, project, variant),
+            None => self.plain_program(sketch, variant, Vec::new(), sketch),
+        }
+    }
+
+    /// Of a sketch that is no project. `owner` is what it is needed for.
+    fn plain_program(
+        &self,
+        sketch: &Sketch,
+        variant: &Variant,
+        unfilterable: Vec<(String, bool)>,
+        owner: &Sketch,
+    ) -> Result<Arc<Program>, Problems> {
+        let key = (sketch.text_without_slots(), variant.clone(), unfilterable);
         let values = sketch.slot_values();
         let baked =
             |program: &Program| program.compiled.baked.iter().map(|&slot| values[slot].to_vec()).collect::<Vec<_>>();
         if let Some((program, _)) = self.programs().get(&key).filter(|(program, then)| baked(program) == *then) {
             return Ok(program.clone());
         }
-        self.observer.iter().for_each(|observer| observer(Some(sketch)));
-        let program = self.compile(sketch, variant);
+        self.observer.iter().for_each(|observer| observer(Some(owner)));
+        let program = self.compile(&Job { unfilterable: key.2.clone(), ..sketch.job(variant.clone()) });
         self.observer.iter().for_each(|observer| observer(None));
         program.inspect(|program| drop(self.programs().put(key, (program.clone(), baked(program)))))
     }
 
-    fn compile(&self, sketch: &Sketch, variant: &Variant) -> Result<Arc<Program>, Problems> {
-        let compile = || self.compiler.compile(&sketch.job(variant.clone()));
+    fn compile(&self, job: &Job) -> Result<Arc<Program>, Problems> {
+        let compile = || self.compiler.compile(job);
         // A device that is not open yet opens meanwhile.
         let compiled = match self.gpu.get() {
             Some(_) => compile(),
@@ -99,11 +134,14 @@ impl Engine {
             }),
         };
         let compiled = compiled?;
-        Ok(self.gpu()?.program(compiled, variant)?)
+        Ok(self.gpu()?.program(compiled, &job.variant)?)
     }
 
     pub fn shot(&self, sketch: &Sketch, variant: &Variant, canvas: Size, inputs: &Inputs) -> Result<Shot, Problems> {
-        Ok(sketch.shot(self.program(sketch, variant)?, canvas, inputs))
+        match sketch.project() {
+            Some(project) => self.project_shot(sketch, project, variant, canvas, inputs),
+            None => Ok(sketch.shot(self.program(sketch, variant)?, canvas, inputs)),
+        }
     }
 
     /// For measuring what the loop budget costs: the picture's shot with no bound on its loops at all.
@@ -117,7 +155,7 @@ impl Engine {
 
     /// Runs one job on the GPU, and explains its fault in the sketch's own lines.
     pub fn run<T>(&self, sketch: &Sketch, job: impl FnOnce(&Gpu) -> Result<T, Fault>) -> Result<T, Problems> {
-        job(self.gpu()?).map_err(|fault| explain(&fault, &sketch.text).into())
+        job(self.gpu()?).map_err(|fault| explain(&fault, sketch).into())
     }
 
     pub fn picture(&self, sketch: &Sketch, canvas: Size, inputs: &Inputs) -> Result<Picture, Problems> {
@@ -127,13 +165,20 @@ impl Engine {
 
     pub fn trace(&self, sketch: &Sketch, canvas: Size, inputs: &Inputs, pixel: [u32; 2]) -> Result<Trace, Problems> {
         let shot = self.shot(sketch, &Variant::Inspect, canvas, inputs)?;
-        self.run(sketch, |gpu| gpu.trace(&shot, pixel, TO_THE_END))
+        self.run(sketch, |gpu| gpu.trace(&shot, pixel, TO_THE_END)).map(|trace| sketch.localize(trace))
     }
 }
 
-pub fn explain(fault: &Fault, text: &str) -> Diagnostic {
+/// A problem that is found in the text of one pass, at its place in its own file.
+fn in_pass(sketch: &Sketch, pass: usize, problem: impl FnOnce(&str) -> Diagnostic) -> Diagnostic {
+    let Some(project) = sketch.project() else { return problem(&sketch.text) };
+    let unit = project.unit(pass);
+    unit.place(project, problem(&unit.text))
+}
+
+pub fn explain(fault: &Fault, sketch: &Sketch) -> Diagnostic {
     match *fault {
-        Fault::Endless { line, is_counted, cut_by_driver } => {
+        Fault::Endless { pass, line, is_counted, cut_by_driver } => {
             let (passes, by) =
                 if cut_by_driver { (65_535, "this graphics driver") } else { (limits::LOOP_PASSES, "shaderstep") };
             let limit = format!("{by} stops a pixel after {passes} passes of all its loops together");
@@ -144,7 +189,7 @@ pub fn explain(fault: &Fault, text: &str) -> Diagnostic {
                 Diagnostic::error("this loop never ends, or runs far too long")
                     .hint("check that its counter changes (`i += 1.0`, not `i + 1.0`), and that its condition can become false")
             };
-            let problem = problem.at(line_span(text, line)).hint(limit);
+            let problem = in_pass(sketch, pass, |text| problem.at(line_span(text, line))).hint(limit);
             if is_counted && cut_by_driver {
                 problem.hint(format!(
                     "that is the limit of Mesa's software driver; on a GPU it is {}",
@@ -165,8 +210,10 @@ pub fn explain(fault: &Fault, text: &str) -> Diagnostic {
 }
 
 /// The warning for undefined maths that a scan found.
-pub fn undefined_maths(program: &Program, finding: &Finding, text: &str) -> Diagnostic {
+pub fn undefined_maths(shot: &Shot, finding: &Finding, sketch: &Sketch) -> Diagnostic {
     let share = if finding.share < 0.01 { "under 1".into() } else { format!("{:.0}", finding.share * 100.0) };
-    Check::warning(&program.compiled.checks, finding.check, text, finding.arguments)
-        .hint(format!("it happens in {share}% of the pixels"))
+    in_pass(sketch, shot.pass, |text| {
+        Check::warning(&shot.program.compiled.checks, finding.check, text, finding.arguments)
+    })
+    .hint(format!("it happens in {share}% of the pixels"))
 }

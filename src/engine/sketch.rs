@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::Within;
 use crate::{
     diagnostic::{Diagnostic, Edit, Span},
     glsl::{
@@ -12,6 +13,7 @@ use crate::{
     },
     gpu::{Inputs, Program, Settings, Shot, Size},
     lesson::{Param, Params},
+    project::directives,
     shader::{
         Job, Slot, Variant,
         inputs::{self, Known},
@@ -62,15 +64,25 @@ pub struct Sketch {
     /// The lesson's params that this text has, in the lesson's order, then the uniforms that nothing else sets.
     pub controls: Vec<Control>,
     /// The literals that reach the GPU as uniforms, in the order of the text.
-    slots: Vec<Literal>,
-    uniforms: Settings,
+    pub(super) slots: Vec<Literal>,
+    pub(super) uniforms: Settings,
+    /// For a shader of several files, or one that reads textures. `text` and `slots` are then of the file in view.
+    pub within: Option<Within>,
+}
+
+/// Whether a uniform holds the size of one of the text's textures.
+fn is_size(text: &str, name: &str) -> bool {
+    let has = |sampler: String| {
+        directives::is_channel(&sampler) || directives::samplers(text).iter().any(|own| own.name == sampler)
+    };
+    inputs::sized_sampler(name).is_some_and(has)
 }
 
 impl Sketch {
-    /// `settings` that name nothing in the code, or do not fit it, are passed over.
-    pub fn new(code: &Arc<str>, params: &Params, settings: &Settings) -> Self {
-        let mut sketch =
-            Self { text: code.clone(), controls: Vec::new(), slots: Vec::new(), uniforms: Settings::new() };
+    /// One file by itself. `settings` that name nothing in the code, or do not fit it, are passed over.
+    pub fn of_text(code: &Arc<str>, params: &Params, settings: &Settings) -> Self {
+        let (controls, slots, uniforms) = Default::default();
+        let mut sketch = Self { text: code.clone(), controls, slots, uniforms, within: None };
         // There is nothing to look for in the first case, and the compiler refuses the second at once.
         let has_no_sliders = params.is_empty() && settings.is_empty() && !code.contains("uniform");
         if has_no_sliders || code.len() > crate::shader::limits::TEXT_BYTES {
@@ -114,6 +126,7 @@ impl Sketch {
             found.scope == Scope::Global
                 && outline.qualifier(found, "uniform").is_some()
                 && Known::of(name).is_none()
+                && !is_size(outline.text, name)
                 && !params.contains_key(name)
                 && crate::glsl::tokens(outline.text).filter(|token| token.text == name).nth(1).is_some()
         };
@@ -155,9 +168,14 @@ impl Sketch {
         self.controls.iter().map(|control| (control.name.clone(), control.value.clone())).collect()
     }
 
+    /// Of a project, the job of the pass in view.
     pub fn job(&self, variant: Variant) -> Job {
+        if let Some(within) = &self.within {
+            let flat = self.flat(within.tab.pass);
+            return flat.sketch.job(flat.variant(self, variant));
+        }
         let slots = self.slots.iter().map(|literal| Slot { span: literal.span.clone(), shape: literal.shape });
-        Job { text: self.text.clone(), slots: slots.collect(), variant }
+        Job { text: self.text.clone(), slots: slots.collect(), variant, unfilterable: Vec::new() }
     }
 
     pub fn slot_values(&self) -> Vec<&[f32]> {
@@ -181,20 +199,27 @@ impl Sketch {
 
     /// Sketches that share a pipeline have the same.
     pub fn pipeline_checksum(&self) -> u32 {
-        crc32fast::hash(self.text_without_slots().as_bytes())
+        let passes = self.project().into_iter().flat_map(|project| 0..project.passes.len());
+        let others: String = passes.map(|pass| self.flat(pass).sketch.text_without_slots()).collect();
+        crc32fast::hash((self.text_without_slots() + &others).as_bytes())
     }
 
-    pub fn shot(&self, program: Arc<Program>, canvas: Size, inputs: &Inputs) -> Shot {
+    /// With no channels yet.
+    pub(super) fn shot(&self, program: Arc<Program>, canvas: Size, inputs: &Inputs) -> Shot {
         let slots = self.slot_values();
         let values =
             program.compiled.inputs.iter().map(|input| inputs.value(input, canvas, &slots, &self.uniforms)).collect();
-        Shot { program, canvas, values }
+        Shot { program, canvas, values, channels: Vec::new(), pass: 0 }
     }
 
     /// What is odd about a shader that compiles: slips in its text, inputs that nothing sets, a colour that is never set.
-    pub fn warnings(&self, program: &Program) -> Vec<Diagnostic> {
-        let is_unset =
-            |name: &str| !inputs::is_ours(name) && Known::of(name).is_none() && !self.uniforms.contains_key(name);
+    pub(super) fn warnings(&self, program: &Program) -> Vec<Diagnostic> {
+        let is_unset = |name: &str| {
+            !inputs::is_ours(name)
+                && Known::of(name).is_none()
+                && !self.uniforms.contains_key(name)
+                && !is_size(&self.text, name)
+        };
         let unset: Vec<_> = program.compiled.inputs.iter().filter(|input| is_unset(&input.name)).collect();
         let slots: Vec<_> = self.slots.iter().map(|literal| literal.span.clone()).collect();
         let slips = program.compiled.warnings_for(&self.text, &slots);

@@ -39,22 +39,26 @@ impl Readback {
     }
 }
 
+/// A texture's first level, to draw to.
+pub fn first_level(texture: &wgpu::Texture) -> wgpu::TextureView {
+    texture.create_view(&wgpu::TextureViewDescriptor { mip_level_count: Some(1), ..Default::default() })
+}
+
 /// Runs a pipeline over some areas of the `targets`.
 pub fn draw_areas(
     commands: &mut wgpu::CommandEncoder,
     pipeline: &wgpu::RenderPipeline,
-    bindings: &wgpu::BindGroup,
-    targets: &[&wgpu::Texture],
+    bindings: &[&wgpu::BindGroup],
+    targets: &[wgpu::TextureView],
     load: wgpu::LoadOp<wgpu::Color>,
     areas: &[Area],
 ) {
-    let views: Vec<_> = targets.iter().map(|target| target.create_view(&Default::default())).collect();
     let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
     let attach = |view| Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops });
-    let color_attachments = &Vec::from_iter(views.iter().map(attach));
+    let color_attachments = &Vec::from_iter(targets.iter().map(attach));
     let mut pass = commands.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
     pass.set_pipeline(pipeline);
-    pass.set_bind_group(0, bindings, &[]);
+    bindings.iter().zip(0..).for_each(|(&group, index)| pass.set_bind_group(index, group, &[]));
     for Area { corner, size } in areas {
         pass.set_scissor_rect(corner[0], corner[1], size[0], size[1]);
         pass.draw(0..3, 0..1);

@@ -74,14 +74,19 @@ impl Gpu {
     }
 
     pub fn open_on(instance: wgpu::Instance, adapter: wgpu::Adapter) -> Result<Self, Diagnostic> {
+        let float_filter = match std::env::var_os("SHADERSTEP_NO_FLOAT_FILTER") {
+            Some(_) => wgpu::Features::empty(),
+            None => adapter.features() & wgpu::Features::FLOAT32_FILTERABLE,
+        };
         let descriptor = wgpu::DeviceDescriptor {
             required_limits: adapter.limits(),
-            required_features: match adapter.get_info().backend {
-                wgpu::Backend::Vulkan if is_software(&adapter) => {
-                    adapter.features() & wgpu::Features::PASSTHROUGH_SHADERS
-                }
-                _ => wgpu::Features::empty(),
-            },
+            required_features: float_filter
+                | match adapter.get_info().backend {
+                    wgpu::Backend::Vulkan if is_software(&adapter) => {
+                        adapter.features() & wgpu::Features::PASSTHROUGH_SHADERS
+                    }
+                    _ => wgpu::Features::empty(),
+                },
             // A software driver's memory is the program's own, so it is taken in small pieces.
             memory_hints: wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: 1 << 22..1 << 26 },
             ..Default::default()

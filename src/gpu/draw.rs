@@ -1,13 +1,16 @@
 //! Draws a program band by band, to a picture or to cells of numbers.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, atomic::Ordering},
+    time::Duration,
+};
 
 use web_time::Instant;
 
 use super::{
-    FORMAT, Gpu, Picture, Program, Size,
+    Bound, FORMAT, Gpu, Picture, Program, Size,
     bands::Bands,
-    commands::draw_areas,
+    commands::{draw_areas, first_level},
     frame::{Cell, Header, Mode},
     halt::HaltSearch,
 };
@@ -19,12 +22,10 @@ pub struct Shot {
     pub program: Arc<Program>,
     pub canvas: Size,
     pub values: Vec<[f32; 4]>,
-}
-
-impl PartialEq for Shot {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.program, &other.program) && self.canvas == other.canvas && self.values == other.values
-    }
+    /// One for each of the program's samplers.
+    pub channels: Vec<Bound>,
+    /// Which of a project's passes this is, for a fault to name.
+    pub pass: usize,
 }
 
 /// How the canvas is sampled.
@@ -49,6 +50,7 @@ pub type Pace<'a> = &'a dyn Fn(Duration) -> bool;
 pub enum Fault {
     /// A loop used up the budget, or the driver's own.
     Endless {
+        pass: usize,
         line: usize,
         /// Whether it counts between two constants, and so would have ended.
         is_counted: bool,
@@ -86,27 +88,34 @@ impl Job {
 
 /// A draw that has begun.
 pub struct Drawing {
+    pass: usize,
     program: Arc<Program>,
     /// The picture, with its bottom row first. It is whole once `advance` says so.
     pub texture: wgpu::Texture,
-    values: Option<wgpu::Texture>,
-    bindings: wgpu::BindGroup,
+    second: Option<wgpu::Texture>,
+    bindings: Vec<wgpu::BindGroup>,
     halt_search: Option<HaltSearch>,
     bands: Bands,
     load: wgpu::LoadOp<wgpu::Color>,
+}
+
+/// The target whose alpha says how the loops ended.
+fn with_halts<'a>(first: &'a wgpu::Texture, second: &'a Option<wgpu::Texture>) -> &'a wgpu::Texture {
+    second.as_ref().filter(|second| second.format() == FORMAT).unwrap_or(first)
 }
 
 impl Drawing {
     /// Draws one band. Returns how long the rest will take, as far as that is known, or nothing once it is whole.
     pub fn advance(&mut self, gpu: &Gpu) -> Result<Option<Duration>, Fault> {
         let (program, load) = (&self.program, std::mem::replace(&mut self.load, wgpu::LoadOp::Load));
+        let marked = with_halts(&self.texture, &self.second);
         self.bands.advance(|areas| {
             let (start, mut commands) = (Instant::now(), gpu.commands());
-            let targets = Vec::from_iter([&self.texture].into_iter().chain(&self.values));
-            draw_areas(&mut commands, &program.pipeline, &self.bindings, &targets, load, areas);
+            let targets = Vec::from_iter([&self.texture].into_iter().chain(&self.second).map(first_level));
+            draw_areas(&mut commands, &program.pipeline, &Vec::from_iter(&self.bindings), &targets, load, areas);
             match &self.halt_search {
-                Some(search) => search.after(gpu, commands, areas, &program.compiled.loops)?,
-                None => gpu.finish(commands, &self.texture)?,
+                Some(search) => search.after(gpu, commands, areas, &program.compiled.loops, self.pass)?,
+                None => gpu.finish(commands, marked)?,
             }
             Ok(start.elapsed())
         })?;
@@ -130,7 +139,7 @@ impl Gpu {
         job.header.scale = [0, 1].map(|axis| shot.canvas[axis] as f32 / job.target[axis] as f32);
         job.header.origin = view.shift;
         job.header.focus = view.marked_check.map_or(u32::MAX - 1, |check| check as u32);
-        self.begin(&shot.program, &shot.values, &job)
+        self.begin(shot, &job, None)
     }
 
     /// The picture, with its bottom row first.
@@ -142,10 +151,17 @@ impl Gpu {
         Ok(self.read(&self.texture(shot, view, pace)?)?.picture())
     }
 
+    /// Draws a storing program over a texture of its canvas's size, and makes that texture's mipmaps.
+    pub fn store(&self, shot: &Shot, target: &wgpu::Texture) -> Result<(), Fault> {
+        self.begin(shot, &Job::new(shot.canvas, shot.canvas, Mode::Show), Some(target))?.finish(self, &|_| true)?;
+        self.shrink(target);
+        Ok(())
+    }
+
     /// What each pixel of the target reports, row by row. The program must inspect or watch.
     pub(super) fn cells(&self, shot: &Shot, job: &Job, pace: Pace) -> Result<Vec<Cell>, Fault> {
-        let drawn = self.begin(&shot.program, &shot.values, job)?.finish(self, pace)?;
-        let values = drawn.values.ok_or(Fault::Device("this program reports no values".into()))?;
+        let drawn = self.begin(shot, job, None)?.finish(self, pace)?;
+        let values = drawn.second.ok_or(Fault::Device("this program reports no values".into()))?;
         let [tags, values] = self.read_after(self.commands(), [&drawn.texture, &values])?;
         let cell = |(&[low, middle, high, _], value): (&[u8; 4], &[u8; 16])| Cell {
             tag: u32::from_le_bytes([low, middle, high, 0]),
@@ -156,26 +172,35 @@ impl Gpu {
     }
 
     /// Draws a few pixels with no fuel for loops. Many drivers compile a pipeline only for its first draw.
-    pub(super) fn warm_up(&self, program: &Arc<Program>) {
+    pub(super) fn warm_up(&self, shot: &Shot) {
+        if shot.program.is_warm.swap(true, Ordering::Relaxed) {
+            return;
+        }
         let mut job = Job::new([2; 2], [2; 2], Mode::Show);
         job.header.budget = 0;
         // With no fuel, every loop counts as endless. Any other fault shows again in the first real draw.
-        _ = self.begin(program, &[], &job).and_then(|drawing| drawing.finish(self, &|_| true));
-        program.note_cost(0.0);
+        _ = self.begin(shot, &job, None).and_then(|drawing| drawing.finish(self, &|_| true));
+        shot.program.note_cost(0.0);
     }
 
-    fn begin(&self, program: &Arc<Program>, values: &[[f32; 4]], job: &Job) -> Result<Drawing, Fault> {
+    pub fn check_size(&self, size: Size) -> Result<(), Fault> {
         let most = self.device.limits().max_texture_dimension_2d;
-        if job.target.iter().any(|&side| side > most) {
-            return Err(Fault::TooLarge { most });
-        }
+        if size.iter().any(|&side| side > most) { Err(Fault::TooLarge { most }) } else { Ok(()) }
+    }
+
+    /// Without a `target`, it draws to a new one.
+    fn begin(&self, shot: &Shot, job: &Job, target: Option<&wgpu::Texture>) -> Result<Drawing, Fault> {
+        let Shot { program, values, channels, .. } = shot;
+        self.check_size(job.target)?;
+        self.warm_up(shot);
         let uniforms = self.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
             size: (size_of::<Header>() + limits::UNIFORMS * size_of::<[f32; 4]>()) as u64,
             usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
             mapped_at_creation: false,
         });
-        let texture = self.target(job.target, FORMAT);
+        let texture = target.cloned().unwrap_or_else(|| self.target(job.target, program.format));
+        let second = program.second_format.map(|format| self.target(job.target, format));
         self.healthy()?;
         self.queue.write_buffer(
             &uniforms,
@@ -183,14 +208,29 @@ impl Gpu {
             &[bytemuck::bytes_of(&job.header), bytemuck::cast_slice(values)].concat(),
         );
         let resources = [uniforms.as_entire_binding(), wgpu::BindingResource::TextureView(&program.tables)];
+        let channels = program
+            .channel_layout
+            .iter()
+            .map(|layout| self.bind_channels(layout, &program.compiled.samplers, channels));
+        let load = if target.is_some() && program.compiled.discards {
+            wgpu::LoadOp::Load
+        } else {
+            wgpu::LoadOp::Clear(wgpu::Color::BLACK)
+        };
+        if let Some(halts) = second.as_ref().filter(|_| load == wgpu::LoadOp::Load) {
+            // A discarded pixel writes no word of its loops.
+            self.fill(halts, 0, &vec![u8::MAX; job.target[0] as usize * job.target[1] as usize * 4]);
+        }
         Ok(Drawing {
+            pass: shot.pass,
             program: program.clone(),
-            values: program.value_format.map(|format| self.target(job.target, format)),
-            bindings: self.bind(&self.shared().bindings, resources),
-            halt_search: (!program.compiled.loops.is_empty()).then(|| HaltSearch::new(self, &texture)),
+            bindings: [self.bind(&self.shared().bindings, resources)].into_iter().chain(channels).collect(),
+            halt_search: (!program.compiled.loops.is_empty())
+                .then(|| HaltSearch::new(self, with_halts(&texture, &second))),
             bands: Bands::new(job.target, program.cost()),
-            load: wgpu::LoadOp::Clear(wgpu::Color::BLACK),
+            load,
             texture,
+            second,
         })
     }
 }

@@ -1,6 +1,6 @@
 //! The values that a shader's uniforms get. Time is one of them: nothing here reads a clock.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bytemuck::{Pod, Zeroable};
 
@@ -31,6 +31,27 @@ pub struct Mouse {
     pub is_new_click: bool,
 }
 
+/// By JavaScript's `keyCode`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Keys {
+    pub held: BTreeSet<u8>,
+    /// Those that went down in this frame.
+    pub pressed: BTreeSet<u8>,
+    pub toggled: BTreeSet<u8>,
+}
+
+impl Keys {
+    pub fn press(&mut self, code: u8) {
+        if self.held.insert(code) {
+            self.pressed.insert(code);
+            self.toggled = &self.toggled ^ &[code].into();
+        }
+    }
+}
+
+/// Of a project with buffers, and of `--frame`.
+pub const FRAMES_PER_SECOND: f32 = 60.0;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Inputs {
     pub time: f32,
@@ -40,6 +61,10 @@ pub struct Inputs {
     pub date: [f32; 4],
     pub sample_rate: f32,
     pub mouse: Mouse,
+    pub keys: Keys,
+    /// A project with buffers is played from frame 0 with these same inputs, unless they name a run. A run's frames
+    /// follow from each other, each with the inputs that it was first given.
+    pub run: Option<u32>,
     /// The pass in which a watched expression is read; without one, the last.
     pub watched_pass: Option<usize>,
 }
@@ -47,6 +72,16 @@ pub struct Inputs {
 impl Inputs {
     pub fn at_time(time: f32) -> Self {
         Self { time, ..Self::default() }
+    }
+
+    /// These inputs in a frame of a steady 60 a second.
+    pub fn in_frame(&self, frame: u32) -> Self {
+        let (time, time_delta) = (frame as f32 / FRAMES_PER_SECOND, FRAMES_PER_SECOND.recip());
+        Self { time, time_delta, frame, sample_rate: 44_100.0, ..self.clone() }
+    }
+
+    pub fn nearest_frame(&self) -> u32 {
+        (self.time * FRAMES_PER_SECOND).round() as u32
     }
 
     /// The value of one uniform. `slots` holds the literals that became uniforms; `settings` override the rest.
@@ -62,7 +97,7 @@ impl Inputs {
             Some(Known::Time) => padded(&[self.time]),
             Some(Known::TimeDelta) => padded(&[self.time_delta]),
             Some(Known::Frame) => padded(&[self.frame as f32]),
-            Some(Known::FrameRate) if self.time_delta > 0.0 => padded(&[self.time_delta.recip()]),
+            Some(Known::FrameRate) if self.time_delta > 0.0 => padded(&[(1e3 / self.time_delta).round() / 1e3]),
             Some(Known::Date) => self.date,
             Some(Known::SampleRate) => padded(&[self.sample_rate]),
             Some(Known::Resolution) => [width, height, 1.0, 0.0],

@@ -4,7 +4,7 @@
 use super::{
     FORMAT, Fault, Gpu,
     bands::{Area, STRIP_ROWS},
-    commands::draw_areas,
+    commands::{draw_areas, first_level},
 };
 use crate::shader::BudgetedLoop;
 
@@ -48,6 +48,7 @@ impl HaltSearch {
         mut commands: wgpu::CommandEncoder,
         areas: &[Area],
         loops: &[BudgetedLoop],
+        pass: usize,
     ) -> Result<(), Fault> {
         let in_blocks = |area: &Area| {
             let corner = [0, 1].map(|axis| area.corner[axis] / BLOCK[axis]);
@@ -55,7 +56,7 @@ impl HaltSearch {
             Area { corner, size: [end[0] - corner[0], end[1] - corner[1]] }
         };
         let (areas, load) = (Vec::from_iter(areas.iter().map(in_blocks)), wgpu::LoadOp::Clear(wgpu::Color::BLACK));
-        draw_areas(&mut commands, &self.pipeline, &self.bindings, &[&self.blocks], load, &areas);
+        draw_areas(&mut commands, &self.pipeline, &[&self.bindings], &[first_level(&self.blocks)], load, &areas);
         let [blocks] = gpu.read_after(commands, [&self.blocks])?;
         let halted = blocks.rows().flat_map(|row| row.as_chunks().0).find(|pixel: &&[u8; 4]| pixel[3] < u8::MAX);
         halted.map_or(Ok(()), |&[low, middle, high, cut]| {
@@ -63,7 +64,7 @@ impl HaltSearch {
                 (u32::from_le_bytes([low, middle, high, 0]) as usize).checked_sub(1).and_then(|at| loops.get(at));
             // A lost device reads as zeros, which name no loop.
             let endless =
-                |&BudgetedLoop { line, is_counted }| Fault::Endless { line, is_counted, cut_by_driver: cut > 0 };
+                |&BudgetedLoop { line, is_counted }| Fault::Endless { pass, line, is_counted, cut_by_driver: cut > 0 };
             Err(blamed.map_or(Fault::Device("it drew nothing".into()), endless))
         })
     }

@@ -2,6 +2,7 @@
 //! This layer knows no lessons and no window.
 
 pub mod bands;
+mod channels;
 mod commands;
 mod device;
 mod draw;
@@ -12,14 +13,15 @@ mod picture;
 mod program;
 mod trace;
 
-pub use commands::{Readback, draw_areas};
+pub use channels::{Bound, format_of};
+pub use commands::{Readback, draw_areas, first_level};
 pub use device::{Gpu, install_hint};
 pub use draw::{Drawing, Fault, Pace, Shot, View};
-pub use frame::{Inputs, MAX_SIDE, Mouse, Settings, Size};
+pub use frame::{FRAMES_PER_SECOND, Inputs, Keys, MAX_SIDE, Mouse, Settings, Size};
 pub use inspect::{Axis, Finding, Sample};
 pub use picture::Picture;
 pub use program::{Program, plain_pipeline};
-pub use trace::{Entry, Number, Trace};
+pub use trace::{Entry, Number, Read, Trace};
 
 /// Colours are stored as the shader gives them: no gamma is applied.
 pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;

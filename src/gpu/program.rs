@@ -3,12 +3,12 @@
 use std::{
     sync::{
         Arc, OnceLock,
-        atomic::{AtomicU32, Ordering},
+        atomic::{AtomicBool, AtomicU32, Ordering},
     },
     time::Duration,
 };
 
-use super::{FORMAT, Gpu, bands::Cost};
+use super::{FORMAT, Gpu, Shot, bands::Cost, format_of};
 use crate::{
     diagnostic::Diagnostic,
     native,
@@ -20,6 +20,8 @@ const VERTEX: &str = "@vertex fn main(@builtin(vertex_index) i: u32) -> @builtin
     return vec4f(f32(i & 1u) * 4.0 - 1.0, f32(i >> 1u) * 4.0 - 1.0, 0.0, 1.0);
 }";
 
+pub(super) const VALUES: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
+
 /// What all of a device's programs have in common.
 pub(super) struct Shared {
     vertex: wgpu::ShaderModule,
@@ -27,14 +29,19 @@ pub(super) struct Shared {
     layout: wgpu::PipelineLayout,
     no_tables: wgpu::TextureView,
     pub halt_search: OnceLock<wgpu::RenderPipeline>,
+    /// What makes mipmaps of texels of 4, 8 and 16 bytes.
+    pub shrinkers: [OnceLock<wgpu::RenderPipeline>; 3],
 }
 
 pub struct Program {
     pub compiled: Arc<Compiled>,
     pub(super) pipeline: wgpu::RenderPipeline,
     pub(super) tables: wgpu::TextureView,
-    /// The format of its second target, if it reports values.
-    pub(super) value_format: Option<wgpu::TextureFormat>,
+    pub(super) channel_layout: Option<wgpu::BindGroupLayout>,
+    /// The format of its first target, and of its second: values, or how a stored pass's loops ended.
+    pub(super) format: wgpu::TextureFormat,
+    pub(super) second_format: Option<wgpu::TextureFormat>,
+    pub(super) is_warm: AtomicBool,
     /// The bits of the seconds that a pixel took in the last draw; zero before the first.
     cost: AtomicU32,
 }
@@ -43,7 +50,7 @@ impl Program {
     pub(super) fn cost(&self) -> Cost {
         let seconds = Some(f32::from_bits(self.cost.load(Ordering::Relaxed))).filter(|&seconds| seconds > 0.0);
         // Recording a value takes a few instructions for each that computes one.
-        let overhead = if self.value_format.is_some() { 4 } else { 1 };
+        let overhead = if self.second_format == Some(VALUES) { 4 } else { 1 };
         Cost { most_instructions: self.compiled.most_instructions.saturating_mul(overhead), seconds }
     }
 
@@ -102,15 +109,19 @@ impl Gpu {
             ];
             let bindings =
                 self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries });
-            let layout = wgpu::PipelineLayoutDescriptor {
-                label: None,
-                bind_group_layouts: &[Some(&bindings)],
-                immediate_size: 0,
-            };
             let source = wgpu::ShaderSource::Wgsl(VERTEX.into());
             let vertex = self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
-            let (layout, no_tables) = (self.device.create_pipeline_layout(&layout), self.tables(&[0]));
-            Shared { vertex, layout, bindings, no_tables, halt_search: OnceLock::new() }
+            let (layout, no_tables) = (self.pipeline_layout(&[&bindings]), self.tables(&[0]));
+            Shared { vertex, layout, bindings, no_tables, halt_search: OnceLock::new(), shrinkers: Default::default() }
+        })
+    }
+
+    pub(super) fn pipeline_layout(&self, groups: &[&wgpu::BindGroupLayout]) -> wgpu::PipelineLayout {
+        let bind_group_layouts = &Vec::from_iter(groups.iter().copied().map(Some));
+        self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: None,
+            bind_group_layouts,
+            immediate_size: 0,
         })
     }
 
@@ -123,7 +134,7 @@ impl Gpu {
     }
 
     /// A pipeline that fills its targets from one triangle, with no blending.
-    fn pipeline(
+    pub(super) fn pipeline(
         &self,
         fragment: &wgpu::ShaderModule,
         entry_point: Option<&str>,
@@ -153,24 +164,49 @@ impl Gpu {
     pub fn program(&self, mut compiled: Compiled, variant: &Variant) -> Result<Arc<Program>, Diagnostic> {
         let module = shader::module(&std::mem::take(&mut compiled.words))?;
         let entry_point = module.entry_points.first().map(|entry| entry.name.clone());
-        let value_format = (*variant != Variant::Picture).then_some(wgpu::TextureFormat::Rgba32Uint);
+        let (format, second_format) = match variant {
+            Variant::Picture => (FORMAT, None),
+            // WebGL is waited for by reading a pixel, and every browser can read one of bytes.
+            Variant::Store(output) => {
+                (format_of(*output), (!compiled.loops.is_empty() || cfg!(target_family = "wasm")).then_some(FORMAT))
+            }
+            Variant::Inspect | Variant::Watch(_) => (FORMAT, Some(VALUES)),
+        };
+        let channel_layout = (!compiled.samplers.is_empty()).then(|| self.sampler_layout(&compiled.samplers));
+        let own_layout =
+            channel_layout.as_ref().map(|channels| self.pipeline_layout(&[&self.shared().bindings, channels]));
         let scopes = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal]
             .map(|filter| self.device.push_error_scope(filter));
         let fragment = native::budgeted_module(&self.device, module, |module| {
-            let is_worthwhile = compiled.has_large_arrays && self.takes_spirv();
+            let is_worthwhile = compiled.has_large_arrays && compiled.samplers.is_empty() && self.takes_spirv();
             is_worthwhile.then(|| shader::with_arrays_cleared_in_loops(module)).flatten()
         });
-        let formats = Vec::from_iter([FORMAT].into_iter().chain(value_format));
-        let pipeline = self.pipeline(&fragment, entry_point.as_deref(), Some(&self.shared().layout), &formats);
+        let formats = Vec::from_iter([format].into_iter().chain(second_format));
+        let pipeline = self.pipeline(
+            &fragment,
+            entry_point.as_deref(),
+            own_layout.as_ref().or(Some(&self.shared().layout)),
+            &formats,
+        );
         let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
         if let Some(error) = errors.last().filter(|_| self.failure().is_none()) {
             return Err(Diagnostic::error("the graphics driver refused this shader").hint(error.to_string()));
         }
         let words = std::mem::take(&mut compiled.tables);
         let tables = if words.is_empty() { self.shared().no_tables.clone() } else { self.tables(&words) };
+        let (compiled, (is_warm, cost)) = (Arc::new(compiled), Default::default());
         let program =
-            Arc::new(Program { compiled: compiled.into(), pipeline, tables, value_format, cost: AtomicU32::new(0) });
-        self.warm_up(&program);
+            Arc::new(Program { compiled, pipeline, tables, channel_layout, format, second_format, is_warm, cost });
+        // A software driver compiles anew for each kind of texture, so a program that reads any waits for its own.
+        if program.channel_layout.is_none() {
+            self.warm_up(&Shot {
+                program: program.clone(),
+                canvas: [2; 2],
+                values: Vec::new(),
+                channels: Vec::new(),
+                pass: 0,
+            });
+        }
         Ok(program)
     }
 }

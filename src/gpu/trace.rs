@@ -5,12 +5,13 @@ use std::{fmt, sync::Arc};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Fault, Gpu, Pace, Shot,
+    Fault, Gpu, Pace, Shot, Size,
     draw::Job,
     frame::{Cell, Mode},
 };
 use crate::{
     glsl::knob::Scalar,
+    project::Wrap,
     shader::{Compiled, Event, Role, Site, limits::TRACE_ENTRIES},
 };
 
@@ -77,6 +78,47 @@ pub struct Trace {
     pub is_cut: bool,
     /// Before the screen clamps it; nothing for a discarded pixel.
     pub color: Option<[f32; 4]>,
+    /// In the order run.
+    pub reads: Vec<Read>,
+}
+
+/// A place at which a flat texture was read.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Read {
+    /// Indices into the trace's entries, and into the program's samplers.
+    pub entry: usize,
+    pub sampler: usize,
+    /// The texel that was asked for, and the one that this comes to once it is wrapped, if any.
+    pub asked: [i32; 2],
+    pub texel: Option<[u32; 2]>,
+    pub size: Size,
+    pub value: [f32; 4],
+}
+
+impl Read {
+    fn of(shot: &Shot, index: usize, entry: &Entry) -> Option<Self> {
+        let Event::Value { role: Role::Read { offset }, .. } = shot.program.compiled.sites[entry.site].event else {
+            return None;
+        };
+        let [Number::Uint(sampler), x, y, ref value @ ..] = entry.value[..] else { return None };
+        let (bound, is_fetch) = (shot.channels.get(sampler as usize)?, matches!(x, Number::Int(_)));
+        let size = bound.size();
+        let along =
+            |axis: usize| ([x, y][axis].as_f32() * if is_fetch { 1.0 } else { size[axis] as f32 }).floor() as i32;
+        let asked = [0, 1].map(|axis| along(axis).saturating_add(offset[axis]));
+        let [x, y] = [0, 1].map(|axis| {
+            let (at, side) = (asked[axis], size[axis] as i32);
+            match bound.wrap {
+                _ if is_fetch => (0..side).contains(&at).then_some(at),
+                Wrap::Clamp => Some(at.clamp(0, side - 1)),
+                Wrap::Repeat => Some(at.rem_euclid(side)),
+                Wrap::Mirror => Some(at.rem_euclid(2 * side).min(2 * side - 1 - at.rem_euclid(2 * side))),
+            }
+        });
+        let (texel, value) =
+            (x.zip(y).map(|(x, y)| [x as u32, y as u32]), <[Number; 4]>::try_from(value).ok()?.map(Number::as_f32));
+        Some(Self { entry: index, sampler: sampler as usize, asked, texel, size, value })
+    }
 }
 
 impl Trace {
@@ -86,9 +128,13 @@ impl Trace {
 
     /// Line, name and value of each assignment.
     pub fn assignments(&self) -> impl DoubleEndedIterator<Item = (usize, &str, &[Number])> {
+        self.assignments_at().map(|(site, name, value)| (site.line, name, value))
+    }
+
+    pub fn assignments_at(&self) -> impl DoubleEndedIterator<Item = (&Site, &str, &[Number])> {
         self.entries.iter().filter_map(|entry| match self.site(entry) {
-            Site { line, event: Event::Value { role: Role::Assigned, name, .. }, .. } => {
-                Some((*line, name.as_str(), &entry.value[..]))
+            site @ Site { event: Event::Value { role: Role::Assigned, name, .. }, .. } => {
+                Some((site, name.as_str(), &entry.value[..]))
             }
             _ => None,
         })
@@ -118,7 +164,15 @@ impl Gpu {
                 .push(Entry { site, value: numbers.map(|(&scalar, bits)| Number::from_bits(scalar, bits)).collect() });
             rest = later;
         }
-        Ok(Trace { compiled: shot.program.compiled.clone(), pixel, entries, is_cut: all_entries > length, color })
+        let reads = entries.iter().enumerate().filter_map(|(index, entry)| Read::of(shot, index, entry)).collect();
+        Ok(Trace {
+            reads,
+            compiled: shot.program.compiled.clone(),
+            pixel,
+            entries,
+            is_cut: all_entries > length,
+            color,
+        })
     }
 
     fn trace_cells(

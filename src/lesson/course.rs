@@ -9,6 +9,7 @@ use super::{Lesson, Loaded};
 use crate::{
     diagnostic::{Diagnostic, Source},
     files,
+    project::{Assets, Reach, shadertoy},
 };
 
 /// The collection of the built-in lessons.
@@ -29,10 +30,12 @@ pub enum Origin {
     File(PathBuf),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
     pub id: String,
     pub origin: Origin,
+    /// What it is given besides its own file: by the command line, or by its site.
+    pub assets: Arc<Assets>,
 }
 
 #[derive(Clone, Debug)]
@@ -53,12 +56,12 @@ pub fn id_of(path: &Path) -> String {
 
 impl Entry {
     pub fn file(path: &Path) -> Self {
-        Self { id: id_of(path), origin: Origin::File(path.into()) }
+        Self { id: id_of(path), origin: Origin::File(path.into()), assets: Arc::default() }
     }
 
     pub fn text(collection: &str, name: &str, text: &str) -> Self {
         let origin = Origin::Text { collection: collection.into(), name: name.into(), text: text.into() };
-        Self { id: id_of(name.as_ref()), origin }
+        Self { id: id_of(name.as_ref()), origin, assets: Arc::default() }
     }
 
     /// The file's own name, with its number and extension.
@@ -81,9 +84,24 @@ impl Entry {
             Origin::Text { name, text, .. } => Ok(Source::new(name, files::unix_lines(text))),
             Origin::File(path) => files::read(path),
         };
-        let loaded = match is_lesson(self.file_name().as_ref()) {
-            true => source.and_then(files::undamaged).map(|source| Lesson::load(&self.id, source)),
-            false => source.map(|source| Loaded { lesson: Some(Lesson::bare(&self.id, source)), problems: vec![] }),
+        let (name, folder) = (self.file_name(), self.path().and_then(Path::parent).map(Path::to_owned));
+        let assets = |reach: fn(PathBuf) -> Reach| Assets {
+            reach: folder.clone().map(reach).unwrap_or_default(),
+            own_name: name.clone(),
+            ..Assets::clone(&self.assets)
+        };
+        let of_shader = |source: Source| {
+            let is_json = shadertoy::is_one(source.text());
+            let mut lesson =
+                if is_json { Lesson::of_shadertoy(&self.id, source)? } else { Lesson::bare(&self.id, source) };
+            lesson.gather(assets(if is_json { Reach::Inside } else { Reach::From }));
+            Ok(Loaded { lesson: Some(lesson), problems: vec![] })
+        };
+        let loaded = match is_lesson(name.as_ref()) {
+            true => source
+                .and_then(files::undamaged)
+                .map(|source| Lesson::load_with(&self.id, source, &assets(Reach::Inside))),
+            false => source.and_then(of_shader),
         };
         loaded.unwrap_or_else(|problem| Loaded { lesson: None, problems: vec![problem] })
     }

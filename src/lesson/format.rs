@@ -7,8 +7,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
+use crate::project::Binding;
+
 /// The newest `format` that this program reads.
-pub const FORMAT: i64 = 1;
+pub const FORMAT: i64 = 2;
 
 pub type Params = IndexMap<String, Param>;
 
@@ -16,7 +18,7 @@ pub type Params = IndexMap<String, Param>;
 #[derive(Deserialize, JsonSchema)]
 #[schemars(deny_unknown_fields, title = "shaderstep lesson")]
 pub struct LessonFile {
-    /// The version of this file format: 1.
+    /// The version of this file format: 1, or 2 for a lesson with passes or channels.
     #[schemars(range(min = 1, max = FORMAT))]
     pub format: i64,
     pub title: String,
@@ -98,6 +100,14 @@ pub struct StepFile {
     /// Lines to add (`+`) and remove (`-`), with context lines, and `...` for skipped lines.
     #[schemars(with = "Option<String>")]
     pub diff: Option<Spanned<String>>,
+    /// What the image's samplers read, by their names. Later steps keep these.
+    #[serde(default)]
+    #[schemars(with = "std::collections::BTreeMap<String, ChannelFile>")]
+    pub channels: ChannelFiles,
+    /// The other passes that this step adds or changes: buffers by any name, `common` and `cube`.
+    #[serde(default)]
+    #[schemars(with = "std::collections::BTreeMap<String, PassFile>")]
+    pub passes: IndexMap<Spanned<String>, PassFile>,
     /// An expression that is plotted when the step opens.
     #[schemars(with = "Option<String>")]
     pub watch: Option<Spanned<String>>,
@@ -108,6 +118,29 @@ pub struct StepFile {
     #[serde(default)]
     #[schemars(with = "Vec<Expect>")]
     pub expect: Vec<Spanned<Expect>>,
+}
+
+pub type ChannelFiles = IndexMap<String, ChannelFile>;
+
+/// A source by itself, or a table that also says how it is read.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a source in quotes, or a table of `source`, `filter`, `wrap` and `flip`")]
+pub enum ChannelFile {
+    Source(String),
+    Whole(Binding),
+}
+
+/// It has `code`, or `diff`, or neither. Empty `code` removes the pass.
+#[derive(Deserialize, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct PassFile {
+    #[schemars(with = "Option<String>")]
+    pub code: Option<Spanned<String>>,
+    #[schemars(with = "Option<String>")]
+    pub diff: Option<Spanned<String>>,
+    #[serde(default)]
+    #[schemars(with = "std::collections::BTreeMap<String, ChannelFile>")]
+    pub channels: ChannelFiles,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -131,6 +164,10 @@ pub struct Expect {
     /// The clock, in seconds.
     #[serde(default)]
     pub time: f32,
+    /// A frame at 60 a second, in place of `time`.
+    pub frame: Option<u32>,
+    /// The pass to look into. By default the image.
+    pub pass: Option<String>,
     /// Slider values, by name.
     #[serde(default)]
     #[schemars(with = "std::collections::BTreeMap<String, Numbers>")]

@@ -6,7 +6,6 @@ use toml::{
     de::{DeTable, DeValue},
 };
 
-use super::format::FORMAT;
 use crate::diagnostic::{Diagnostic, Edit, Span, nearest};
 
 /// Without one of these a step would be built as another shader, so a mistyped one stays and stops the step.
@@ -66,7 +65,7 @@ pub fn missing(key: &str) -> Diagnostic {
     let problem = Diagnostic::error(format!("the key `{key}` is missing"));
     match key {
         "steps" => Diagnostic::error("the lesson has no steps").hint("add a `[[steps]]` table with an `id` and `code`"),
-        "format" => problem.hint(format!("start the file with `format = {FORMAT}`")),
+        "format" => problem.hint("start the file with `format = 1`"),
         _ => problem.hint(format!("add a line that sets `{key}`")),
     }
 }

@@ -5,15 +5,16 @@ use std::{collections::HashMap, sync::Arc};
 use toml::Spanned;
 
 use super::{
-    Lesson, Param, Step,
-    format::StepFile,
+    Lesson, Step,
+    format::{ChannelFile, ChannelFiles, StepFile},
+    params::bind_params,
     parse::{parse, step_extents},
     patch::{self, LineFrom},
     place::Place,
 };
 use crate::{
     diagnostic::{Diagnostic, Source, Span},
-    glsl::{Outline, knob::Knob},
+    project::{Assets, Binding, Bindings, COMMON, CUBE, IMAGE, Part},
 };
 
 /// The most text that the shaders of one lesson may add up to.
@@ -45,7 +46,7 @@ impl Loaded {
         };
         let faulty: Option<Vec<_>> = self.problems.iter().filter(|problem| problem.is_error()).map(step_of).collect();
         // A step with a misspelt key is built so that `check` can go on, but it is not what its author meant.
-        match faulty.and_then(|faulty| build(&lesson.id, &lesson.source, &faulty, &mut Vec::new())) {
+        match faulty.and_then(|faulty| build(&lesson.id, &lesson.source, &lesson.assets, &faulty, &mut Vec::new())) {
             Some(rest) if !rest.steps.is_empty() => Ok((rest, self.problems)),
             _ => Err(self.problems),
         }
@@ -53,19 +54,31 @@ impl Loaded {
 }
 
 impl Lesson {
+    /// A lesson that reads no other files.
     pub fn load(id: &str, source: Source) -> Loaded {
+        Self::load_with(id, source, &Assets::default())
+    }
+
+    pub(super) fn load_with(id: &str, source: Source, assets: &Assets) -> Loaded {
         let mut problems = Vec::new();
-        let lesson = build(id, &source, &[], &mut problems);
+        let lesson = build(id, &source, assets, &[], &mut problems);
         problems.sort_by_key(|problem| problem.span.as_ref().map(|span| span.start));
         Loaded { lesson, problems: problems.into_iter().map(|problem| problem.within(&source)).collect() }
     }
 }
 
 /// The steps at the positions `left_out` count as faulty.
-fn build(id: &str, source: &Source, left_out: &[usize], problems: &mut Vec<Diagnostic>) -> Option<Lesson> {
+fn build(
+    id: &str,
+    source: &Source,
+    assets: &Assets,
+    left_out: &[usize],
+    problems: &mut Vec<Diagnostic>,
+) -> Option<Lesson> {
     let (mut file, written) = parse(source.text(), problems)?;
     let count = written.len();
-    let mut builder = Builder { source, steps: Vec::new(), ids: HashMap::new(), previous: None, problems };
+    let mut builder =
+        Builder { source, steps: Vec::new(), ids: HashMap::new(), previous: None, format: file.format, problems };
     let (mut total_code, mut unbuilt) = (0, Vec::new());
     for (position, step) in written.into_iter().enumerate() {
         let (id, index) = match step {
@@ -81,7 +94,7 @@ fn build(id: &str, source: &Source, left_out: &[usize], problems: &mut Vec<Diagn
         {
             unbuilt.push(id);
         }
-        total_code += index.map_or(0, |index| builder.steps[index].code.len());
+        total_code += index.map_or(0, |index| builder.steps[index].parts().iter().map(|part| part.code.len()).sum());
         if total_code > MAX_TOTAL_CODE {
             let message = format!("the lesson's shaders add up to more than {} MiB", MAX_TOTAL_CODE >> 20);
             problems.push(Diagnostic::error(message).hint("split it into several lessons"));
@@ -93,29 +106,37 @@ fn build(id: &str, source: &Source, left_out: &[usize], problems: &mut Vec<Diagn
         let problem = Diagnostic::error("`aspect` must lie between 0.1 and 10").at(aspect.span());
         problems.push(problem.hint("it is the canvas's width divided by its height: 1.0 is square"));
     }
-    let mut params: Vec<_> = file.params.iter_mut().collect();
-    problems.extend(bind_params(&mut params, &steps, steps.len() == count));
-    Some(Lesson {
+    let mut lesson = Lesson {
         id: id.into(),
         title: file.title,
         summary: file.summary,
         aspect: file.aspect.map(Spanned::into_inner).filter(|aspect| ASPECTS.contains(aspect)),
-        params: file.params.into_iter().map(|(name, param)| (name.into_inner(), param)).collect(),
+        params: Default::default(),
         steps,
         unbuilt,
         source: source.clone(),
         is_bare: false,
-    })
+        is_shadertoy: false,
+        assets: Arc::default(),
+    };
+    lesson.gather(assets.clone());
+    problems.extend(bind_params(&mut Vec::from_iter(file.params.iter_mut()), &lesson, lesson.steps.len() == count));
+    lesson.params = file.params.into_iter().map(|(name, param)| (name.into_inner(), param)).collect();
+    Some(lesson)
 }
 
 /// A step's index, or nothing for a step that could not be built.
 type Built = Option<usize>;
+
+/// A part's text, and where each of its lines stands in the file.
+type Written = (Arc<str>, Arc<[Place]>);
 
 struct Builder<'a> {
     source: &'a Source,
     steps: Vec<Step>,
     ids: HashMap<String, Built>,
     previous: Option<Built>,
+    format: i64,
     problems: &'a mut Vec<Diagnostic>,
 }
 
@@ -145,25 +166,12 @@ impl Builder<'_> {
             None => self.previous,
             Some(from) => Some(self.earlier(from)),
         };
-        let (code, origins) = match (&step.code, &step.diff, parent) {
-            (Some(_), Some(diff), _) => {
-                self.refuse(diff.span(), format!("step `{id}` has both `code` and `diff`"), "keep one of them");
-                return None;
-            }
-            (Some(code), None, _) => (code.get_ref().as_str().into(), Place::of_lines(self.source.text(), code).into()),
-            (None, _, None) => {
-                self.refuse(
-                    span,
-                    "the first step has no `code`",
-                    "give it a whole shader, which later diffs can change",
-                );
-                return None;
-            }
-            // The parent's own error explains this step's.
-            (None, _, Some(None)) => return None,
-            (None, None, Some(Some(parent))) => (self.steps[parent].code.clone(), self.steps[parent].origins.clone()),
-            (None, Some(diff), Some(Some(parent))) => self.patched(parent, diff)?,
+        // The parent's own error explains this step's.
+        let inherited = match parent {
+            Some(None) if step.code.is_none() => return None,
+            parent => parent.flatten().map(|parent| self.steps[parent].clone()),
         };
+        let built = self.with_parts(&step, inherited)?;
         if let (Some(exercise), None) = (&step.exercise, parent) {
             self.refuse(
                 exercise.span(),
@@ -179,13 +187,12 @@ impl Builder<'_> {
             title: step.title.unwrap_or_else(|| id.clone()),
             id: step.id.into_inner(),
             text: step.text,
-            code,
             parent: parent.flatten(),
             watch: step.watch.map(split),
             exercise: step.exercise.filter(|_| parent.flatten().is_some()).map(split),
             expects: step.expect.into_iter().map(split).collect(),
             span,
-            origins,
+            ..built
         });
         Some(self.steps.len() - 1)
     }
@@ -199,13 +206,95 @@ impl Builder<'_> {
         })
     }
 
-    fn patched(&mut self, parent: usize, diff: &Spanned<String>) -> Option<(Arc<str>, Arc<[Place]>)> {
-        let (parent, file) = (&self.steps[parent], self.source.text());
-        let places = Place::of_lines(file, diff);
-        match patch::apply(&parent.code, diff.get_ref()) {
+    /// The parent's parts, with this step's changes to each.
+    fn with_parts(&mut self, step: &StepFile, parent: Option<Step>) -> Option<Step> {
+        let (id, is_first) = (step.id.get_ref(), parent.is_none());
+        let mut built = Step { focus: IMAGE.into(), ..parent.unwrap_or_default() };
+        if self.format < 2 && !(step.passes.is_empty() && step.channels.is_empty()) {
+            self.refuse(
+                step.id.span(),
+                "`passes` and `channels` need lesson format 2",
+                "write `format = 2` at the top",
+            );
+        }
+        if is_first && step.code.is_none() {
+            self.refuse(
+                step.id.span(),
+                "the first step has no `code`",
+                "give it a whole shader, which later diffs can change",
+            );
+            return None;
+        }
+        let old = built.clone();
+        for (key, pass) in step.passes.iter().rev() {
+            let name = key.get_ref().as_str();
+            let is_name = !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-' | ' '));
+            let is_taken = |word: &&str| name.eq_ignore_ascii_case(word) && ![COMMON, CUBE].contains(&name);
+            if !is_name || [IMAGE, COMMON, CUBE, "self", "none", "keyboard", "audio", "video"].iter().any(is_taken) {
+                let hint = "call a buffer `A` or `trail`, and write `common` and `cube` in lower case; the image is the step's own `code`";
+                self.refuse(key.span(), format!("a pass cannot be called `{name}`"), hint);
+                return None;
+            }
+            if pass.code.is_none() && old.passes.iter().all(|part| part.name != name) {
+                let problem = Diagnostic::error(format!("the pass `{name}` is new, and has no `code`")).at(key.span());
+                self.problems.push(problem.choose_from(name, old.passes.iter().map(|part| &*part.name)));
+                return None;
+            }
+            built.focus = name.into();
+        }
+        for (key, pass) in &step.passes {
+            let name = key.get_ref();
+            let at = built.passes.iter().position(|part| part.name == *name).unwrap_or_else(|| {
+                built.passes.push(Part { name: name.clone(), ..Part::default() });
+                built.passes.len() - 1
+            });
+            if let Some((code, origins)) = self.changed(id, &old, name, &pass.code, &pass.diff)? {
+                built.passes[at].code = code;
+                built.origins.insert(name.clone(), origins);
+            }
+            rebind(&mut built.passes[at].channels, &pass.channels);
+        }
+        built.passes.retain(|part| !part.code.is_empty());
+        if let Some((code, origins)) = self.changed(id, &old, IMAGE, &step.code, &step.diff)? {
+            built.code = code;
+            built.origins.insert(IMAGE.into(), origins);
+        }
+        rebind(&mut built.channels, &step.channels);
+        if built.passes.iter().all(|part| part.name != built.focus) {
+            built.focus = IMAGE.into();
+        }
+        Some(built)
+    }
+
+    /// A part's new text, if the step gives it one. Nothing after an error.
+    fn changed(
+        &mut self,
+        id: &str,
+        parent: &Step,
+        part: &str,
+        code: &Option<Spanned<String>>,
+        diff: &Option<Spanned<String>>,
+    ) -> Option<Option<Written>> {
+        match (code, diff) {
+            (Some(_), Some(diff)) => {
+                self.refuse(diff.span(), format!("step `{id}` has both `code` and `diff`"), "keep one of them");
+                None
+            }
+            (Some(code), None) => {
+                Some(Some((code.get_ref().as_str().into(), Place::of_lines(self.source.text(), code).into())))
+            }
+            (None, Some(diff)) => self.patched(parent, part, diff).map(Some),
+            (None, None) => Some(None),
+        }
+    }
+
+    fn patched(&mut self, parent: &Step, part: &str, diff: &Spanned<String>) -> Option<Written> {
+        let (file, origins) = (self.source.text(), parent.origins.get(part)?);
+        let (places, old) = (Place::of_lines(file, diff), parent.passes.iter().find(|own| own.name == part));
+        match patch::apply(old.map_or(&parent.code, |old| &old.code), diff.get_ref()) {
             Ok(patched) => {
                 let origin = |from: &LineFrom| match *from {
-                    LineFrom::Old(line) => parent.origins[line],
+                    LineFrom::Old(line) => origins[line],
                     LineFrom::Diff { line, skipped } => places[line].after(file, skipped),
                 };
                 Some((patched.text.into(), patched.lines.iter().map(origin).collect()))
@@ -214,7 +303,15 @@ impl Builder<'_> {
                 for misfit in misfits {
                     let length = diff.get_ref().lines().nth(misfit.line).map_or(0, |line| line.trim().len());
                     let span = places.get(misfit.line).map_or(diff.span(), |place| place.span(file, 0..length));
-                    self.problems.push(misfit.describe(&format!("step `{}`", parent.id)).at(span));
+                    self.problems.push(
+                        misfit
+                            .describe(&format!(
+                                "{}step `{}`",
+                                old.map_or(String::new(), |_| format!("pass `{part}` of ")),
+                                parent.id
+                            ))
+                            .at(span),
+                    );
                 }
                 None
             }
@@ -222,71 +319,12 @@ impl Builder<'_> {
     }
 }
 
-/// Finds each param's `homes`, and returns its faults.
-/// `complete` says that every step was built, so a variable that none has is truly missing.
-fn bind_params(params: &mut [(&Spanned<String>, &mut Param)], steps: &[Step], complete: bool) -> Vec<Diagnostic> {
-    let mut faults: Vec<_> = params.iter().map(|(_, param)| range_fault(param)).collect();
-    for step in steps {
-        if !params.iter().any(|(name, _)| step.code.contains(name.get_ref())) {
-            continue;
-        }
-        let outline = Outline::new(&step.code);
-        for (index, (name, param)) in params.iter_mut().enumerate() {
-            let knobs: Vec<_> = Knob::named(&outline, name.get_ref(), param.function.as_deref()).collect();
-            param.homes.extend(knobs.iter().map(|knob| knob.function.clone()));
-            faults[index] = faults[index].take().or_else(|| knob_fault(name.get_ref(), param, &knobs, step));
-        }
+fn rebind(bindings: &mut Bindings, changes: &ChannelFiles) {
+    for (sampler, change) in changes {
+        match change {
+            ChannelFile::Source(source) => bindings.insert(sampler.clone(), Binding::to(source)),
+            ChannelFile::Whole(binding) => bindings.insert(sampler.clone(), binding.clone()),
+        };
     }
-    let mut problems = Vec::new();
-    for ((name, param), fault) in params.iter().zip(faults) {
-        problems.extend(fault.map(|fault| fault.at(name.span())));
-        if param.homes.is_empty() && complete {
-            problems.push(names_nothing(name.get_ref(), param, steps).at(name.span()));
-        }
-    }
-    problems
-}
-
-fn range_fault(param: &Param) -> Option<Diagnostic> {
-    let listed = param.presets.iter().chain(&param.default).flat_map(|numbers| numbers.as_slice());
-    let message = if !listed.chain([&param.min, &param.max, &param.step].into_iter().flatten()).all(|n| n.is_finite()) {
-        "a param's numbers must be finite"
-    } else if param.min.zip(param.max).is_some_and(|(min, max)| min >= max) {
-        "`min` must be less than `max`"
-    } else if param.step.is_some_and(|step| step <= 0.0) {
-        "`step` must be above 0"
-    } else {
-        return None;
-    };
-    Some(Diagnostic::error(message).hint("write a range such as `min = 0`, `max = 1`, `step = 0.01`"))
-}
-
-fn knob_fault(name: &str, param: &Param, knobs: &[Knob], step: &Step) -> Option<Diagnostic> {
-    let shape = knobs.first()?.shape;
-    if knobs.len() > 1 {
-        let problem =
-            Diagnostic::error(format!("the param `{name}` names {} variables in step `{}`", knobs.len(), step.id));
-        return Some(problem.hint("say which with `in = \"FUNCTION\"`, or rename one"));
-    }
-    let misfit = param.presets.iter().chain(&param.default).find(|numbers| shape.fit(numbers.as_slice()).is_none())?;
-    let message = format!("{:?} does not fit `{name}`, which is a {shape} in step `{}`", misfit.as_slice(), step.id);
-    Some(Diagnostic::error(message).hint(format!("give each preset and default as many numbers as a {shape} has")))
-}
-
-fn names_nothing(name: &str, param: &Param, steps: &[Step]) -> Diagnostic {
-    let (mut names, mut functions) = (indexmap::IndexSet::new(), indexmap::IndexSet::new());
-    for step in steps {
-        let outline = Outline::new(&step.code);
-        functions.extend(outline.functions.iter().map(|found| found.name.text));
-        let knobs = outline.declarations.iter().filter(|found| Knob::of(&outline, found).is_some());
-        names.extend(knobs.map(|found| found.name.text));
-    }
-    if let Some(function) = param.function.as_deref().filter(|function| !functions.contains(function)) {
-        let problem = Diagnostic::error(format!("the param `{name}` is `in` `{function}`, which is no function"));
-        return problem.choose_from(function, functions);
-    }
-    let place = param.function.as_ref().map_or(String::new(), |function| format!(" in `{function}`"));
-    Diagnostic::error(format!("the param `{name}` names nothing{place}"))
-        .choose_from(name, names)
-        .hint(format!("a slider needs a uniform, or a variable set to a plain number: `float {name} = 1.0;`"))
+    bindings.retain(|_, binding| binding.source != "none");
 }

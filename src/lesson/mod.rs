@@ -5,12 +5,14 @@ mod course;
 pub mod format;
 mod keys;
 mod load;
+mod params;
 mod parse;
+mod passes;
 pub mod patch;
 mod place;
 mod target;
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 pub use changes::{Change, DiffLine, changes, exact_diff, near_changes, unified};
 pub use course::{BUILT_IN, Course, Entry, Origin, SHADER_EXTENSIONS, id_of};
@@ -18,7 +20,10 @@ pub use format::{Exercise, Expect, Param, Params};
 pub use load::Loaded;
 pub use target::{Found, Target};
 
-use crate::diagnostic::{Diagnostic, Source, Span, line_of, line_span};
+use crate::{
+    diagnostic::{Diagnostic, Source, Span, line_of, line_span},
+    project::{self, Assets, Bindings, IMAGE, Part},
+};
 
 /// The height of a canvas when no size is given.
 const DEFAULT_HEIGHT: u32 = 720;
@@ -43,6 +48,10 @@ pub struct Lesson {
     pub source: Source,
     /// Whether this is a shader file shown as a lesson of one step.
     pub is_bare: bool,
+    /// Whether its file is Shadertoy's JSON, with a step for each shader.
+    pub is_shadertoy: bool,
+    /// The other files that its steps name.
+    pub assets: Arc<Assets>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -52,6 +61,14 @@ pub struct Step {
     pub text: String,
     /// The whole shader; for an exercise, the solution.
     pub code: Arc<str>,
+    /// What the image's samplers read.
+    pub channels: Bindings,
+    /// The other passes, and Common.
+    pub passes: Vec<Part>,
+    /// The name of the part that it changes, which is in view when it opens.
+    pub focus: String,
+    /// Whether it has a sound pass, which stays silent.
+    pub has_sound: bool,
     /// The index of the step that this one changes.
     pub parent: Option<usize>,
     pub watch: Option<(String, Span)>,
@@ -59,14 +76,20 @@ pub struct Step {
     pub expects: Vec<(Expect, Span)>,
     /// Where the step's id stands in the lesson file. So do the spans above.
     pub span: Span,
-    /// For each line of `code`, where its first visible character stands in the lesson file.
-    origins: Arc<[place::Place]>,
+    /// For each line of each part, where its first visible character stands in the lesson file.
+    origins: BTreeMap<String, Arc<[place::Place]>>,
 }
 
 impl Lesson {
     /// A bare shader as a lesson of one step.
     pub fn bare(id: &str, source: Source) -> Self {
-        let step = Step { id: "shader".into(), title: id.into(), code: source.text().clone(), ..Step::default() };
+        let step = Step {
+            id: "shader".into(),
+            title: id.into(),
+            code: source.text().clone(),
+            focus: IMAGE.into(),
+            ..Step::default()
+        };
         let (id, title) = (id.into(), id.into());
         Self {
             id,
@@ -78,6 +101,8 @@ impl Lesson {
             unbuilt: Vec::new(),
             source,
             is_bare: true,
+            is_shadertoy: false,
+            assets: Arc::default(),
         }
     }
 
@@ -86,6 +111,11 @@ impl Lesson {
             Diagnostic::error(format!("`{}` has no step `{id}`", self.id))
                 .choose_from(id, self.steps.iter().map(|step| step.id.as_str()))
         })
+    }
+
+    /// Whether its code is saved back to its own files, as that of a lesson is not.
+    pub fn is_editable(&self) -> bool {
+        self.is_bare || self.is_shadertoy
     }
 
     pub fn parent_of(&self, step: &Step) -> Option<&Step> {
@@ -101,15 +131,27 @@ impl Lesson {
         size_at_height(self.aspect, height)
     }
 
+    /// How a message names one of a step's files that does not stand in a lesson's text.
+    fn name_of(&self, step: &Step, file: &str) -> String {
+        let is_part = file == IMAGE || step.passes.iter().any(|part| part.name == file);
+        match (is_part, self.is_shadertoy) {
+            (true, true) if self.is_bare => format!("{} ({})", self.source.name(), project::label(file)),
+            (true, true) => format!("{} ({}, {})", self.source.name(), step.id, project::label(file)),
+            (true, false) => self.source.name().into(),
+            (false, _) => self.assets.path_of(file).map_or(file.into(), |path| path.display().to_string()),
+        }
+    }
+
     /// Moves a diagnostic about `shown`, the step's shader with its sliders set, into the lesson file.
     pub fn locate(&self, step: &Step, shown: &str, mut problem: Diagnostic) -> Diagnostic {
-        if self.is_bare {
-            return problem.within(&Source::new(self.source.name(), shown));
-        }
+        let (name, shown) = problem.file.take().unwrap_or((IMAGE.into(), shown.into()));
+        let (Some(origins), shown) = (step.origins.get(&name), &*shown) else {
+            return problem.within(&Source::new(self.name_of(step, &name), shown));
+        };
         let file = self.source.text();
         let place = |span: &Span| {
             let line = line_of(shown, span.start);
-            let (code, origin) = (line_span(shown, line), *step.origins.get(line - 1)?);
+            let (code, origin) = (line_span(shown, line), *origins.get(line - 1)?);
             let at = |offset: usize| offset.clamp(code.start, code.end) - code.start;
             Some(origin.span(file, at(span.start)..at(span.end)))
         };

@@ -84,11 +84,9 @@ fn unreadable_format(format: &Spanned<DeValue>) -> Option<Diagnostic> {
     let version = i64::deserialize(ValueDeserializer::from(format.clone())).ok()?;
     let problem = match version {
         1..=FORMAT => return None,
-        ..=0 => {
-            Diagnostic::error(format!("there is no lesson format {version}")).hint(format!("write `format = {FORMAT}`"))
-        }
+        ..=0 => Diagnostic::error(format!("there is no lesson format {version}")).hint("write `format = 1`"),
         _ => Diagnostic::error(format!("this lesson has format {version}, which is newer than this program"))
-            .hint(format!("update shaderstep: this version reads format {FORMAT}")),
+            .hint(format!("update shaderstep: this version reads formats up to {FORMAT}")),
     };
     Some(problem.at(format.span()))
 }

@@ -40,7 +40,12 @@ impl Animation {
             drawn();
             Some(frame)
         };
-        let frames = pool.map(&Vec::from_iter(0..Self::frames(self.seconds) as u32), draw);
+        let numbers = Vec::from_iter(0..Self::frames(self.seconds) as u32);
+        // With buffers, each engine would have to draw every frame.
+        let frames = match sketch.has_memory() {
+            true => numbers.iter().map(|frame| draw(pool.engine(), frame)).collect(),
+            false => pool.map(&numbers, draw),
+        };
         if let Some(problems) = failure.into_inner() {
             return Err(problems);
         }

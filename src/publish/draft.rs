@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use crate::{
-    engine::Problems,
+    engine::{Problems, Sketch},
     lesson::{Lesson, Step, exact_diff, format::FORMAT},
+    project::{Bindings, IMAGE, Part},
     publish::{
         marker::{LessonMarker, StepMarker},
         spelling::{self, block, lines, quoted},
@@ -26,6 +27,8 @@ pub struct DraftStep {
     pub title: String,
     pub text: String,
     pub code: Arc<str>,
+    pub channels: Bindings,
+    pub passes: Vec<Part>,
     pub parent: Option<usize>,
     /// The diff as the author wrote it.
     pub diff: Option<String>,
@@ -33,6 +36,14 @@ pub struct DraftStep {
     pub marker: StepMarker,
     /// Lines to keep as comments above it.
     pub notes: Vec<String>,
+}
+
+impl DraftStep {
+    /// Gives each part the text that it has in the sketch.
+    pub fn take_code(&mut self, sketch: &Sketch) {
+        let codes = self.passes.iter_mut().map(|part| (&*part.name, &mut part.code)).chain([(IMAGE, &mut self.code)]);
+        codes.for_each(|(name, code)| *code = sketch.text_of(name).unwrap_or(code).clone());
+    }
 }
 
 impl Draft {
@@ -43,6 +54,8 @@ impl Draft {
             title: step.title.clone(),
             text: step.text.clone(),
             code: step.code.clone(),
+            channels: step.channels.clone(),
+            passes: step.passes.clone(),
             parent: step.parent,
             marker: StepMarker {
                 watch: step.watch.clone().map(|found| found.0),
@@ -64,9 +77,16 @@ impl Draft {
     }
 
     pub fn toml(&self) -> String {
+        // The oldest format that holds it opens in the most programs.
+        let is_plain = |step: &DraftStep| {
+            step.passes.is_empty()
+                && step.channels.is_empty()
+                && step.marker.expect.iter().all(|claim| claim.frame.is_none())
+        };
+        let format = if self.steps.iter().all(is_plain) { 1 } else { FORMAT };
         let mut toml = comments(&self.notes);
         toml += &lines(vec![
-            ("format", Some(FORMAT.to_string())),
+            ("format", Some(format.to_string())),
             ("title", Some(quoted(self.head.title.as_deref().unwrap_or_default()))),
             ("summary", (!self.head.summary.is_empty()).then(|| quoted(&self.head.summary))),
             ("aspect", self.head.aspect.map(spelling::number)),
@@ -87,9 +107,16 @@ impl Draft {
             ("text", (!step.text.is_empty()).then(|| block(&step.text))),
             ("code", (changes && diff.is_none()).then(|| block(&step.code))),
             ("diff", diff.as_deref().map(block)),
+            (
+                "channels",
+                spelling::channels(&step.channels, parent.map_or(&Bindings::new(), |parent| &parent.channels)),
+            ),
             ("watch", step.marker.watch.as_deref().map(quoted)),
         ];
         let mut table = format!("\n{}[[steps]]\n{}", comments(&step.notes), lines(fields));
+        for (name, fields) in pass_changes(&step.passes, parent.map_or(&[], |parent| &parent.passes), block) {
+            table += &format!("\n[steps.passes.{}]\n{}", toml_writer::ToTomlKey::to_toml_key(name), lines(fields));
+        }
         if let Some(exercise) = &step.marker.exercise {
             table += &format!("\n[steps.exercise]\n{}", lines(spelling::exercise(exercise, block)));
         }
@@ -98,6 +125,30 @@ impl Draft {
         }
         table
     }
+}
+
+/// For each pass that differs from what it was `before`, the keys that say how. `spell` writes code.
+pub fn pass_changes<'a>(
+    now: &'a [Part],
+    before: &'a [Part],
+    spell: fn(&str) -> String,
+) -> Vec<(&'a str, spelling::Fields)> {
+    let change = |part: &'a Part| {
+        let old = before.iter().find(|old| old.name == part.name);
+        let changes = old.is_none_or(|old| old.code != part.code);
+        let diff = old.filter(|_| changes).and_then(|old| exact_diff(&old.code, &part.code));
+        // Empty code would remove the pass.
+        let code = if part.code.is_empty() { "\n" } else { &part.code };
+        let channels = spelling::channels(&part.channels, old.map_or(&Bindings::new(), |old| &old.channels));
+        let fields = vec![
+            ("code", (changes && diff.is_none()).then(|| spell(code))),
+            ("diff", diff.as_deref().map(spell)),
+            ("channels", channels),
+        ];
+        (old != Some(part)).then_some((&*part.name, fields))
+    };
+    let removed = before.iter().filter(|old| now.iter().all(|part| part.name != old.name));
+    now.iter().filter_map(change).chain(removed.map(|old| (&*old.name, vec![("code", Some(quoted("")))]))).collect()
 }
 
 fn comments(notes: &[String]) -> String {

@@ -5,6 +5,7 @@ use serde::Deserialize;
 
 use super::spelling::{self, quoted};
 use crate::lesson::{Exercise, Expect, Params};
+use crate::project::{Bindings, Part};
 
 /// Stands before a step's fence, or alone for a step that keeps its shader.
 #[derive(Debug, Default, Deserialize)]
@@ -20,6 +21,9 @@ pub struct StepMarker {
     pub text: Option<String>,
     /// The same for the shader.
     pub code: Option<String>,
+    /// All of the image's channels, and all the other passes, where they are not the parent's.
+    pub channels: Option<Bindings>,
+    pub passes: Option<Vec<Part>>,
 }
 
 /// Opens an article that `export` wrote.
@@ -104,6 +108,13 @@ fn comment(kind: &str, toml: &str) -> String {
 impl StepMarker {
     pub fn written(&self) -> String {
         let string = |value: &Option<String>| value.as_deref().map(quoted);
+        let part = |Part { name, code, channels }: &Part| {
+            spelling::inline(vec![
+                ("name", Some(quoted(name))),
+                ("code", Some(quoted(code))),
+                ("channels", Some(spelling::all_channels(channels))),
+            ])
+        };
         let toml = spelling::lines(vec![
             ("id", string(&self.id)),
             ("from", string(&self.from)),
@@ -113,6 +124,11 @@ impl StepMarker {
             ("expect", spelling::list(self.expect.iter().map(|claim| spelling::inline(spelling::expect(claim))))),
             ("text", string(&self.text)),
             ("code", string(&self.code)),
+            ("channels", self.channels.as_ref().map(spelling::all_channels)),
+            (
+                "passes",
+                self.passes.as_ref().map(|passes| spelling::list(passes.iter().map(part)).unwrap_or("[]".into())),
+            ),
         ]);
         let is_short =
             |line: &str| (line.starts_with("id ") || line.starts_with("from ")) && !line.contains(['\\', '<', '>']);

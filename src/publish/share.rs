@@ -11,7 +11,7 @@ use super::{
 use crate::{
     diagnostic::Diagnostic,
     engine::{Control, Sketch},
-    lesson::{Entry, Param, Params, format::Numbers},
+    lesson::{Entry, Param, Params, Step, format::Numbers},
 };
 
 /// The start of such a link's fragment.
@@ -30,21 +30,30 @@ fn too_large(what: &str) -> Diagnostic {
 }
 
 /// The fragment of a link to this sketch, without its `#`.
-pub fn fragment(title: &str, aspect: Option<f32>, sketch: &Sketch) -> Result<String, Diagnostic> {
-    let title = title.strip_prefix(TITLE_START).unwrap_or(title);
+pub fn fragment(from: &Step, aspect: Option<f32>, sketch: &Sketch) -> Result<String, Diagnostic> {
+    let title = from.title.strip_prefix(TITLE_START).unwrap_or(&from.title);
+    if sketch
+        .project()
+        .is_some_and(|project| project.files.len() > from.passes.len() + 1 || project.images().next().is_some())
+    {
+        let problem = Diagnostic::error("this shader reads files of its own, which a link cannot hold");
+        return Err(problem.hint("send the files, or publish them together with `shaderstep export`"));
+    }
     // A literal's value is in the code. A uniform's becomes its default.
     let param = |control: &Control| {
         let default = control.literal.is_none().then(|| Numbers::Many(control.value.clone()));
         (control.name.clone(), Param { default, ..control.param.clone() })
     };
     let lesson = |params: Params| {
-        let step = DraftStep {
+        let mut step = DraftStep {
             id: "shader".into(),
             title: title.into(),
             text: WORDS.into(),
-            code: sketch.text.clone(),
+            channels: from.channels.clone(),
+            passes: from.passes.clone(),
             ..DraftStep::default()
         };
+        step.take_code(sketch);
         let head =
             LessonMarker { title: Some(format!("{TITLE_START}{title}")), aspect, params, ..LessonMarker::default() };
         Draft { head, steps: vec![step], ..Draft::default() }.toml()

@@ -25,6 +25,10 @@ pub struct SiteLesson {
     /// A file's name and text.
     pub name: String,
     pub text: String,
+    /// The other files that it reads, by their paths, in Base64.
+    pub files: Vec<(String, String)>,
+    /// `--texture`.
+    pub textures: std::collections::BTreeMap<String, String>,
     /// What an address calls the lesson. It is empty where the site has only this one.
     pub folder: String,
     /// What an address calls each step, and that step's id.

@@ -2,7 +2,10 @@
 
 use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
-use crate::lesson::{Exercise, Expect, Param, format::Numbers};
+use crate::{
+    lesson::{Exercise, Expect, Param, format::Numbers},
+    project::{Binding, Bindings},
+};
 
 /// Keys with their values, already spelt. A key with no value is left out.
 pub type Fields = Vec<(&'static str, Option<String>)>;
@@ -68,12 +71,42 @@ pub fn param_table((name, param): (&String, &Param)) -> String {
     format!("\n[params.{}]\n{}", name.to_toml_key(), lines(fields))
 }
 
+fn binding_table(Binding { source, filter, wrap, flip }: &Binding) -> String {
+    let word = |word: String| quoted(&word.to_lowercase());
+    inline(vec![
+        ("source", Some(quoted(source))),
+        ("filter", filter.map(|filter| word(format!("{filter:?}")))),
+        ("wrap", wrap.map(|wrap| word(format!("{wrap:?}")))),
+        ("flip", flip.map(number)),
+    ])
+}
+
+/// With a table for each.
+pub fn all_channels(channels: &Bindings) -> String {
+    let pairs = channels.iter().map(|(name, binding)| format!("{} = {}", quoted(name), binding_table(binding)));
+    format!("{{ {} }}", joined(pairs).unwrap_or_default())
+}
+
+/// The table that turns the channels `before` into those of `now`. Nothing if they are the same.
+pub fn channels(now: &Bindings, before: &Bindings) -> Option<String> {
+    let spell = |binding: &Binding| {
+        if *binding == Binding::to(&binding.source) { quoted(&binding.source) } else { binding_table(binding) }
+    };
+    let changed = now
+        .iter()
+        .filter(|(name, binding)| before.get(*name) != Some(binding))
+        .map(|(name, binding)| (name, spell(binding)));
+    let removed = before.keys().filter(|name| !now.contains_key(*name)).map(|name| (name, quoted("none")));
+    joined(changed.chain(removed).map(|(name, value)| format!("{} = {value}", name.to_toml_key())))
+        .map(|pairs| format!("{{ {pairs} }}"))
+}
+
 /// `spell` writes the task.
 pub fn exercise(Exercise { task, hints }: &Exercise, spell: fn(&str) -> String) -> Fields {
     vec![("task", task.as_deref().map(spell)), ("hints", list(hints.iter().map(|hint| quoted(hint))))]
 }
 
-pub fn expect(Expect { at, value, equals, time, set, tolerance }: &Expect) -> Fields {
+pub fn expect(Expect { at, value, equals, time, frame, pass, set, tolerance }: &Expect) -> Fields {
     let key = |name: &str| {
         if name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') { name.to_toml_key() } else { quoted(name) }
     };
@@ -81,6 +114,8 @@ pub fn expect(Expect { at, value, equals, time, set, tolerance }: &Expect) -> Fi
     vec![
         ("at", Some(number(at))),
         ("time", (*time != 0.0).then(|| number(time))),
+        ("frame", frame.map(number)),
+        ("pass", pass.as_deref().map(quoted)),
         ("set", set.map(|pairs| format!("{{ {pairs} }}"))),
         ("value", value.as_deref().map(quoted)),
         ("equals", Some(numbers(equals))),

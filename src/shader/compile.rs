@@ -39,7 +39,7 @@ fn compile_with(job: &Job, loops: Loops) -> Result<Compiled, Vec<Diagnostic>> {
         glslang::check(&as_written).map_err(|_| explain::errors(text))?;
         rewritten(job, &outline, &wrapping)?
     };
-    let compiled = Compiled { baked, ..spirv::instrument(&words, &outline, &job.variant, loops)? };
+    let compiled = Compiled { baked, ..spirv::instrument(&words, &outline, job, loops)? };
     let module = module(&compiled.words)?;
     let mut validator =
         naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::all());

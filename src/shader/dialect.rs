@@ -1,11 +1,11 @@
 //! Reads a shader's dialect from its code, and supplies the lines that articles leave out.
 //! The learner's text keeps its line numbers throughout.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::{
     PREFIX, RENAMED,
-    inputs::{OUTPUTS, UNIFORMS, VARYINGS},
+    inputs::{CHANNEL_ARRAYS, CUBE_FACE, OUTPUTS, UNIFORMS, VARYINGS},
     limits,
     mend::{self, EMPTY},
     remainder,
@@ -14,6 +14,7 @@ use crate::{
     diagnostic::{Diagnostic, Edit, line_of, line_span},
     glsl::{self, Kind, Outline, Scope, Token},
     native::glslang::{self, Log},
+    project::{directives::is_channel, limits::CUBE_SIDE},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -164,6 +165,13 @@ impl Wrapping {
         for (name, ty, _) in UNIFORMS.iter().filter(|known| is_used(known.0)) {
             lines += &format!("uniform {ty} {name};\n");
         }
+        let is_sampler = |name: &&&str| is_channel(name) || matches!(**name, "backbuffer" | "u_backbuffer");
+        for name in BTreeSet::from_iter(missing.iter().filter(is_sampler)).into_iter().filter(|name| is_used(name)) {
+            lines += &format!("uniform sampler2D {name};\n");
+        }
+        for (name, ty) in CHANNEL_ARRAYS.iter().filter(|known| is_used(known.0)) {
+            lines += &format!("uniform {ty} {name}[4];\n");
+        }
         for name in VARYINGS.iter().filter(|name| is_used(name)) {
             lines += &format!("{} vec2 {name};\n", if self.is_old() { "varying" } else { "in" });
         }
@@ -185,6 +193,15 @@ impl Wrapping {
     fn main(&self) -> String {
         if self.dialect != Dialect::Shadertoy {
             return String::new();
+        }
+        if self.body.contains(CUBE_FACE) {
+            // The faces lie as in OpenGL: +x, -x, +y, -y, +z, -z.
+            return format!(
+                "void main() {{ vec2 p = gl_FragCoord.xy / {CUBE_SIDE}.0 * 2.0 - 1.0; int face = int({CUBE_FACE}); \
+                 float side = face % 2 == 0 ? 1.0 : -1.0; vec3 direction = face < 2 ? vec3(side, -p.y, -side * p.x) \
+                 : face < 4 ? vec3(p.x, side, side * p.y) : vec3(side * p.x, -p.y, side); \
+                 mainCubemap({PREFIX}color, gl_FragCoord.xy, vec3(0.0), normalize(direction)); }}\n"
+            );
         }
         let line = self.image_macro.map_or_else(String::new, |line| format!("#line {line}\n"));
         format!("{line}void main() {{ mainImage({PREFIX}color, gl_FragCoord.xy); }}\n")
@@ -210,12 +227,16 @@ impl Wrapping {
             head += "#extension GL_EXT_shader_non_constant_global_initializers : enable\n";
         }
         match self.dialect {
-            Dialect::WebGl1 => head += "#extension GL_OES_standard_derivatives : enable\n",
+            Dialect::WebGl1 => {
+                head +=
+                    "#extension GL_OES_standard_derivatives : enable\n#extension GL_EXT_shader_texture_lod : enable\n"
+            }
             Dialect::Shadertoy if !self.body.contains("define HW_PERFORMANCE") => head += "#define HW_PERFORMANCE 1\n",
             _ => {}
         }
         if self.dialect != Dialect::Desktop {
             head += "precision highp float;\nprecision highp int;\n";
+            head += if self.is_old() { "" } else { "precision highp sampler3D;\n" };
         }
         head
     }
@@ -272,7 +293,9 @@ fn detect(text: &str, version: Option<&str>) -> Dialect {
     };
     let has_old_marks = ["gl_FragColor", "gl_FragData", "varying"].iter().any(|word| words.contains(word));
     match version {
-        None | Some("300 es") if words.contains("mainImage") && !has_main => Dialect::Shadertoy,
+        None | Some("300 es") if (words.contains("mainImage") || words.contains(CUBE_FACE)) && !has_main => {
+            Dialect::Shadertoy
+        }
         Some("100") => Dialect::WebGl1,
         Some(version) if version.ends_with("es") => Dialect::WebGl2,
         Some(_) => Dialect::Desktop,

@@ -46,6 +46,18 @@ pub const UNIFORMS: [(&str, &str, Known); 23] = [
     ("iSampleRate", "float", Known::SampleRate),
 ];
 
+/// Shadertoy's arrays, which hold a value for each of its four channels.
+pub const CHANNEL_ARRAYS: [(&str, &str); 2] = [("iChannelResolution", "vec3"), ("iChannelTime", "float")];
+
+/// The uniform that says which face the cube pass is drawing. `Project::unit` declares it.
+pub const CUBE_FACE: &str = "shaderstep_face";
+
+/// The sampler whose size an input would hold, if there is one of that name.
+pub fn sized_sampler(input: &str) -> Option<String> {
+    let element = input.strip_prefix("iChannelResolution[").and_then(|rest| rest.strip_suffix(']'));
+    element.map(|index| format!("iChannel{index}")).or(input.strip_suffix("Resolution").map(String::from))
+}
+
 /// Varyings that are supplied. Any `vec2` varying that a shader declares gets the same value.
 pub const VARYINGS: [&str; 5] = ["vUv", "vUV", "v_uv", "v_texcoord", "vTexCoord"];
 
@@ -54,7 +66,8 @@ pub const OUTPUTS: [&str; 4] = ["fragColor", "FragColor", "outColor", "fragColou
 
 impl Known {
     pub fn of(name: &str) -> Option<Self> {
-        UNIFORMS.iter().find(|known| known.0 == name).map(|known| known.2)
+        let known = UNIFORMS.iter().find(|known| known.0 == name).map(|known| known.2);
+        known.or(name.starts_with("iChannelTime[").then_some(Self::Time))
     }
 
     pub fn follows_clock(self) -> bool {

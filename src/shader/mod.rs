@@ -33,6 +33,7 @@ pub use watched::{Begun, Compiler};
 use crate::{
     diagnostic::{Diagnostic, Span},
     glsl::knob::{Scalar, Shape},
+    project::{Dimension, Output},
 };
 
 /// The start of every name that is added to a learner's shader.
@@ -50,6 +51,8 @@ pub struct Job {
     /// Literals to be read from uniforms instead, in the order of the text.
     pub slots: Vec<Slot>,
     pub variant: Variant,
+    /// The samplers that read floats which the device cannot filter, each with whether it must be done for it.
+    pub unfilterable: Vec<(String, bool)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,6 +65,8 @@ pub struct Slot {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Variant {
     Picture,
+    /// Keeps the colour as it is, for other passes to read.
+    Store(Output),
     /// Reports assignments and undefined maths.
     Inspect,
     /// Shows an expression in place of the colour.
@@ -83,6 +88,8 @@ pub struct Compiled {
     pub tables: Vec<u32>,
     /// The uniforms that the shader reads, in the order of the frame's `inputs`.
     pub inputs: Vec<Input>,
+    /// The samplers that it reads, in the order of their bindings.
+    pub samplers: Vec<Sampler>,
     /// Indices of the slots that had to stay constants, such as an array's size.
     pub baked: Vec<usize>,
     pub loops: Vec<BudgetedLoop>,
@@ -92,6 +99,7 @@ pub struct Compiled {
     pub most_instructions: u64,
     pub has_large_arrays: bool,
     pub uses_derivatives: bool,
+    pub discards: bool,
     /// Whether it calls a built-in that is undefined for some arguments. If not, there is nothing to scan for.
     pub can_be_undefined: bool,
     pub sites: Vec<Site>,
@@ -106,7 +114,7 @@ impl Compiled {
     /// Line and name of the last place in the text that assigns the colour. Only an inspecting variant knows it.
     pub fn color_assignment(&self) -> Option<(usize, &str)> {
         let assigns = |site: &&Site| matches!(&site.event, Event::Value { role: Role::Assigned, name, .. } if *name == self.color_name);
-        let line = self.sites.iter().filter(assigns).map(|site| site.line).max();
+        let line = self.sites.iter().filter(assigns).filter(|site| site.file.is_none()).map(|site| site.line).max();
         Some((line.or(self.sites.iter().map(|site| site.line).max())?, &self.color_name))
     }
 }
@@ -116,6 +124,13 @@ pub struct Input {
     pub name: String,
     /// Nothing for what cannot be set: a matrix, an array, a struct or an unknown varying.
     pub shape: Option<Shape>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Sampler {
+    pub name: String,
+    pub dimension: Dimension,
+    pub is_filterable: bool,
 }
 
 /// A loop that is not known to end within the budget.
@@ -129,6 +144,8 @@ pub struct BudgetedLoop {
 /// A place in the code that writes to the trace.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Site {
+    /// In a project, the index of its file, unless that is the one in view.
+    pub file: Option<usize>,
     pub line: usize,
     /// The index of the innermost region around it.
     pub region: usize,
@@ -156,6 +173,11 @@ pub enum Role {
     Assigned,
     Argument,
     Returned,
+    /// A flat texture was read. The numbers are the sampler's index, the place, and the four that came back.
+    Read {
+        /// In texels.
+        offset: [i32; 2],
+    },
 }
 
 /// A function or a loop's body: code that can run several times.

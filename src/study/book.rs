@@ -113,7 +113,7 @@ impl Opened {
     pub fn new(lesson: Lesson) -> Self {
         let (mut values, mut anchors) = (Vec::<Settings>::new(), Vec::<BTreeMap<String, usize>>::new());
         for (index, step) in lesson.steps.iter().enumerate().filter(|_| !lesson.params.is_empty()) {
-            let own = Sketch::new(&step.code, &lesson.params, &Settings::new()).settings();
+            let own = Sketch::of_step(&lesson, step, &Settings::new()).settings();
             let anchor = |(name, value): (&String, &Vec<f32>)| {
                 let unchanged = step.parent.filter(|&parent| values[parent].get(name) == Some(value));
                 (name.clone(), unchanged.map_or(index, |parent| anchors[parent][name]))

@@ -1,5 +1,7 @@
 //! The shader's time. It moves only when it is told how much time has passed.
 
+use crate::gpu::FRAMES_PER_SECOND;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Clock {
     /// In double precision, so that small steps still count after hours.
@@ -7,11 +9,13 @@ pub struct Clock {
     pub delta: f32,
     pub frame: u32,
     pub is_playing: bool,
+    /// How often it has gone back to the start. Each time, buffers begin anew.
+    pub rewinds: u32,
 }
 
 impl Default for Clock {
     fn default() -> Self {
-        Self { seconds: 0.0, delta: 0.0, frame: 0, is_playing: true }
+        Self { seconds: 0.0, delta: 0.0, frame: 0, is_playing: true, rewinds: 0 }
     }
 }
 
@@ -29,6 +33,13 @@ impl Clock {
 
     /// The frame count follows, as if there had been 60 a second.
     pub fn set(&mut self, seconds: f32) {
-        (self.seconds, self.frame) = (seconds.into(), (seconds * 60.0) as u32);
+        (self.seconds, self.frame) = (seconds.into(), (seconds * FRAMES_PER_SECOND).round() as u32);
+        self.rewinds += u32::from(self.frame == 0);
+    }
+
+    /// Goes so many frames on or back.
+    pub fn step(&mut self, frames: i32) {
+        self.frame = ((self.seconds * f64::from(FRAMES_PER_SECOND)).round() as u32).saturating_add_signed(frames);
+        (self.seconds, self.delta) = (f64::from(self.frame) / f64::from(FRAMES_PER_SECOND), FRAMES_PER_SECOND.recip());
     }
 }

@@ -4,7 +4,12 @@ use super::{
     History, Stroke, Study,
     progress::{Change, Draft, SliderRecord, StepChange},
 };
-use crate::{engine::Sketch, gpu::Settings, shader::inputs::Known};
+use crate::{
+    engine::Sketch,
+    gpu::Settings,
+    project::{self, Blob, Feed, Project, directives},
+    shader::inputs::Known,
+};
 
 impl Study {
     fn history_key(&self) -> (String, String) {
@@ -38,25 +43,25 @@ impl Study {
     fn show(&mut self, text: &str) {
         let page = self.page.clone();
         let (params, mut settings) = (&page.opened.lesson.params, page.settings.clone());
-        for control in Sketch::new(&text.into(), params, &Settings::new()).controls {
+        for control in Sketch::of_text(&text.into(), params, &Settings::new()).controls {
             if control.literal.is_some() {
                 self.store_slider(&control.name, &control.value);
                 settings.insert(control.name, control.value);
             }
         }
-        let is_draft = *Sketch::new(&page.written.text, params, &settings).text != *text;
+        let is_draft = *Sketch::of_text(&page.written.text, params, &settings).text != *text;
         let base = self.draft().map_or_else(|| page.written.text.to_string(), |draft| draft.base.clone());
         self.store_draft(is_draft.then(|| Draft { text: text.into(), base }));
     }
 
     fn draft(&self) -> Option<&Draft> {
-        self.record().draft(self.page.sheet)
+        self.record().draft(self.page.sheet.clone())
     }
 
     fn store_draft(&mut self, draft: Option<Draft>) {
         if self.draft() != draft.as_ref() {
             let replaces = self.draft().map(|old| old.text.clone());
-            self.change_step(StepChange::Draft { sheet: self.page.sheet, draft, replaces });
+            self.change_step(StepChange::Draft { sheet: self.page.sheet.clone(), draft, replaces });
         }
     }
 
@@ -78,13 +83,18 @@ impl Study {
         if !value.iter().all(|number| number.is_finite()) {
             return;
         }
-        if control.map_or(Known::of(name).is_some(), |control| control.literal.is_none()) {
+        // A number in another file follows its slider's record.
+        let is_elsewhere =
+            || Sketch::of_text(&page.sketch.text, &page.opened.lesson.params, &Settings::new()).control(name).is_none();
+        if control.map_or(Known::of(name).is_some(), |control| {
+            control.literal.is_none() || (page.sketch.within.is_some() && is_elsewhere())
+        }) {
             return self.store_slider(name, &value);
         }
         // Starting from the lesson's own text brings back its spelling when the number returns to its value.
         let (mut settings, start) = (page.sketch.settings(), if page.is_edited { &page.sketch } else { &page.written });
         settings.insert(name.into(), value);
-        self.edit(&Sketch::new(&start.text, &page.opened.lesson.params, &settings).text, Stroke::Turn(name.into()));
+        self.edit(&Sketch::of_text(&start.text, &page.opened.lesson.params, &settings).text, Stroke::Turn(name.into()));
     }
 
     pub(super) fn reset_slider(&mut self, name: &str) {
@@ -99,6 +109,36 @@ impl Study {
         for control in page.sketch.controls.iter().filter(|control| control.literal.is_none()) {
             self.store_slider(&control.name, &page.written_value(&control.name));
         }
+    }
+
+    pub(super) fn reset_every_file(&mut self) {
+        let (page, tab) = (self.page.clone(), self.outlook.tab.take());
+        for (name, _) in page.sketch.project().map(Project::tabs).unwrap_or_default() {
+            self.outlook.tab = Some(name.into());
+            self.refresh();
+            self.reset_code();
+        }
+        self.outlook.tab = tab;
+        self.refresh();
+        self.reset_code();
+    }
+
+    /// Gives an image to the first sampler that has nothing, else to the first that has an image, else to a new one.
+    /// It is written into the code, so that it is kept and can be undone.
+    pub(super) fn bind(&mut self, name: String, image: Blob) {
+        let sketch = self.page.sketch.clone();
+        let bound = sketch.within.as_ref().map_or(&[][..], |within| &within.project.passes[within.tab.pass].channels);
+        let feed = |sampler: &str| bound.iter().find(|found| found.0 == sampler).map(|found| &found.1.feed);
+        let is_picture =
+            |sampler: &&str| matches!(feed(sampler), Some(Feed::Image { .. } | Feed::StandIn(_) | Feed::Video));
+        let used = Vec::from_iter(directives::samplers(&sketch.text).iter().map(|sampler| sampler.name));
+        let sampler =
+            used.iter().copied().find(|sampler| feed(sampler).is_none()).or(used.iter().copied().find(is_picture));
+        let spare =
+            ["iChannel0", "iChannel1", "iChannel2", "iChannel3"].into_iter().find(|sampler| feed(sampler).is_none());
+        let edit = directives::bind(&sketch.text, sampler.or(spare).unwrap_or("iChannel4"), &name);
+        self.outlook.given.files.insert(project::beside(sketch.file_name(), &name), Ok(image));
+        self.edit(&edit.applied_to(&sketch.text), Stroke::Whole);
     }
 
     pub(super) fn settle_conflict(&mut self, keep_mine: bool) {
@@ -123,7 +163,7 @@ impl Study {
     /// When the file has become what was edited here, as after Save, there is no conflict to settle.
     pub(super) fn drop_saved_draft(&mut self) {
         let written = self.page.written.text.clone();
-        let Some(draft) = self.draft().filter(|_| self.page.has_conflict).cloned() else { return };
+        let Some(draft) = self.draft().filter(|draft| draft.base != *written).cloned() else { return };
         if draft.text == *written {
             self.store_draft(None);
         } else if self.history().has_held(&written) {

@@ -59,7 +59,9 @@ impl Identity {
         let identify = |step: &Step| StepIdentity {
             id: step.id.clone(),
             title: (step.title != step.id).then(|| step.title.clone()),
-            code: Some(checksum(&step.code)),
+            code: Some(
+                step.passes.iter().fold(checksum(&step.code), |sum, part| sum.rotate_left(1) ^ checksum(&part.code)),
+            ),
             start: step.exercise.as_ref().and(lesson.parent_of(step)).map(|parent| checksum(&parent.code)),
         };
         Self { id: lesson.id.clone(), title: lesson.title.clone(), steps: lesson.steps.iter().map(identify).collect() }

@@ -25,6 +25,7 @@ pub use clock::Clock;
 pub use follow::Present;
 use history::History;
 pub use history::Stroke;
+use page::Outlook;
 pub use page::{Exercising, Page};
 use progress::{Change, Preferences, Progress, StepChange, StepRecord};
 use shelf::resume_at;
@@ -34,6 +35,7 @@ use crate::{
     diagnostic::Diagnostic,
     gpu::Settings,
     lesson::{Lesson, Step, Target},
+    project::{Blob, shadertoy},
 };
 
 /// Indices of a lesson on the shelf, and of one of its steps.
@@ -53,6 +55,12 @@ pub enum Command {
     OpenLesson(usize),
     /// Replaces the step's code.
     Edit(String, Stroke),
+    /// Puts a pass or a file of the step in view, by its name.
+    OpenTab(String),
+    /// A file that a draft names, as it was read.
+    Supply(String, Result<Blob, Diagnostic>),
+    /// Has the shader read an image, which goes by this name.
+    Bind(String, Blob),
     Undo,
     Redo,
     Set(String, Vec<f32>),
@@ -102,6 +110,7 @@ pub struct Study {
     /// A move to a lesson that is still being read.
     waiting: Option<Command>,
     shows_solution: bool,
+    outlook: Outlook,
     pub clock: Clock,
 }
 
@@ -131,7 +140,7 @@ impl Study {
         let opened = book.opened.clone().ok_or_else(|| book.problems.clone())?;
         let unsaved = shelf::claim(&mut progress, book, &present);
         let place = Place { lesson, step: step.or_else(|| resume_at(&progress, book)).unwrap_or(0) };
-        let page = Arc::new(Page::new(&book.key, opened, place.step, &progress));
+        let page = Arc::new(Page::new(&book.key, opened, place.step, &progress, &Outlook::default()));
         let (histories, clock) = Default::default();
         let mut study = Self {
             course,
@@ -145,6 +154,7 @@ impl Study {
             histories,
             waiting: None,
             shows_solution: false,
+            outlook: Outlook::default(),
             clock,
         };
         study.go(place);
@@ -203,6 +213,25 @@ impl Study {
         task.filter(|_| is_hidden).unwrap_or(&self.step().text)
     }
 
+    /// What Save writes for the file in view: its text, or Shadertoy's JSON with all the step's passes as they are now.
+    pub fn text_to_save(&self) -> Result<Arc<str>, Diagnostic> {
+        let (lesson, sketch) = (self.lesson(), &self.page.sketch);
+        match lesson.is_shadertoy {
+            true => shadertoy::rewritten(&lesson.source, &self.step().id, |name| {
+                sketch.text_of(name).map(ToString::to_string)
+            })
+            .map(Arc::from),
+            false => Ok(sketch.text.clone()),
+        }
+    }
+
+    /// The paths of the files that are named and could not be read.
+    pub fn missing_files(&self) -> Vec<String> {
+        let (own, given) = (&self.lesson().assets.files, &self.outlook.given.files);
+        let is_missing = |name: &&String| given.get(*name).or(own.get(*name)).is_some_and(Result::is_err);
+        own.keys().chain(given.keys()).filter(is_missing).cloned().collect()
+    }
+
     pub fn take_unsaved(&mut self) -> Vec<Change> {
         std::mem::take(&mut self.unsaved)
     }
@@ -239,7 +268,14 @@ impl Study {
     pub fn page_at(&self, place: Place) -> Option<Page> {
         let book = self.shelf.get(place.lesson)?;
         let opened = book.opened.clone().filter(|opened| place.step < opened.lesson.steps.len())?;
-        Some(Page::new(&book.key, opened, place.step, &self.progress))
+        let tab = self.outlook.tab.clone().filter(|_| place == self.place);
+        Some(Page::new(
+            &book.key,
+            opened,
+            place.step,
+            &self.progress,
+            &Outlook { tab, given: self.outlook.given.clone() },
+        ))
     }
 
     pub fn set_all(&mut self, settings: Settings) {
@@ -257,14 +293,21 @@ impl Study {
                 let step = self.shelf.get(lesson).map(|book| resume_at(&self.progress, book).unwrap_or(0));
                 self.go_when_read(step.map(|step| Place { lesson, step }), command);
             }
-            Command::Edit(text, stroke) => self.edit(&text, stroke),
+            Command::Edit(text, stroke) => {
+                // A file that was missing may be there by now.
+                self.outlook.given.files.retain(|_, read| read.is_ok());
+                self.edit(&text, stroke);
+            }
+            Command::OpenTab(name) => self.outlook.tab = Some(name),
+            Command::Supply(name, read) => drop(self.outlook.given.files.insert(name, read)),
+            Command::Bind(name, image) => self.bind(name, image),
             Command::Undo => self.travel(History::undo),
             Command::Redo => self.travel(History::redo),
             Command::Set(name, value) => self.set(&name, &value),
             Command::ResetSlider(name) => self.reset_slider(&name),
             Command::ResetCode => self.reset_code(),
             Command::ResetStep => {
-                self.reset_code();
+                self.reset_every_file();
                 self.shows_solution = false;
                 self.change_step(StepChange::Unsolved);
             }
@@ -281,7 +324,11 @@ impl Study {
             Command::ShowSolution(shown) => self.shows_solution = shown,
             Command::Solved => self.change_step(StepChange::Solved),
             Command::Prefer(preferences) => self.change(Change::Prefer(preferences)),
-            Command::Shelve(books) => self.shelve(books),
+            Command::Shelve(books) => {
+                self.shelve(books);
+                let own = self.page.opened.lesson.assets.clone();
+                self.outlook.given.files.retain(|name, _| own.files.get(name).is_none_or(Result::is_err));
+            }
             Command::Blame(code) => self.change(Change::Blame(identity::checksum(&code))),
             Command::Forgive(code) => self.change(Change::Forgive(identity::checksum(&code))),
             Command::Merge(other) => {
@@ -303,7 +350,7 @@ impl Study {
 
     fn forget(&mut self, reset: Change) {
         // The step in view can still be brought back with undo.
-        self.reset_code();
+        self.reset_every_file();
         self.change(reset);
         self.go(self.place);
     }
@@ -319,6 +366,13 @@ impl Study {
     fn go(&mut self, place: Place) {
         let place = self.prefer_newer(place);
         let Some(page) = self.page_at(place) else { return };
+        if place != self.place {
+            self.outlook.tab = None;
+            // A simulation starts from its first frame.
+            if page.has_memory() {
+                self.clock.set(0.0);
+            }
+        }
         (self.place, self.page, self.waiting, self.shows_solution) = (place, Arc::new(page), None, false);
         self.visit();
     }

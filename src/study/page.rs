@@ -4,14 +4,24 @@ use std::sync::Arc;
 
 use super::{
     Opened,
-    progress::{Progress, Sheet},
+    progress::{Draft, Progress, Sheet},
 };
 use crate::{
-    engine::{Sketch, grade::Task},
+    engine::{Edited, Sketch, grade::Task},
     gpu::Settings,
     lesson::Step,
+    project::{Assets, Part},
     shader::Watch,
 };
+
+/// What the learner has chosen for the step in view, and what is not saved.
+#[derive(Clone, Debug, Default)]
+pub struct Outlook {
+    /// The name of the pass or file in view. Without one, the step's own.
+    pub tab: Option<String>,
+    /// The files that were dropped, or that a draft names.
+    pub given: Assets,
+}
 
 #[derive(Debug)]
 pub struct Page {
@@ -25,9 +35,13 @@ pub struct Page {
     pub sketch: Arc<Sketch>,
     /// What the diff and the wipe compare it with: the parent step or, for an edited first step, its own start.
     pub before: Option<Arc<Sketch>>,
+    /// The file in view as it is there. A file that is new is empty.
+    pub before_text: Option<Arc<str>>,
     pub exercise: Option<Exercising>,
     /// The learner's slider values.
     pub settings: Settings,
+    /// Whether any of its files has a draft, and whether the one in view has.
+    pub has_drafts: bool,
     pub is_edited: bool,
     /// Whether the file's code has changed since the learner began to edit it.
     pub has_conflict: bool,
@@ -40,15 +54,35 @@ pub struct Exercising {
 }
 
 impl Page {
-    pub(super) fn new(lesson_key: &str, opened: Arc<Opened>, index: usize, progress: &Progress) -> Self {
+    pub(super) fn new(
+        lesson_key: &str,
+        opened: Arc<Opened>,
+        index: usize,
+        progress: &Progress,
+        outlook: &Outlook,
+    ) -> Self {
         let (lesson, step) = (&opened.lesson, &opened.lesson.steps[index]);
-        let sketch = |code: &Arc<str>, settings: &Settings| Arc::new(Sketch::new(code, &lesson.params, settings));
+        let mut assets = Assets::clone(&lesson.assets);
+        assets.files.extend(outlook.given.files.clone());
+        let tab = outlook.tab.as_ref().unwrap_or(&step.focus);
+        let sketch = |parts: &[Part], edited: &Edited, settings: &Settings| {
+            let whole = Sketch::of_parts(parts, edited, &assets, &lesson.params, settings);
+            Arc::new(whole.at_name(tab).unwrap_or(whole))
+        };
         let parent = lesson.parent_of(step);
         let start = parent.filter(|_| step.exercise.is_some() && progress.preferences.exercises);
-        let sheet = if start.is_some() { Sheet::Attempt } else { Sheet::Code };
-        let written = sketch(&start.unwrap_or(step).code, &Settings::new());
-
+        let parts = start.map_or_else(|| step.parts(), |parent| step.starting_parts(parent));
         let own = progress.step(lesson_key, &step.id);
+        let drafts = || own.drafts.iter().filter(|(sheet, _)| sheet.is_attempt() == start.is_some());
+        let edited: Edited = drafts().map(|(sheet, draft)| (sheet.file().into(), draft.text.as_str().into())).collect();
+        // A file that only a draft names is part of the lesson's own text all the same.
+        let written = match sketch(&parts, &Edited::new(), &Settings::new()) {
+            written if written.at_name(tab).is_ok() || edited.is_empty() => written,
+            _ => {
+                sketch(&parts, &edited.clone().into_iter().filter(|(name, _)| name != tab).collect(), &Settings::new())
+            }
+        };
+
         let learners = |name: &String| {
             let record = progress.step(lesson_key, &opened.anchor(index, name).id).sliders.get(name)?;
             // When the lesson itself has changed the number since, the lesson's wins.
@@ -56,27 +90,51 @@ impl Page {
             is_current.then(|| (name.clone(), record.value.clone()))
         };
         let settings: Settings = lesson.params.keys().chain(own.sliders.keys()).filter_map(learners).collect();
-        let draft = own.draft(sheet);
-        let unedited = if settings.is_empty() { written.clone() } else { sketch(&written.text, &settings) };
-        let shown = draft.map_or(unedited.clone(), |draft| sketch(&draft.text.as_str().into(), &settings));
+        let unedited = if settings.is_empty() {
+            written.clone()
+        } else {
+            Arc::new(written.with_settings(&lesson.params, &settings))
+        };
+        let shown = if edited.is_empty() { unedited.clone() } else { sketch(&parts, &edited, &settings) };
+        let sheet = Sheet::of(shown.file_name(), start.is_some());
+        // After a save, a draft is what the file holds.
+        let is_saved =
+            |(sheet, draft): &(&Sheet, &Draft)| written.text_of(sheet.file()).is_some_and(|text| **text == draft.text);
+        let unsaved =
+            Vec::from_iter(drafts().filter(|found| !is_saved(found) && shown.text_of(found.0.file()).is_some()));
+        let draft = unsaved.iter().find(|found| *found.0 == sheet).map(|found| found.1);
         // The parent gets the learner's values too, except where the number is what this step changes.
         let mut shared = settings.clone();
         shared.retain(|name, _| opened.anchor(index, name).id != step.id || !lesson.params.contains_key(name));
-        let before = parent.map(|parent| sketch(&parent.code, &shared)).or(draft.map(|_| unedited));
+        let before = parent.map(|parent| {
+            sketch(&if start.is_some() { parts.clone() } else { parent.parts() }, &Edited::new(), &shared)
+        });
+        let before = before.or((!unsaved.is_empty()).then_some(unedited));
+        let before_text = before.as_ref().map(|before| before.text_of(shown.file_name()).cloned().unwrap_or_default());
         let task = start.and_then(|_| Task::of(lesson, step, &settings));
         Self {
             lesson_key: lesson_key.into(),
             step: index,
             sheet,
+            has_drafts: !unsaved.is_empty(),
             is_edited: draft.is_some(),
             has_conflict: draft.is_some_and(|draft| draft.base != *written.text),
-            exercise: task.map(|task| Exercising { goal: Arc::new(task.goal.clone()), task: Arc::new(task) }),
+            exercise: task.map(|task| Exercising {
+                goal: Arc::new(task.goal.at_name(tab).unwrap_or(task.goal.clone())),
+                task: Arc::new(task),
+            }),
             written,
             sketch: shown,
             before,
+            before_text,
             settings,
             opened,
         }
+    }
+
+    /// Whether its picture, or its goal, has buffers. Its clock then goes frame by frame.
+    pub fn has_memory(&self) -> bool {
+        self.sketch.has_memory() || self.exercise.as_ref().is_some_and(|exercise| exercise.goal.has_memory())
     }
 
     pub fn step(&self) -> &Step {
@@ -92,6 +150,7 @@ impl Page {
     pub fn watch(&self) -> Option<Watch> {
         let (expression, _) = self.step().watch.as_ref()?;
         let is_safe = self.exercise.is_none() || self.sketch.text.contains(expression.as_str());
-        is_safe.then(|| Watch { expression: expression.clone(), occurrence: None })
+        (is_safe && self.sketch.file_name() == self.step().focus)
+            .then(|| Watch { expression: expression.clone(), occurrence: None })
     }
 }

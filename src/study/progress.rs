@@ -6,7 +6,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::identity::{Identity, StepIdentity, checksum};
-use crate::diagnostic::{Diagnostic, Source};
+use crate::{
+    diagnostic::{Diagnostic, Source},
+    project::{IMAGE, shadertoy},
+};
 
 /// The version of the progress file. Format 2 added the identities, and put a file's number into its key.
 pub const FORMAT: u32 = 2;
@@ -90,12 +93,50 @@ pub struct StepRecord {
     pub set_aside: Vec<String>,
 }
 
-/// An exercise has two texts to edit: the attempt, and the solved step that readers see.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+/// An exercise has two texts to edit: the attempt, and the solved step that readers see. So has each further file.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub enum Sheet {
     Code,
     Attempt,
+    File { name: String, is_attempt: bool },
+}
+
+impl Sheet {
+    pub fn of(file: &str, is_attempt: bool) -> Self {
+        match (file, is_attempt) {
+            (IMAGE, false) => Self::Code,
+            (IMAGE, true) => Self::Attempt,
+            _ => Self::File { name: file.into(), is_attempt },
+        }
+    }
+
+    pub fn file(&self) -> &str {
+        if let Self::File { name, .. } = self { name } else { IMAGE }
+    }
+
+    pub fn is_attempt(&self) -> bool {
+        matches!(self, Self::Attempt | Self::File { is_attempt: true, .. })
+    }
+}
+
+/// `code` or `attempt`, and for another file than the image a colon and its name.
+impl From<Sheet> for String {
+    fn from(sheet: Sheet) -> Self {
+        let kind = if sheet.is_attempt() { "attempt" } else { "code" };
+        if sheet.file() == IMAGE { kind.into() } else { format!("{kind}:{}", sheet.file()) }
+    }
+}
+
+impl TryFrom<String> for Sheet {
+    type Error = String;
+
+    fn try_from(key: String) -> Result<Self, String> {
+        match key.split_once(':').unwrap_or((&key, IMAGE)) {
+            (kind @ ("code" | "attempt"), file) => Ok(Self::of(file, kind == "attempt")),
+            _ => Err(format!("unknown kind of draft `{key}`")),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -190,7 +231,7 @@ impl Progress {
                 .hint("save it again, with Save progress in the menu")
         };
         let is_json = file.text().trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'));
-        is_json.then(|| Self::from_json(file.text().as_bytes()).map_err(refuse))
+        (is_json && !shadertoy::is_one(file.text())).then(|| Self::from_json(file.text().as_bytes()).map_err(refuse))
     }
 
     pub fn to_json(&self) -> String {

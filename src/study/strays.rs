@@ -21,7 +21,7 @@ impl Study {
         let mut lost = record.lost.iter().filter(|step| !self.lesson().unbuilt.contains(&step.id));
         lost.find_map(|step| {
             let work = record.steps.get(&step.id)?;
-            let draft = work.drafts.iter().next().map(|(sheet, draft)| (Some(*sheet), &draft.text));
+            let draft = work.drafts.iter().next().map(|(sheet, draft)| (Some(sheet.clone()), &draft.text));
             let (sheet, text) = draft.or(work.set_aside.last().map(|text| (None, text)))?;
             Some(Stray { title: step.title.as_ref().unwrap_or(&step.id), text, step: &step.id, sheet })
         })

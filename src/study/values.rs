@@ -96,6 +96,8 @@ pub fn by_line(trace: &Trace, text: &str, choices: &Choices) -> BTreeMap<usize, 
             {
                 own.iter().for_each(|line| lines.entry(*line).or_default().ran = true);
             }
+            Event::Value { role: Role::Read { .. }, .. } => {}
+            Event::Value { .. } if site.file.is_some() => {}
             Event::Value { role, name, .. }
                 if if site.between_passes { &window.lead } else { &window.body }.contains(&index) =>
             {

@@ -100,14 +100,15 @@ fn listen(course: &Course, touched: mpsc::Sender<Signal>) -> Option<notify::Reco
 
 struct Reader {
     course: Course,
-    known: HashMap<String, (Stamp, Book)>,
+    known: HashMap<String, (Vec<Stamp>, Book)>,
     order: Vec<Book>,
 }
 
 impl Reader {
     fn changed_books(&mut self, touched: &[PathBuf]) -> Option<Vec<Book>> {
         let mut changed = self.order.is_empty();
-        if let Some(listed) = self.course.folder.as_deref().and_then(|folder| Course::folder(folder).ok()) {
+        if let Some(mut listed) = self.course.folder.as_deref().and_then(|folder| Course::folder(folder).ok()) {
+            listed.entries.iter_mut().for_each(|entry| entry.assets = self.course.entries[0].assets.clone());
             changed |= listed.entries != self.course.entries;
             self.course = listed;
         }
@@ -116,11 +117,15 @@ impl Reader {
         }
         for book in &self.order {
             let (path, old) = (book.entry.path(), self.known.get(&book.key).filter(|old| old.1.entry == book.entry));
-            let now = path.and_then(stamp);
-            let is_young = now.is_some_and(|(time, _)| time.elapsed().is_ok_and(|age| age < COARSE_TIME));
-            let is_touched = path.is_some_and(|path| touched.iter().any(|other| other.file_name() == path.file_name()));
+            // Its own file, and those that it named when it was last read.
+            let assets = old.and_then(|old| old.1.opened.as_ref()).map(|opened| &opened.lesson.assets);
+            let named = assets.iter().flat_map(|assets| assets.files.keys().filter_map(|name| assets.path_of(name)));
+            let paths = Vec::from_iter(path.map(Path::to_owned).into_iter().chain(named));
+            let now = Vec::from_iter(paths.iter().map(|path| stamp(path)));
+            let is_young = now.iter().flatten().any(|(time, _)| time.elapsed().is_ok_and(|age| age < COARSE_TIME));
+            let is_touched = paths.iter().any(|path| touched.iter().any(|other| other.file_name() == path.file_name()));
             let is_same_text = |old: &Book| {
-                let text = path.and_then(|path| crate::files::read(path).ok());
+                let text = path.filter(|_| paths.len() == 1).and_then(|path| crate::files::read(path).ok());
                 old.opened.as_ref().zip(text).is_some_and(|(opened, text)| opened.lesson.source.text() == text.text())
             };
             if old.is_some_and(|old| old.0 == now && (!(is_young || is_touched) || is_same_text(&old.1))) {
@@ -137,7 +142,9 @@ impl Reader {
                     new = book.read();
                 }
             }
-            let text = |book: &Book| book.opened.as_ref().map(|opened| opened.lesson.source.text().clone());
+            let text = |book: &Book| {
+                book.opened.as_ref().map(|opened| (opened.lesson.source.text().clone(), opened.lesson.assets.clone()))
+            };
             changed |= old.is_none_or(|old| text(&old.1) != text(&new) || old.1.problems != new.problems);
             self.known.insert(book.key.clone(), (now, new));
         }

@@ -16,10 +16,12 @@ use super::{
     panel::SidePanel,
     quitting::{self, Quitting},
     state::{Action, Compare, Cx, Export, View},
+    ticker::Ticker,
     work::{Hook, Role, Scene, Services},
 };
 use crate::{
-    engine::grade::Verdict,
+    engine::{Sketch, grade::Verdict},
+    files,
     gpu::{Inputs, Size},
     shader::Variant,
     study::{
@@ -28,8 +30,6 @@ use crate::{
     },
 };
 
-/// After a longer pause between frames, the shader's clock goes on as if it had been this long.
-const LONGEST_FRAME: f32 = 0.5;
 /// A GPU's reset takes every device with it. Losses this close together are one.
 const ONE_LOSS: Duration = Duration::from_secs(1);
 
@@ -41,8 +41,9 @@ pub struct App {
     graphics: Graphics,
     /// The step that the view's state belongs to.
     arrived: Option<Hook>,
-    /// When the clock last advanced, while it runs.
-    ticked: Option<f64>,
+    ticker: Ticker,
+    /// The last sketch whose missing files were asked for.
+    fetched: Option<Arc<Sketch>>,
     date: [f32; 4],
     /// The theme and zoom that egui was last given.
     applied: Option<Preferences>,
@@ -67,7 +68,8 @@ impl App {
             date: host.date(),
             host,
             graphics: Graphics::new(services, format),
-            ticked: None,
+            ticker: Ticker::default(),
+            fetched: None,
             applied: None,
             last_loss: None,
             quitting: Quitting::No,
@@ -115,7 +117,7 @@ impl App {
     }
 
     pub fn is_animating(&self) -> bool {
-        self.ticked.is_some()
+        self.ticker.is_running()
     }
 
     /// Whether the workers have nothing left to do, and every lesson has been read.
@@ -125,7 +127,7 @@ impl App {
     }
 
     pub fn title(&self) -> String {
-        let unsaved = if self.study.lesson().is_bare && self.study.page().is_edited { " (edited)" } else { "" };
+        let unsaved = if self.study.lesson().is_bare && self.study.page().has_drafts { " (edited)" } else { "" };
         format!("{}{unsaved} – shaderstep", self.study.lesson().title.replace(char::is_control, " "))
     }
 
@@ -178,8 +180,14 @@ impl App {
             // The frame is laid out again before it is painted, so a click shows its effect at once.
             ui.ctx().request_discard("the state changed");
         }
-        let orders = Orders { view: &self.view, inputs: self.inputs(), pixels_per_point: ui.pixels_per_point() };
-        self.graphics.give_orders(&self.study, &orders, thumbnails, self.ticked.is_some());
+        let has_memory = self.study.page().has_memory();
+        self.ticker.take_input(&mut self.view, &self.study.clock, has_memory);
+        if self.ticker.has_pulse() && !has_memory {
+            ui.ctx().request_repaint();
+        }
+        let (pixels_per_point, is_playing) = (ui.pixels_per_point(), self.ticker.is_running());
+        let orders = Orders { view: &self.view, inputs: self.inputs(), pixels_per_point, is_playing };
+        self.graphics.give_orders(&self.study, &orders, thumbnails, self.ticker.is_running());
         self.host.save(self.study.take_unsaved());
     }
 
@@ -200,6 +208,7 @@ impl App {
             Mail::Ask(dialog) => self.view.dialog = Some(dialog),
             Mail::Browsed(path) => self.view.dialog.iter_mut().for_each(|dialog| dialog.set_path(&path)),
             Mail::Opened(opened) => self.switch_to(*opened),
+            Mail::Apply(command) => self.study.apply(command),
             Mail::CatchUp(progress) => self.study.catch_up(progress),
             Mail::Merge(progress) => {
                 self.study.apply(Command::Merge(progress.into()));
@@ -255,18 +264,32 @@ impl App {
                 self.host.run(errand, &self.study);
             }
         }
+        let sketch = &self.study.page().sketch;
+        if let Some(project) = sketch.project().filter(|project| {
+            !project.wanted.is_empty()
+                && self.fetched.replace(sketch.clone()).is_none_or(|old| !Arc::ptr_eq(&old, sketch))
+        }) {
+            project.wanted.iter().for_each(|name| self.host.run(Errand::Fetch(name.clone()), &self.study));
+        }
         let here = Some(hook(self.study.page(), Role::Main));
         if self.arrived != here {
             self.view.arrive();
+            self.ticker.restart();
             self.arrived = here;
         }
     }
 
     /// Carries an action out, and returns the part of it that is the host's.
     fn begin(&mut self, action: Action) -> Option<Errand> {
-        let (sketch, inputs) = (self.study.page().sketch.clone(), self.inputs());
-        let scene =
-            |canvas| Scene { sketch: sketch.clone(), variant: Variant::Picture, canvas, inputs, marked_check: None };
+        let (sketch, inputs) = (self.study.page().sketch.clone(), Inputs { run: None, ..self.inputs() });
+        let scene = |canvas| Scene {
+            sketch: sketch.clone(),
+            variant: Variant::Picture,
+            canvas,
+            inputs,
+            marked_check: None,
+            coarseness: 1,
+        };
         match action {
             Action::Study(command) => {
                 if matches!(command, Command::Forgive(_)) {
@@ -281,7 +304,12 @@ impl App {
                 self.graphics.begin_snapshot(scene(size), Purpose::Write { path, replace })
             }
             Action::Write { what: Export::Code, path, replace } => {
-                return Some(Errand::Write { content: Content::Code(sketch.text.clone()), path, replace });
+                let whole = self.study.text_to_save().ok().filter(|_| files::extension(&path) == "json");
+                return Some(Errand::Write {
+                    content: Content::Code(whole.unwrap_or(sketch.text.clone())),
+                    path,
+                    replace,
+                });
             }
             Action::Write { what: Export::Progress, path, replace } => {
                 return Some(Errand::Write {
@@ -328,31 +356,18 @@ impl App {
         if graded.is_some_and(|graded| graded.1 == Verdict::Solved) && !self.study.record().solved {
             actions.push(Action::Study(Command::Solved));
         }
-        let runs = self.study.clock.is_playing
-            && !self.view.shows_course
-            && graphics.sight.moves(self.view.compare(&page) != Compare::Off);
-        let now = runs.then(|| ui.input(|input| input.time));
-        if let Some((before, now)) =
-            std::mem::replace(&mut self.ticked, now).zip(now).filter(|(before, now)| now > before)
-        {
-            self.study.clock.advance(((now - before) as f32).min(LONGEST_FRAME));
+        let compares = self.view.compare(&page) != Compare::Off;
+        let runs = self.study.clock.is_playing && !self.view.shows_course && graphics.sight.moves(compares);
+        let is_shown = page.has_memory().then(|| graphics.sight.shows_frame(self.inputs().frame, compares));
+        if self.ticker.tick(&mut self.study.clock, runs.then(|| ui.input(|input| input.time)), is_shown) {
             self.date = self.host.date();
-        } else if runs {
+        } else if runs && is_shown != Some(false) {
             ui.ctx().request_repaint();
         }
     }
 
     /// What the shader is given in this frame.
     pub fn inputs(&self) -> Inputs {
-        let (clock, mouse) = (self.study.clock, self.view.mouse);
-        Inputs {
-            time: clock.seconds(),
-            time_delta: clock.delta,
-            frame: clock.frame,
-            date: self.date,
-            sample_rate: 44_100.0,
-            mouse,
-            watched_pass: None,
-        }
+        self.ticker.inputs(&self.study.clock, self.date, self.study.page().has_memory())
     }
 }

@@ -33,6 +33,11 @@ const BODIES: [&str; 3] = [
 /// The place in pixels, the picture, and the one that it is set against.
 type Subject = ([f32; 4], wgpu::Texture, Option<wgpu::Texture>);
 
+/// Enough for two pictures, and the thumbnails of most projects.
+const RECENT: usize = 12;
+/// No thumbnail is this many pixels high.
+const LARGE: u32 = 300;
+
 pub struct Blitter {
     gpu: Gpu,
     format: wgpu::TextureFormat,
@@ -104,8 +109,13 @@ impl Blitter {
         let bindings = self.gpu.bind(&pipeline.get_bind_group_layout(0), resources.into_iter().take(kind + 2));
         let callback = egui_wgpu::Callback::new_paint_callback(rect, Callback(pipeline.clone(), bindings));
         painter.add(callback.clone());
-        // No more than two pictures are on screen at once.
-        recent.truncate(1);
+        // Only two large pictures are on screen at once, and a third would only hold its memory.
+        let mut large = 0;
         recent.push_front((subject, callback));
+        recent.retain(|((_, texture, _), _)| {
+            large += usize::from(texture.height() >= LARGE);
+            texture.height() < LARGE || large <= 2
+        });
+        recent.truncate(RECENT);
     }
 }

@@ -189,7 +189,7 @@ fn card(ui: &Ui, cx: &mut Cx, gallery: &Gallery, index: usize, rect: Rect) -> Op
     }
     let last = opened.lesson.steps.last()?;
     let known = old.map(|old| old.0.sketch).filter(|sketch| sketch.text == last.code);
-    let sketch = known
-        .unwrap_or_else(|| crate::engine::Sketch::new(&last.code, &opened.lesson.params, &Default::default()).into());
+    let sketch =
+        known.unwrap_or_else(|| crate::engine::Sketch::of_step(&opened.lesson, last, &Default::default()).into());
     Some(Thumbnail { lesson: book.key.clone(), sketch, size })
 }

@@ -32,8 +32,8 @@ impl Dialog {
             study.book().entry.path().and_then(|path| Some(std::path::absolute(path).ok()?.parent()?.to_owned()));
         let stem =
             files::safe_name(&format!("{}-{}", lesson.id, if lesson.is_bare { "copy" } else { &study.step().id }));
-        let name =
-            format!("{}.{}", if what == Export::Progress { "shaderstep-progress" } else { &stem }, what.extension());
+        let extension = if what == Export::Code && lesson.is_shadertoy { "json" } else { what.extension() };
+        let name = format!("{}.{}", if what == Export::Progress { "shaderstep-progress" } else { &stem }, extension);
         let folder = if cx.view.hosting.is_browser { None } else { beside.or(std::env::home_dir()) };
         Self::Save { what, path: folder.unwrap_or_default().join(name).display().to_string() }
     }
@@ -87,7 +87,7 @@ fn contents(ui: &mut Ui, cx: &mut Cx, dialog: &mut Dialog) -> bool {
         Dialog::Open { path } => {
             heading(ui, "Open");
             ui.label(
-                "A lesson, a folder of lessons, a shader, a progress file or a shared link. You can also drop a file on \
+                "A lesson, a folder of lessons, a shader, a photo for it to read, a progress file or a shared link. You can also drop a file on \
                  the window.",
             );
             entered = path_field(ui, cx, path, false);

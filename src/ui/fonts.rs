@@ -5,14 +5,14 @@ use std::sync::Arc;
 use egui::{FontData, FontDefinitions, FontFamily, FontTweak, epaint::text::VariationCoords};
 
 use super::theme::bold;
+use crate::engine::CODE_FONT;
 
-/// `scripts/fonts` makes these two.
+/// `scripts/fonts` makes this and the code font.
 static TEXT: &[u8] = include_bytes!("../../assets/fonts/Inter.ttf");
-static CODE: &[u8] = include_bytes!("../../assets/fonts/Hack.ttf");
 
 pub fn install(context: &egui::Context) {
     let mut fonts = FontDefinitions::empty();
-    fonts.font_data.insert("code".into(), Arc::new(FontData::from_static(CODE)));
+    fonts.font_data.insert("code".into(), Arc::new(FontData::from_static(CODE_FONT)));
     for (name, weight, family) in [("regular", 400.0, FontFamily::Proportional), ("bold", 600.0, bold(0.0).family)] {
         let tweak = FontTweak { coords: VariationCoords::new([(b"wght", weight)]), ..FontTweak::default() };
         fonts.font_data.insert(name.into(), Arc::new(FontData::from_static(TEXT).tweak(tweak)));

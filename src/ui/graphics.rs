@@ -8,10 +8,10 @@ use super::{
     sight::Sight,
     state::View,
     theme,
-    work::{Analyst, Order, Painter, Pictures, Report, Scene, Services, Thumbnail, Worker},
+    work::{Analysis, Analyst, Order, Painter, Pictures, Report, Scene, Services, Thumbnail, Worker},
 };
 use crate::{
-    engine::Problems,
+    engine::{Problems, Sketch},
     gpu::Picture,
     study::{Page, Study},
 };
@@ -75,7 +75,7 @@ impl Graphics {
 
     /// Picks up the workers' results.
     pub fn gather(&mut self, page: &Page, view: &View) {
-        self.painter.collect();
+        self.painter.collect(&mut self.analyst.findings);
         self.analyst.collect();
         let now = self.services.context.input(|input| input.time);
         self.sight = Sight::gather(page, view, &self.painter.gallery, self.analyst.findings.clone(), &self.sight, now);
@@ -95,7 +95,7 @@ impl Graphics {
             Some((Report::Snapshot(picture), _)) => Some((index, picture)),
             _ => worker.lost_with.take().map(|code| {
                 let fault = crate::gpu::Fault::Device("it was lost over this picture".into());
-                (index, Err(crate::engine::explain(&fault, &code).into()))
+                (index, Err(crate::engine::explain(&fault, &Sketch::plain(&code)).into()))
             }),
         };
         let (index, picture) = self.snapshots.iter_mut().enumerate().find_map(outcome)?;
@@ -114,7 +114,13 @@ impl Graphics {
             self.first_shown.clone_from(&shown);
         }
         let is_dragging = context.dragged_id().is_some();
-        let pictures = Pictures { shown: orders.shown(page, sight), is_moving, ..Pictures::default() };
+        let mut pictures = Pictures { shown: orders.shown(page, sight), is_moving, ..Pictures::default() };
+        let mut analysis = orders.analysis(page, sight);
+        // The analyst has no buffers. It plays its own for a grade.
+        if let Some(analysis) = analysis.as_mut().filter(|_| page.has_memory()) {
+            pictures.analysis = Some(Analysis { grade: None, ..analysis.clone() }.into());
+            (analysis.probe, analysis.plots, analysis.scan) = Default::default();
+        }
         if self.first_shown == shown && !is_dragging {
             if shown.is_some() {
                 context.request_repaint();
@@ -127,9 +133,9 @@ impl Graphics {
             self.neighbours = Some((page.clone(), pages.filter(|_| !orders.view.hosting.is_embedded).collect()));
         }
         let near = self.neighbours.iter().flat_map(|(_, pages)| pages).filter(|_| !is_dragging);
-        let ahead = near.flat_map(|page| orders.pictures(page)).collect();
+        let ahead = near.flat_map(|page| orders.ahead(page)).collect();
         self.painter.order(Pictures { ahead, thumbnails, ..pictures }, progress);
-        if let Some(analysis) = orders.analysis(page, sight) {
+        if let Some(analysis) = analysis.filter(|analysis| !page.has_memory() || analysis.grade.is_some()) {
             self.analyst.order(analysis);
         }
     }

@@ -9,7 +9,7 @@ use crate::{
     gpu::{Picture, Size},
     lesson::{Course, Target},
     study::{
-        Book, Study,
+        Book, Command, Study,
         progress::{Change, Progress},
         store::Saving,
     },
@@ -58,6 +58,8 @@ pub enum Errand {
     Open(PathBuf),
     /// Opens a file that was dropped.
     Take(egui::DroppedFileHandle),
+    /// Reads a file that a draft names.
+    Fetch(String),
     /// Shows the system's file dialog.
     Browse {
         to_save: Option<PathBuf>,
@@ -92,6 +94,7 @@ impl Content {
 
 pub enum Mail {
     Shelve(Vec<Book>),
+    Apply(Command),
     Notice(Notice),
     Ask(Dialog),
     Browsed(PathBuf),

@@ -9,11 +9,14 @@ use super::{
 };
 use crate::study::Command;
 
-pub const HELP: [(&str, &str); 19] = [
+pub const HELP: [(&str, &str); 22] = [
     ("Right, Left", "Next and previous step"),
     ("D", "Diff on or off"),
     ("C", "Compare with the step before, or with the goal"),
     ("Space, R", "Pause or play; restart the clock"),
+    (", .", "One frame back, or on"),
+    ("T", "The next pass or file"),
+    ("K, Esc", "Give the keyboard to the shader, and take it back"),
     ("E, Esc", "Enter and leave the editor"),
     ("S", "Go to the sliders: arrows move one, Tab goes on"),
     ("H", "Next hint, then the solution"),
@@ -82,6 +85,11 @@ pub fn read(ui: &Ui, cx: &mut Cx) {
     if cx.view.dialog.is_some() || egui::Popup::is_any_open(ui.ctx()) {
         return;
     }
+    cx.view.picture_has_keys &=
+        !ui.ctx().text_edit_focused() && !cx.view.shows_course && ui.input(|input| input.focused);
+    if super::keyboard::read(ui, cx.view) {
+        return;
+    }
     let (command, shifted) = (Modifiers::COMMAND, Modifiers::COMMAND | Modifiers::SHIFT);
     if pressed(ui, command, Key::O) && !cx.view.hosting.is_embedded {
         cx.ask_for_file();
@@ -91,7 +99,7 @@ pub fn read(ui: &Ui, cx: &mut Cx) {
         (0..presses(ui, command, Key::Z)).for_each(|_| cx.send(Command::Undo));
         (0..presses(ui, shifted, Key::Z) + presses(ui, command, Key::Y)).for_each(|_| cx.send(Command::Redo));
         let saves = pressed(ui, command, Key::S);
-        if saves && cx.study.lesson().is_bare {
+        if saves && cx.study.lesson().is_editable() {
             cx.actions.push(Action::Save);
         } else if saves || pressed(ui, shifted, Key::S) {
             cx.view.dialog = Some(Dialog::save(cx, Export::Code));
@@ -166,6 +174,16 @@ fn letters(ui: &Ui, cx: &mut Cx) {
         let is_spent = cx.study.record().hints >= hints || cx.study.record().solved;
         cx.send(if is_spent { Command::ShowSolution(!cx.study.shows_solution()) } else { Command::NextHint });
     }
+    cx.view.picture_has_keys |= plain(Key::K) && cx.sight.reads_keys();
+    let frames = presses(ui, Modifiers::NONE, Key::Period) as i32 - presses(ui, Modifiers::NONE, Key::Comma) as i32;
+    if frames != 0 {
+        cx.step_frames(frames);
+    }
+    if let Some(within) = page.sketch.within.as_ref().filter(|_| plain(Key::T)) {
+        let tabs = within.project.tabs();
+        let here = tabs.iter().position(|tab| tab.1 == within.tab).unwrap_or(0);
+        cx.open_tab(tabs[(here + 1) % tabs.len()].0);
+    }
     if plain(Key::R) {
         cx.set_clock(|clock| clock.set(0.0));
     }
@@ -175,7 +193,8 @@ fn letters(ui: &Ui, cx: &mut Cx) {
     }
     if plain(Key::Escape) {
         let view = &mut *cx.view;
-        let had_overlay = view.selected.take().is_some() | view.marked_check.take().is_some();
+        let had_overlay =
+            view.selected.take().is_some() | view.marked_check.take().is_some() | view.viewed.take().is_some();
         view.is_presenting &= had_overlay || view.pin.take().is_some();
     }
 }

@@ -9,6 +9,7 @@ mod fonts;
 mod form;
 mod graphics;
 mod host;
+mod keyboard;
 mod keys;
 mod notices;
 mod orders;
@@ -18,6 +19,7 @@ mod sight;
 mod stage;
 mod state;
 mod theme;
+mod ticker;
 mod widgets;
 pub mod work;
 

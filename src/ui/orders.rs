@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use super::{
     sight::Sight,
-    stage::Layout,
+    stage::{Layout, Source, THUMBNAIL_HEIGHT},
     state::{Compare, View},
     work::{Analysis, Hook, Role, Scene},
 };
 use crate::{
-    engine::Sketch,
+    engine::{Sketch, VIEWED_VALUE},
     glsl::{self, knob::Literal},
     gpu::{Inputs, Mouse},
-    shader::Variant,
+    shader::{Variant, Watch},
     study::Page,
 };
 
@@ -20,16 +20,36 @@ pub fn hook(page: &Page, role: Role) -> Hook {
     Hook { lesson: page.lesson_key.clone(), step: page.step().id.clone(), role }
 }
 
+/// The goal, or the step before, has buffers of its own.
+fn in_other_run(mut scene: Scene) -> Scene {
+    scene.inputs.run = scene.inputs.run.map(|run| !run);
+    scene
+}
+
 pub struct Orders<'a> {
     pub view: &'a View,
     pub inputs: Inputs,
     pub pixels_per_point: f32,
+    pub is_playing: bool,
 }
 
 impl Orders<'_> {
     fn scene(&self, page: &Page, sketch: &Arc<Sketch>, variant: Variant) -> Scene {
         let canvas = Layout::new(self.view, page, self.pixels_per_point).canvas;
-        Scene { sketch: sketch.clone(), variant, canvas, inputs: self.inputs.clone(), marked_check: None }
+        Scene {
+            sketch: sketch.clone(),
+            variant,
+            canvas,
+            inputs: self.inputs.clone(),
+            marked_check: None,
+            coarseness: 1,
+        }
+    }
+
+    /// What a neighbouring step will show first. One with buffers starts from its first frame.
+    pub fn ahead(&self, page: &Page) -> Vec<(Hook, Scene)> {
+        let inputs = if page.has_memory() { Inputs::default() } else { Inputs { run: None, ..self.inputs.clone() } };
+        Orders { inputs, ..*self }.pictures(page)
     }
 
     /// The picture, and the goal or parent if that is shown too.
@@ -41,7 +61,11 @@ impl Orders<'_> {
             .or(page.before.as_ref())
             .filter(|_| self.view.compare(page) != Compare::Off);
         let sketches = [(Role::Main, &page.sketch)].into_iter().chain(other.map(|other| (Role::Other, other)));
-        sketches.map(|(role, sketch)| (hook(page, role), self.scene(page, sketch, Variant::Picture))).collect()
+        let scene = |role, sketch| match self.scene(page, sketch, Variant::Picture) {
+            scene if role == Role::Other => in_other_run(scene),
+            scene => scene,
+        };
+        sketches.map(|(role, sketch)| (hook(page, role), scene(role, sketch))).collect()
     }
 
     /// The pictures of the step in view, with a number that is being dragged as a uniform, and any overlay.
@@ -51,12 +75,23 @@ impl Orders<'_> {
             scenes[0].1.sketch = Arc::new(Sketch::clone(&page.sketch).with_live(literal));
         }
         let main = scenes[0].1.clone();
+        let sources = Source::all(&page.sketch);
+        let viewing = |source: &Source| {
+            let inputs = if source.moves() { main.inputs.clone() } else { Inputs::default() };
+            Scene { sketch: Sketch::clone(&main.sketch).viewing(source.channel.clone()).into(), inputs, ..main.clone() }
+        };
         let overlay = match (&self.view.selected, self.view.marked_check) {
             (Some(_), _) => self.watching(page, &main, sight),
-            (None, Some(check)) => Some(Scene { variant: Variant::Inspect, marked_check: Some(check), ..main }),
-            (None, None) => None,
+            (None, Some(check)) => Some(Scene { variant: Variant::Inspect, marked_check: Some(check), ..main.clone() }),
+            (None, None) => self.view.viewed.and_then(|index| sources.get(index)).map(|source| {
+                let watch = Watch { expression: VIEWED_VALUE.into(), occurrence: None };
+                Scene { variant: Variant::Watch(watch), ..viewing(source) }
+            }),
         };
         scenes.extend(overlay.map(|overlay| (hook(page, Role::Overlay), overlay)));
+        let coarseness = (main.canvas[1] as f32 / (THUMBNAIL_HEIGHT * self.pixels_per_point)).max(2.0) as u32;
+        let thumbnail = |(index, source)| (hook(page, Role::Source(index)), Scene { coarseness, ..viewing(source) });
+        scenes.extend(sources.iter().enumerate().map(thumbnail));
         scenes
     }
 
@@ -79,7 +114,10 @@ impl Orders<'_> {
     pub fn analysis(&self, page: &Page, sight: &Sight) -> Option<Analysis> {
         let painting = sight.main.as_ref().filter(|main| !main.has_failed())?;
         let (mut main, traits) = (painting.scene.clone(), painting.traits()?);
-        if !sight.reads_mouse() {
+        if page.has_memory() {
+            // The buffers move on with each order, so the questions are about the frame that is being ordered.
+            main = self.scene(page, &page.sketch, Variant::Picture);
+        } else if !sight.reads_mouse() {
             main.inputs.mouse = Mouse::default();
         }
         let (pixel, inspecting) =
@@ -89,8 +127,10 @@ impl Orders<'_> {
             .exercise
             .as_ref()
             .filter(|_| self.view.compare(page) == Compare::Beside && self.view.selected.is_none());
-        let mut plotted =
-            [Some(plotted.clone()), goal.map(|exercise| Scene { sketch: exercise.goal.clone(), ..plotted })];
+        let mut plotted = [
+            Some(plotted.clone()),
+            goal.map(|exercise| in_other_run(Scene { sketch: exercise.goal.clone(), ..plotted })),
+        ];
         let plots = [0, 1].map(|index| {
             let (scene, last) = (plotted[index].take()?, sight.findings.plots[index].as_deref());
             // What did not compile will not compile at another pixel or time either.
@@ -112,11 +152,14 @@ impl Orders<'_> {
                 .filter(|_| main.sketch == page.sketch)
                 .map(|exercise| (exercise.task.clone(), page.sketch.clone())),
             sketch: main.sketch.clone(),
-            scan: traits.can_be_undefined.then_some(if is_playing {
-                Scene { inputs: Inputs { mouse: main.inputs.mouse, ..second }, ..inspecting }
-            } else {
-                inspecting
-            }),
+            scan: traits
+                .can_be_undefined
+                .then_some(if is_playing && !page.has_memory() {
+                    Scene { inputs: Inputs { mouse: main.inputs.mouse, ..second }, ..inspecting }
+                } else {
+                    inspecting
+                })
+                .filter(|_| !(page.has_memory() && self.is_playing)),
         })
     }
 }

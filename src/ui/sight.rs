@@ -4,13 +4,14 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use super::{
     orders::hook,
+    stage::Source,
     state::View,
     widgets::sentence,
-    work::{Findings, Gallery, Painting, Role, Traits},
+    work::{Findings, Gallery, Painting, Role},
 };
 use crate::{
     diagnostic::{Diagnostic, line_of},
-    engine::grade::Verdict,
+    engine::{Sketch, Traits, grade::Verdict},
     gpu::Trace,
     study::{
         Page,
@@ -33,6 +34,9 @@ pub struct Sight {
     pub overlay: Option<Arc<Painting>>,
     /// The picture of the step before, which stays up until this step's first is ready.
     pub stand_in: Option<wgpu::Texture>,
+    /// The thumbnails of a project's buffers and images.
+    pub sources: Vec<Option<wgpu::Texture>>,
+    pub replaying: Option<u32>,
     pub problems: Vec<Problem>,
     pub findings: Findings,
     pub lines: Arc<BTreeMap<usize, LineValues>>,
@@ -44,17 +48,25 @@ pub struct Problem {
     pub diagnostic: Diagnostic,
     /// The text that its span and fix are in. While the learner types, that is a keystroke behind.
     pub text: Arc<str>,
+    /// The name of its file, unless that is the one in view.
+    pub elsewhere: Option<String>,
     /// For undefined maths, the check whose pixels can be shown.
     pub check: Option<usize>,
 }
 
 impl Problem {
+    fn new(diagnostic: &Diagnostic, sketch: &Sketch, check: Option<usize>) -> Self {
+        let (name, text) =
+            diagnostic.file.as_ref().map_or((sketch.file_name(), &sketch.text), |(name, text)| (name, text));
+        let elsewhere = (name != sketch.file_name()).then(|| name.into());
+        Self { diagnostic: diagnostic.clone(), text: text.clone(), elsewhere, check }
+    }
+
     pub fn heading(&self) -> String {
         let kind = if self.diagnostic.is_error() { "Error" } else { "Warning" };
-        self.diagnostic
-            .span
-            .as_ref()
-            .map_or(kind.into(), |span| format!("{kind} on line {}", line_of(&self.text, span.start)))
+        let line = self.diagnostic.span.as_ref().map(|span| format!(" on line {}", line_of(&self.text, span.start)));
+        let file = self.elsewhere.as_ref().map(|name| format!(" in {}", crate::project::label(name)));
+        format!("{kind}{}{}", file.unwrap_or_default(), line.unwrap_or_default())
     }
 }
 
@@ -72,6 +84,9 @@ impl Sight {
         let stand_in = main.is_none().then(|| earlier.texture().cloned()).flatten();
         let is_wanted = |painting: &Arc<Painting>| match (&painting.scene.variant, &view.selected) {
             (crate::shader::Variant::Watch(shown), Some(selected)) => shown == selected,
+            (_, None) if view.viewed.is_some() => {
+                painting.scene.sketch.within.as_ref().is_some_and(|within| within.viewing.is_some())
+            }
             (_, selected) => {
                 selected.is_none() && view.marked_check.is_some() && painting.scene.marked_check == view.marked_check
             }
@@ -80,39 +95,34 @@ impl Sight {
         let is_behind =
             main.as_ref().is_none_or(|main| main.scene.sketch.text != page.sketch.text) && !view.shows_course;
         let is_same = main.as_ref().map(Arc::as_ptr) == earlier.main.as_ref().map(Arc::as_ptr);
+        let is_behind = is_behind && gallery.replaying.is_none();
         let waits_since = is_behind.then(|| earlier.waits_since.filter(|_| is_same).unwrap_or(now));
         let is_compiling = waits_since.is_some_and(|since| now - since >= MOMENT);
         let mut problems = Vec::new();
         if let Some(main) = main.as_ref().filter(|_| !is_compiling) {
-            let problem = |diagnostic: &Diagnostic| Problem {
-                diagnostic: diagnostic.clone(),
-                text: main.scene.sketch.text.clone(),
-                check: None,
-            };
+            let problem = |diagnostic| Problem::new(diagnostic, &main.scene.sketch, None);
             problems.extend(main.problems.iter().map(problem));
         }
         // Results stay up while a slider or a keystroke makes them a moment old, but not over another step.
         let draws = !is_compiling && main.as_ref().is_some_and(|main| !main.has_failed());
-        let is_near = |text: &str| {
-            findings.subject == Some(hook(page, Role::Main)) && text.lines().count() == page.sketch.text.lines().count()
+        let is_near = |other: &Sketch| {
+            findings.subject == Some(hook(page, Role::Main))
+                && other.file_name() == page.sketch.file_name()
+                && other.text.lines().count() == page.sketch.text.lines().count()
         };
         findings.probe = findings
             .probe
             .take()
-            .filter(|found| is_near(&found.0.0.sketch.text) && view.inspects && view.place(page).is_some());
+            .filter(|found| is_near(&found.0.0.sketch) && view.inspects && view.place(page).is_some());
         findings.plots[0] = findings.plots[0].take().filter(|_| findings.subject == Some(hook(page, Role::Main)));
         findings.plots[1] = findings.plots[1].take().filter(|_| findings.plots[0].is_some());
-        findings.scan = findings.scan.take().filter(|found| draws && is_near(&found.0.sketch.text));
+        findings.scan = findings.scan.take().filter(|found| draws && is_near(&found.0.sketch));
         findings.grade = findings
             .grade
             .take()
             .filter(|_| findings.subject == Some(hook(page, Role::Main)) && page.exercise.is_some());
         if let Some((scene, doubts)) = findings.scan.as_deref() {
-            let problem = |doubt: &super::work::Doubt| Problem {
-                diagnostic: doubt.warning.clone(),
-                text: scene.sketch.text.clone(),
-                check: Some(doubt.check),
-            };
+            let problem = |doubt: &super::work::Doubt| Problem::new(&doubt.warning, &scene.sketch, Some(doubt.check));
             problems.extend(doubts.iter().map(problem));
         }
         problems.sort_by_key(|problem| problem.diagnostic.span.as_ref().map(|span| span.start));
@@ -134,6 +144,10 @@ impl Sight {
             other,
             overlay: overlay.filter(is_wanted),
             stand_in,
+            sources: (0..Source::all(&page.sketch).len())
+                .map(|index| gallery.paintings.get(&hook(page, Role::Source(index)))?.texture().cloned())
+                .collect(),
+            replaying: gallery.replaying,
             problems,
             findings,
             lines,
@@ -163,7 +177,7 @@ impl Sight {
                     .join("\n")
             }
             Some(Verdict::Solved) => "Solved".into(),
-            Some(Verdict::Differs(words)) if page.is_edited => format!("Not yet: {}", sentence(words)),
+            Some(Verdict::Differs(words)) if page.has_drafts => format!("Not yet: {}", sentence(words)),
             _ => String::new(),
         }
     }
@@ -186,6 +200,18 @@ impl Sight {
 
     pub fn reads_mouse(&self) -> bool {
         self.reads(|traits| traits.follows_mouse, &[])
+    }
+
+    pub fn reads_keys(&self) -> bool {
+        self.reads(|traits| traits.follows_keys, &[])
+    }
+
+    /// Whether the pictures on screen are of this frame. A simulation waits for that before it goes on.
+    pub fn shows_frame(&self, frame: u32, compares: bool) -> bool {
+        let is_there = |painting: &Option<Arc<Painting>>| {
+            painting.as_ref().is_some_and(|own| own.has_failed() || own.scene.inputs.frame == frame)
+        };
+        is_there(&self.main) && (!compares || is_there(&self.other))
     }
 
     pub fn trace(&self) -> Option<&Trace> {

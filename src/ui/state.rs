@@ -7,7 +7,7 @@ use egui::{Rect, Vec2};
 use super::{blit::Blitter, dialogs::Dialog, form::Form, host::Hosting, notices::Notices, sight::Sight};
 use crate::{
     diagnostic::Diagnostic,
-    gpu::{Axis, Mouse, Size},
+    gpu::{Axis, Keys, Mouse, Size},
     shader::Watch,
     study::{Clock, Command, Page, Study, progress::Preferences, values::Choices},
 };
@@ -80,8 +80,13 @@ pub struct View {
     /// The expression that is shown in place of the picture.
     pub selected: Option<Watch>,
     pub marked_check: Option<usize>,
+    /// The buffer or image that is shown in place of the picture.
+    pub viewed: Option<usize>,
     pub choices: Choices,
     pub mouse: Mouse,
+    pub keys: Keys,
+    /// Whether keys go to the shader.
+    pub picture_has_keys: bool,
     /// Where the number that is being dragged in the code starts.
     pub live_number: Option<usize>,
     pub wants_editor: bool,
@@ -113,6 +118,9 @@ impl View {
             hover: None,
             selected: None,
             marked_check: None,
+            viewed: None,
+            keys: Keys::default(),
+            picture_has_keys: false,
             choices: Choices::default(),
             mouse: Mouse::default(),
             live_number: None,
@@ -129,6 +137,7 @@ impl View {
     /// Forgets what belonged to the step that was left.
     pub fn arrive(&mut self) {
         (self.selected, self.marked_check, self.live_number, self.choices, self.wants_slider) = Default::default();
+        (self.viewed, self.keys, self.picture_has_keys) = Default::default();
         self.notices.drop_passing();
     }
 
@@ -187,6 +196,19 @@ impl Cx<'_> {
         self.actions.push(Action::Study(command));
     }
 
+    pub fn open_tab(&mut self, name: &str) {
+        (self.view.selected, self.view.marked_check, self.view.choices) = Default::default();
+        self.send(Command::OpenTab(name.into()));
+    }
+
+    /// Pauses, and goes so many frames on or back.
+    pub fn step_frames(&mut self, frames: i32) {
+        self.set_clock(|clock| {
+            clock.is_playing = false;
+            clock.step(frames);
+        });
+    }
+
     pub fn ask_for_file(&mut self) {
         match self.view.hosting.is_browser {
             true => self.actions.push(Action::Browse { to_save: None }),
@@ -196,7 +218,7 @@ impl Cx<'_> {
 
     pub fn share(&mut self) {
         let (page, lesson) = (self.study.page(), self.study.lesson());
-        match crate::publish::share::fragment(&page.step().title, lesson.aspect, &page.sketch) {
+        match crate::publish::share::fragment(page.step(), lesson.aspect, &page.sketch) {
             Ok(fragment) => self.view.dialog = Some(Dialog::Share { fragment }),
             Err(problem) => self.view.notices.add(super::Notice::Failed(problem.into())),
         }

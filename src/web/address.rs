@@ -1,9 +1,12 @@
 //! What follows the `#`: `LESSON/STEP` in a course, `STEP` in a site of one lesson, a shared link, or a chosen file.
 
+use base64::{Engine as _, engine::general_purpose::STANDARD};
+
 use super::{files, page::window};
 use crate::{
     diagnostic::Diagnostic,
     lesson::{BUILT_IN, Course, Entry, Target},
+    project::{Assets, Blob},
     publish::{
         share,
         site::{Site, SiteLesson},
@@ -49,7 +52,16 @@ impl Home {
             Destination::Lesson(lesson) => (Some(lesson), None),
             Destination::Step(Place { lesson, step }) => (Some(lesson), Some(&*self.lessons[lesson].steps[step].1)),
         };
-        let entries = self.lessons.iter().map(|lesson| Entry::text(&self.key, &lesson.name, &lesson.text)).collect();
+        let entry = |lesson: &SiteLesson| {
+            let file = |(name, base64): &(String, String)| {
+                (name.clone(), Ok(Blob::new(&STANDARD.decode(base64).unwrap_or_default())))
+            };
+            let (files, textures) = (lesson.files.iter().map(file).collect(), lesson.textures.clone());
+            // Any stock files came along under the names that `--media` gives them.
+            let assets = Assets { files, textures, media: Some(Default::default()), ..Assets::default() };
+            Entry { assets: assets.into(), ..Entry::text(&self.key, &lesson.name, &lesson.text) }
+        };
+        let entries = self.lessons.iter().map(entry).collect();
         (Target { course: Course { entries, folder: None }, chosen }, step)
     }
 

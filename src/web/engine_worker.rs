@@ -8,7 +8,7 @@ use web_sys::{DedicatedWorkerGlobalScope, ImageBitmap, OffscreenCanvas, WebGl2Re
 
 use crate::{
     engine::{Engine, Sketch},
-    gpu::{FORMAT, Gpu, Size, bands::Area, draw_areas},
+    gpu::{FORMAT, Gpu, Size, bands::Area, draw_areas, first_level},
     shader::{Begun, Compiler},
     ui::work::{Outbox, Report, Routine},
     wire,
@@ -84,7 +84,14 @@ impl Canvas {
         let (mut commands, view) = (gpu.commands(), picture.create_view(&Default::default()));
         let bindings = gpu.bind(&self.copy.get_bind_group_layout(0), [wgpu::BindingResource::TextureView(&view)]);
         let whole = Area { corner: [0, 0], size };
-        draw_areas(&mut commands, &self.copy, &bindings, &[&frame.texture], wgpu::LoadOp::Load, &[whole]);
+        draw_areas(
+            &mut commands,
+            &self.copy,
+            &[&bindings],
+            &[first_level(&frame.texture)],
+            wgpu::LoadOp::Load,
+            &[whole],
+        );
         gpu.submit(Some(commands.finish()));
         gpu.queue.present(frame);
         self.canvas.transfer_to_image_bitmap().ok()

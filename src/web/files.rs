@@ -8,8 +8,8 @@ use web_sys::{Blob, File, HtmlAnchorElement, HtmlInputElement, Url};
 use super::page::{after, element, listen, window};
 use crate::{
     diagnostic::{Diagnostic, Source},
-    files::{MAX_FILE_BYTES, decode},
     lesson::Entry,
+    project::limits::IMAGE_FILE_BYTES,
 };
 
 /// What the progress of such files is saved under.
@@ -28,14 +28,15 @@ pub fn choose(mut chosen: impl FnMut(File) + 'static) {
     input.click();
 }
 
-pub async fn read(file: &File) -> Result<Source, Diagnostic> {
+/// Up to one byte past the limit for an image, which is the largest.
+pub async fn read(file: &File) -> Result<Vec<u8>, Diagnostic> {
     let failed = |_| {
         Diagnostic::error(format!("cannot read {}", file.name()))
             .hint("choose one file: a folder cannot be opened here")
     };
-    let start = file.slice_with_f64_and_f64(0.0, (MAX_FILE_BYTES + 1) as f64).map_err(failed)?;
+    let start = file.slice_with_f64_and_f64(0.0, (IMAGE_FILE_BYTES + 1) as f64).map_err(failed)?;
     let buffer = wasm_bindgen_futures::JsFuture::from(start.array_buffer()).await.map_err(failed)?;
-    decode(file.name(), &js_sys::Uint8Array::new(&buffer).to_vec())
+    Ok(js_sys::Uint8Array::new(&buffer).to_vec())
 }
 
 fn key(name: &str) -> String {

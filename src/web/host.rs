@@ -20,8 +20,9 @@ use crate::{
     diagnostic::Diagnostic,
     engine::Problems,
     lesson::{Course, Target},
+    project::{self, Blob, IMAGE},
     study::{
-        Book, Study,
+        Book, Command, Study,
         progress::{Change, Progress},
         store::Saving,
     },
@@ -96,9 +97,17 @@ impl Browser {
         }
     }
 
-    fn take(self: &Rc<Self>, file: web_sys::File, progress: Progress) {
+    fn take(self: &Rc<Self>, file: web_sys::File, progress: Progress, missing: Vec<String>) {
         let open = async move || {
-            let source = files::read(&file).await?;
+            let (name, bytes) = (file.name(), files::read(&file).await?);
+            // A page cannot look beside a file, so the files that a shader names are dropped after it.
+            if let Some(path) = missing.into_iter().find(|path| path.rsplit('/').next() == Some(&name)) {
+                return Ok(Mail::Apply(Command::Supply(path, Ok(Blob::new(&bytes)))));
+            }
+            if project::is_image(&name) {
+                return Ok(Mail::Apply(Command::Bind(name, Blob::new(&bytes))));
+            }
+            let source = crate::files::decode(name, &bytes)?;
             match Progress::from_file(&source) {
                 Some(other) => Ok(Mail::Merge(other?)),
                 None => Opened::new(Target::of_one(files::remember(&source)), progress).map(Mail::Opened),
@@ -174,18 +183,30 @@ impl Host for Rc<Browser> {
         let progress = || study.progress().clone();
         match errand {
             Errand::SaveShader => {
-                self.download(&study.book().entry.file_name(), Content::Code(study.page().sketch.text.clone()))
+                let name =
+                    Some(study.page().sketch.file_name()).filter(|name| *name != IMAGE && !study.lesson().is_shadertoy);
+                match study.text_to_save() {
+                    Ok(text) => self.download(
+                        &name.map_or_else(|| study.book().entry.file_name(), project::label),
+                        Content::Code(text),
+                    ),
+                    Err(problem) => self.post(Err(problem.into())),
+                }
             }
             Errand::Write { content, path, .. } => self.download(&path.to_string_lossy(), content),
             Errand::Open(_) => {
                 self.post(Opened::new(self.home.target(&Destination::Front).0, progress()).map(Mail::Opened))
             }
-            Errand::Take(dropped) => {
-                dropped.web_file().into_iter().for_each(|file| self.take(file.clone(), progress()))
-            }
+            Errand::Take(dropped) => dropped
+                .web_file()
+                .into_iter()
+                .for_each(|file| self.take(file.clone(), progress(), study.missing_files())),
             Errand::Browse { .. } => {
-                let (browser, progress) = (self.clone(), progress());
-                files::choose(move |file| browser.take(file, progress.clone()));
+                let (browser, progress, missing) = (self.clone(), progress(), study.missing_files());
+                files::choose(move |file| browser.take(file, progress.clone(), missing.clone()));
+            }
+            Errand::Fetch(name) => {
+                self.post(Ok(Mail::Apply(Command::Supply(name.clone(), study.lesson().assets.read(&name)))))
             }
             Errand::ReadArticle => self.page.read_article(),
         }

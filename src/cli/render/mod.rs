@@ -19,10 +19,9 @@ use crate::{
     diagnostic::Diagnostic,
     engine::{Engine, Pool, Problems, Sketch, check::check_settings},
     files,
-    gpu::{Inputs, Size},
-    lesson::{Lesson, Step, Target},
+    gpu::Size,
+    lesson::{Lesson, Step},
     publish::{Animation, numbered, once_each},
-    shader::Variant,
 };
 
 const MAX_SECONDS: f32 = 120.0;
@@ -61,7 +60,7 @@ impl Render {
             let chosen = self.choice.load()?;
             return self.draw(pool, &[Item { lesson: &chosen.lesson, step: chosen.step(), path: self.output.clone() }]);
         }
-        let target = Target::resolve(Some(&self.choice.target))?;
+        let target = self.choice.target()?;
         let lessons = target.whole_lessons()?;
         let mut items = Vec::new();
         for (index, lesson) in lessons.iter().enumerate() {
@@ -94,16 +93,27 @@ impl Render {
             if cannot_write.load(Ordering::Relaxed) {
                 return Vec::new();
             }
-            let sketch = Sketch::new(&item.step.code, &item.lesson.params, &self.canvas.sliders.settings());
-            let drawn = self
-                .encode(pool, engine, item, &sketch, &bar)
-                .and_then(|bytes| Ok((bytes, engine.program(&sketch, &Variant::Picture)?)));
-            let (bytes, program) = match drawn {
+            let sketch = Sketch::of_step(item.lesson, item.step, &self.canvas.sliders.settings());
+            let sketch = match self.choice.pass.as_ref().map(|pass| sketch.at_name(pass)) {
+                Some(Ok(in_view)) => in_view.viewing_own_pass(),
+                Some(Err(missing)) => return missing.into(),
+                None => sketch,
+            };
+            let drawn =
+                self.encode(pool, engine, item, &sketch, &bar).and_then(|bytes| Ok((bytes, engine.warnings(&sketch)?)));
+            let (bytes, warnings) = match drawn {
                 Ok(drawn) => drawn,
                 Err(problems) => return locate(item.lesson, item.step, &sketch, problems),
             };
             match files::write(&item.path, &seal::sealed(bytes)) {
-                Ok(()) => locate(item.lesson, item.step, &sketch, sketch.warnings(&program)),
+                Ok(()) => {
+                    let silent = item.step.has_sound.then(|| Diagnostic::warning("the sound pass stays silent"));
+                    locate(item.lesson, item.step, &sketch, warnings)
+                        .into_iter()
+                        .chain(sketch.stand_in_warning())
+                        .chain(silent)
+                        .collect()
+                }
                 Err(problem) => Vec::from_iter((!cannot_write.swap(true, Ordering::Relaxed)).then_some(problem)),
             }
         };
@@ -161,7 +171,7 @@ impl Render {
         let animation = Animation { size, start: self.canvas.seconds(), seconds: self.seconds.unwrap_or(0.0) };
         match files::extension(&item.path).as_str() {
             "gif" => animation.gif(pool, sketch, &|| bar.inc(1)),
-            _ => Ok(engine.picture(sketch, size, &Inputs::at_time(animation.start)).inspect(|_| bar.inc(1))?.png()),
+            _ => Ok(engine.picture(sketch, size, &self.canvas.inputs()).inspect(|_| bar.inc(1))?.png()),
         }
     }
 }

@@ -16,7 +16,7 @@ use crate::{
     glsl,
     gpu::{Inputs, Pace, Picture, Settings, View},
     lesson::{Lesson, Params, Step},
-    shader::{Variant, inputs::Known},
+    shader::Variant,
 };
 
 /// Samples are moved off the pixel centres, where an edge can fall exactly and `>` and `>=` would differ.
@@ -53,15 +53,20 @@ impl Task {
     /// Nothing for a step that is no exercise.
     pub fn of(lesson: &Lesson, step: &Step, settings: &Settings) -> Option<Self> {
         let ((exercise, _), parent) = step.exercise.as_ref().zip(lesson.parent_of(step))?;
-        let sketch = |code, settings: &Settings| Sketch::new(code, &lesson.params, settings);
         // Where the exercise is to change a number, the slider must not change the goal.
-        let [before, after] = [parent, step].map(|step| sketch(&step.code, &Settings::new()).settings());
+        let [before, after] = [parent, step].map(|step| Sketch::of_step(lesson, step, &Settings::new()).settings());
         let mut shared = settings.clone();
         shared.retain(|name, _| before.get(name) == after.get(name));
         let quoted = exercise.task.as_ref().unwrap_or(&step.text).split('`').skip(1).step_by(2);
         Some(Self {
-            start: sketch(&parent.code, &shared),
-            goal: sketch(&step.code, &shared),
+            start: Sketch::of_parts(
+                &step.starting_parts(parent),
+                &Default::default(),
+                &lesson.assets,
+                &lesson.params,
+                &shared,
+            ),
+            goal: Sketch::of_step(lesson, step, &shared),
             params: lesson.params.clone(),
             aspect: lesson.aspect,
             mentioned: quoted.flat_map(glsl::tokens).map(|token| token.text.to_owned()).collect(),
@@ -105,19 +110,23 @@ struct Grader<'a> {
 
 impl Grader<'_> {
     fn first_difference(&self) -> Result<Option<String>, Problems> {
-        let [given, goal] = [self.answer, &self.task.goal].map(|sketch| self.engine.program(sketch, &Variant::Picture));
+        let [given, goal] = [self.answer, &self.task.goal].map(|sketch| self.engine.traits(sketch));
         let (given, goal) = (given?, goal?);
         let measures = |sketch: &Sketch| {
-            glsl::tokens(&sketch.text).any(|token| token.text.starts_with("dFd") || token.text.starts_with("fwidth"))
+            let takes =
+                |token: glsl::Token| ["dFd", "fwidth", "texture"].iter().any(|start| token.text.starts_with(start));
+            sketch.files().into_iter().any(|(_, text)| glsl::tokens(text).any(takes))
         };
         let plan = trials::Plan {
             aspect: self.task.aspect,
             sliders: self.task.followed(self.answer),
-            moves: goal.reads(Known::follows_clock) || given.reads(Known::follows_clock),
-            follows_pointer: goal.reads(Known::follows_mouse) || given.reads(Known::follows_mouse),
+            moves: goal.follows_clock || given.follows_clock,
+            follows_pointer: goal.follows_mouse || given.follows_mouse,
+            follows_keys: goal.follows_keys || given.follows_keys,
+            has_memory: self.task.goal.has_memory() || self.answer.has_memory(),
             has_derivatives: measures(&self.task.goal) || measures(self.answer),
         };
-        if let Some(words) = self.wrong_scale(&plan)? {
+        if let Some(words) = (!plan.has_memory).then(|| self.wrong_scale(&plan)).transpose()?.flatten() {
             return Ok(Some(words));
         }
         for trial in plan.trials() {
@@ -137,7 +146,7 @@ impl Grader<'_> {
     fn draw_moved(&self, sketch: &Sketch, trial: &Trial, by: [f32; 2], rate: f32) -> Result<Picture, Problems> {
         let kept = self.task.kept().map(|control| (control.name.clone(), control.value.clone()));
         let settings = sketch.settings().into_iter().chain(kept).chain(trial.settings.clone()).collect();
-        let sketch = Sketch::new(&sketch.text, &self.task.params, &settings);
+        let sketch = sketch.with_settings(&self.task.params, &settings);
         let inputs = Inputs { time: trial.inputs.time * rate, ..trial.inputs.clone() };
         let shot = self.engine.shot(&sketch, &Variant::Picture, trial.size, &inputs)?;
         let mut whole = Picture { size: [0; 2], pixels: Vec::new() };
@@ -202,12 +211,16 @@ impl Grader<'_> {
                 let extent = pictures.extent().map_or(String::new(), |words| format!(" {words}"));
                 format!("Right on a small canvas, but not on a large one, where fine detail shows.{extent}")
             }
-            Varied::Time if !self.engine.program(self.answer, &Variant::Picture)?.reads(Known::follows_clock) => {
+            Varied::Time if !self.engine.traits(self.answer)?.follows_clock => {
                 "Right at the start, but it doesn't move with time.".into()
             }
-            Varied::Time if !self.engine.program(&self.task.goal, &Variant::Picture)?.reads(Known::follows_clock) => {
+            Varied::Time if !self.engine.traits(&self.task.goal)?.follows_clock => {
                 "Right at the start, but it moves while the goal stands still.".into()
             }
+            Varied::Time if plan.has_memory => {
+                format!("Right at the start, but not in frame {}. {}", trial.inputs.nearest_frame(), described()?)
+            }
+            Varied::Keys => "Right for now, but not once keys are pressed.".into(),
             Varied::Time => {
                 let how = if ignores_it() {
                     "The timing differs: yours looks as it did at the start then, and the goal does not.".into()
@@ -249,7 +262,7 @@ impl Grader<'_> {
             let [start, given] = [&self.task.start, self.answer].map(|sketch| self.draw(sketch, trial).ok());
             start.zip(given).is_some_and(|(start, given)| compare::is_same(&start, &given))
         };
-        self.answer.text == self.task.start.text
+        self.answer.files() == self.task.start.files()
             || matches!(failed.varied, Varied::Nothing)
                 && plan.trials().into_iter().all(|trial| draws_the_same(&trial.at_a_glance().unwrap_or(trial)))
     }

@@ -68,7 +68,8 @@ impl Grader<'_> {
             rows.push(size[1] / 2);
         }
         // A shader that is too large to inspect is judged by its picture alone.
-        let inspected = rows.first().and_then(|_| self.engine.shot(sketch, &Variant::Inspect, size, inputs).ok());
+        let image = sketch.at_name(crate::project::IMAGE)?;
+        let inspected = rows.first().and_then(|_| self.engine.shot(&image, &Variant::Inspect, size, inputs).ok());
         let mut samples = Vec::new();
         for (shot, &y) in inspected.iter().flat_map(|shot| rows.iter().map(move |y| (shot, y))) {
             let row = self.engine.run(sketch, |gpu| match gpu.line(shot, [0, y], Axis::Row, self.pace) {

@@ -13,6 +13,10 @@ const GLANCES: u8 = 100;
 const GLANCE_STEP: f32 = 0.11;
 const OFF_ROUND: f32 = 0.003;
 const GLANCE_HEIGHT: u32 = 36;
+/// With buffers, these frames take the place of all the times.
+const FRAMES: [u32; 7] = [1, 2, 3, 7, 20, 45, 78];
+/// Left and up with space; right and down; and W and D.
+const KEYS: [&[u8]; 3] = [&[37, 38, 32], &[39, 40], &[87, 68]];
 const POINTERS: [[f32; 2]; 2] = [[0.71, 0.37], [0.23, 0.83]];
 /// Places along a slider, for each component of a vector.
 const SHARES: [[f32; 4]; 2] = [[0.27, 0.61, 0.83, 0.43], [0.73, 0.37, 0.19, 0.57]];
@@ -30,6 +34,7 @@ pub enum Varied<'a> {
     Detail,
     Time,
     Pointer,
+    Keys,
     Slider(&'a Control),
     Sliders,
     Canvas,
@@ -76,6 +81,9 @@ pub struct Plan<'a> {
     pub sliders: Vec<&'a Control>,
     pub moves: bool,
     pub follows_pointer: bool,
+    pub follows_keys: bool,
+    /// Whether a frame depends on those before it, which must then all be drawn.
+    pub has_memory: bool,
     pub has_derivatives: bool,
 }
 
@@ -102,8 +110,15 @@ impl<'a> Plan<'a> {
 
     pub fn trials(&self) -> Vec<Trial<'a>> {
         let mut trials = vec![self.plain(Varied::Nothing), self.full_size()];
-        trials.extend((!self.has_derivatives).then(|| Trial { comb: 30, ..self.at_height(2160, Varied::Detail) }));
-        if self.moves {
+        trials.extend(
+            (!self.has_derivatives && !self.has_memory)
+                .then(|| Trial { comb: 30, ..self.at_height(2160, Varied::Detail) }),
+        );
+        if self.has_memory {
+            trials.extend(
+                FRAMES.map(|frame| Trial { inputs: Inputs::default().in_frame(frame), ..self.plain(Varied::Time) }),
+            );
+        } else if self.moves {
             trials.extend(TIMES.map(|time| Trial { inputs: at_time(time), ..self.plain(Varied::Time) }));
             let times = (1..=GLANCES).map(|index| f32::from(index) * GLANCE_STEP + OFF_ROUND);
             trials.extend(times.map(|time| Trial { inputs: at_time(time), ..self.glanced(Varied::Time) }));
@@ -111,8 +126,13 @@ impl<'a> Plan<'a> {
         for (share, time) in POINTERS.into_iter().zip([0.0, TIMES[0]]).filter(|_| self.follows_pointer) {
             trials.push(busy(self.plain(Varied::Pointer), time, share));
         }
+        for codes in KEYS.into_iter().filter(|_| self.follows_keys) {
+            let mut inputs = Inputs::default().in_frame(FRAMES[3]);
+            codes.iter().for_each(|&code| inputs.keys.press(code));
+            trials.push(Trial { inputs, ..self.plain(Varied::Keys) });
+        }
         // A speed shows only once time has passed.
-        let later = |trial| busy(trial, TIMES[0], POINTERS[0]);
+        let later = |trial| busy(trial, if self.has_memory { 0.25 } else { TIMES[0] }, POINTERS[0]);
         for &control in &self.sliders {
             let (plain, glanced) = (self.plain(Varied::Slider(control)), self.glanced(Varied::Slider(control)));
             let rest = choices(control).unwrap_or_else(|| END_SHARES.map(|shares| moved(control, shares, 1.0)).into());

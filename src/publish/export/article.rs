@@ -22,9 +22,17 @@ pub(super) fn files(lessons: Vec<(&Lesson, Vec<Drawn>)>, options: &Options) -> V
         };
         // The code that is printed must be the code that was drawn.
         let mut shown = lesson.clone();
-        shown.steps.iter_mut().zip(&drawn).for_each(|(step, drawn)| step.code = drawn.sketch.text.clone());
+        for (step, Drawn { sketch, .. }) in shown.steps.iter_mut().zip(&drawn) {
+            step.code = sketch.text.clone();
+            step.passes
+                .iter_mut()
+                .for_each(|part| part.code = sketch.text_of(&part.name).unwrap_or(&part.code).clone());
+        }
         files.push((format!("{name}.md"), article(&shown, &picture).into_bytes()));
         files.extend(drawn.into_iter().enumerate().map(|(index, drawn)| (picture(index), drawn.picture)));
+        let own = lesson.assets.files.iter().filter(|(path, _)| !path.contains(':') && !path.starts_with("--"));
+        let copies = own.filter_map(|(path, blob)| Some((path.clone(), blob.as_ref().ok()?.bytes()?.to_vec())));
+        files.extend(Vec::from_iter(copies.filter(|copy| files.iter().all(|file| file.0 != copy.0))));
     }
     files
 }
@@ -64,6 +72,9 @@ fn section(lesson: &Lesson, index: usize, step: &Step) -> [String; 4] {
         expect: step.expects.iter().map(|found| found.0.clone()).collect(),
         text: (text != prose::trimmed(&step.text)).then(|| step.text.clone()),
         code: None,
+        channels: (parent.map_or(&Default::default(), |parent| &parent.channels) != &step.channels)
+            .then(|| step.channels.clone()),
+        passes: (parent.map_or(&[][..], |parent| &parent.passes) != step.passes).then(|| step.passes.clone()),
     };
     let survives = |text: &str| prose::fence_content(text) == text;
     let fence = match parent.and_then(|parent| exact_diff(&parent.code, &step.code)).filter(|diff| survives(diff)) {

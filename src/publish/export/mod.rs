@@ -67,6 +67,7 @@ pub fn course_title(course: &Course) -> String {
 /// Draws every step and makes every file. `drawn` is called after each step.
 pub fn make(pool: &Pool, lessons: &[Lesson], options: &Options, drawn: &(dyn Fn() + Sync)) -> Result<Export, Problems> {
     let steps: Vec<_> = lessons.iter().flat_map(|lesson| lesson.steps.iter().map(move |step| (lesson, step))).collect();
+    lessons.iter().try_for_each(|lesson| lesson.assets.check_publishable())?;
     check_settings(&options.conditions.settings, &steps)?;
     let results = pool.map(&steps, |engine, &(lesson, step)| draw(engine, lesson, step, options).inspect(|_| drawn()));
     let errors = once_each(results.iter().filter_map(|result| result.as_ref().err()).flatten().cloned());
@@ -84,7 +85,7 @@ pub fn make(pool: &Pool, lessons: &[Lesson], options: &Options, drawn: &(dyn Fn(
 
 fn draw(engine: &Engine, lesson: &Lesson, step: &Step, options: &Options) -> Result<Drawn, Problems> {
     let Conditions { size, time, settings } = &options.conditions;
-    let sketch = Sketch::new(&step.code, &lesson.params, settings);
+    let sketch = Sketch::of_step(lesson, step, settings);
     let locate = |problems: Problems| -> Problems {
         match engine.gpu() {
             Ok(_) => problems.into_iter().map(|problem| lesson.locate(step, &sketch.text, problem)).collect(),

@@ -1,6 +1,7 @@
 //! The static site: an article for each lesson, for a course a page that lists them, and the player that runs them.
 //! The templates escape all that they are given, except prose that `prose::html` has made harmless.
 
+use base64::{Engine as _, engine::general_purpose::STANDARD};
 use minijinja::{Environment, Value, context};
 
 use super::{Drawn, File, Options, listing, player};
@@ -8,6 +9,7 @@ use crate::{
     diagnostic::Diagnostic,
     files,
     lesson::{Lesson, format::Numbers},
+    project,
     publish::{
         Names,
         draft::Draft,
@@ -108,7 +110,7 @@ fn in_script(value: &impl serde::Serialize) -> Value {
 fn published(lesson: &Lesson, drawn: &[Drawn], folder: String) -> SiteLesson {
     let mut draft = Draft::of(lesson);
     for (step, drawn) in draft.steps.iter_mut().zip(drawn) {
-        step.code = drawn.sketch.text.clone();
+        step.take_code(&drawn.sketch);
         for uniform in drawn.sketch.controls.iter().filter(|control| control.literal.is_none()) {
             if uniform.param.default.is_some() || uniform.value.iter().any(|&part| part != 0.0) {
                 let param = draft.head.params.entry(uniform.name.clone()).or_default();
@@ -118,14 +120,20 @@ fn published(lesson: &Lesson, drawn: &[Drawn], folder: String) -> SiteLesson {
     }
     let name = std::path::Path::new(lesson.source.name()).file_name().unwrap_or_default().display().to_string();
     let (name, text) = match lesson.is_bare {
-        true if draft.head.params.is_empty() => (name, draft.steps[0].code.to_string()),
+        true if draft.head.params.is_empty() && !lesson.is_shadertoy => (name, draft.steps[0].code.to_string()),
         true => (format!("{}.toml", lesson.id), draft.toml()),
+        false if lesson.is_shadertoy => (format!("{}.toml", lesson.id), draft.toml()),
         false => (name, draft.toml()),
     };
     let mut anchors = Names::default();
     let steps =
         lesson.steps.iter().map(|step| (anchors.unique(&files::safe_name(&step.id)), step.id.clone())).collect();
-    SiteLesson { name, text, folder, steps }
+    let files = lesson
+        .assets
+        .files
+        .iter()
+        .filter_map(|(name, blob)| Some((name.clone(), STANDARD.encode(blob.as_ref().ok()?.bytes()?))));
+    SiteLesson { name, text, files: files.collect(), textures: lesson.assets.textures.clone(), folder, steps }
 }
 
 fn path_to(lesson: &SiteLesson) -> String {
@@ -139,8 +147,16 @@ fn picture(lesson: &Lesson, index: usize, drawn: &Drawn) -> String {
 fn lesson_values(lesson: &Lesson, drawn: &[Drawn], own: &SiteLesson, options: &Options) -> Value {
     let mut steps = Vec::new();
     for (index, step) in lesson.steps.iter().enumerate() {
-        let code = &drawn[index].sketch.text;
-        let old = step.parent.map_or(code, |parent| &drawn[parent].sketch.text);
+        let (sketch, parent) = (&drawn[index].sketch, step.parent.map(|parent| &drawn[parent].sketch));
+        let versions = |name: &str| {
+            let code = sketch.text_of(name).unwrap_or(&sketch.text);
+            (parent.map_or(&**code, |parent| parent.text_of(name).map_or("", |old| old)), code)
+        };
+        let (old, code) = versions(&step.focus);
+        let is_other =
+            |name: &&str| *name != step.focus && (parent.is_none() || versions(name).0 != &**versions(name).1);
+        let listed = |name: &str| context!(name => project::label(name), rows => listing::rows(versions(name).0, versions(name).1));
+        let others = Vec::from_iter(sketch.files().into_iter().map(|file| file.0).filter(is_other).map(listed));
         let exercise = step.exercise.as_ref().zip(step.parent).map(|((exercise, _), _)| {
             context! {
                 task => exercise.task.as_ref().unwrap_or(&step.text),
@@ -158,7 +174,9 @@ fn lesson_values(lesson: &Lesson, drawn: &[Drawn], own: &SiteLesson, options: &O
             text => step.text,
             picture => picture(lesson, index, &drawn[index]),
             branch => branch.map(|parent| context!(anchor => own.steps[parent].0, title => lesson.steps[parent].title)),
+            file => (sketch.files().len() > 1).then(|| project::label(&step.focus)),
             rows => listing::rows(old, code),
+            others,
         });
     }
     let cover = lesson.steps.iter().rposition(|step| step.exercise.is_none()).unwrap_or(0);

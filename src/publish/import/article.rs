@@ -252,7 +252,21 @@ impl Reader<'_> {
         };
         self.indices.insert(id.clone(), index);
         let Placed { code, parent, diff } = placed;
-        self.draft.steps.push(DraftStep { id, title, text, code, parent, diff, marker, notes: Vec::new() });
+        let inherited = parent.map(|parent| &self.draft.steps[parent]);
+        let channels = marker.channels.clone().or(inherited.map(|parent| parent.channels.clone())).unwrap_or_default();
+        let passes = marker.passes.clone().or(inherited.map(|parent| parent.passes.clone())).unwrap_or_default();
+        self.draft.steps.push(DraftStep {
+            id,
+            title,
+            text,
+            code,
+            channels,
+            passes,
+            parent,
+            diff,
+            marker,
+            notes: Vec::new(),
+        });
     }
 
     fn finish(mut self) -> Draft {

@@ -20,7 +20,9 @@ use crate::{
     diagnostic::{Diagnostic, Severity},
     engine::{Problems, Sketch},
     files,
-    lesson::SHADER_EXTENSIONS,
+    lesson::{Entry, SHADER_EXTENSIONS},
+    project::shadertoy,
+    publish::draft::Draft,
     shader::{Compiler, Variant},
 };
 
@@ -46,8 +48,23 @@ pub fn path(path: &Path, compiler: &Compiler) -> Result<Imported, Problems> {
     } else if SHADER_EXTENSIONS.contains(&files::extension(path).as_str()) {
         shaders(path, &[path.into()], &judge)
     } else {
-        article(&files::read_prose(path)?, &judge)
+        let source = files::read(path)?;
+        if shadertoy::is_one(source.text()) { project(path) } else { article(&files::undamaged(source)?, &judge) }
     }
+}
+
+/// Shadertoy's JSON, with a step for each shader in it.
+fn project(path: &Path) -> Result<Imported, Problems> {
+    let lesson = Entry::file(path).load().whole()?;
+    let mut draft = Draft::of(&lesson);
+    draft.head.title = Some(if lesson.is_bare { lesson.steps[0].title.clone() } else { super::title_of(path) });
+    // A step takes over the passes of the one before, unless it says what becomes of them.
+    draft.steps.iter_mut().enumerate().for_each(|(index, step)| step.parent = index.checked_sub(1));
+    let silent = lesson.steps.iter().filter(|step| step.has_sound);
+    draft
+        .warnings
+        .extend(silent.map(|step| Diagnostic::warning(format!("the sound pass of `{}` is left out", step.id))));
+    draft.finish(&path.display().to_string())
 }
 
 /// The same problem as a warning, with no fix, since that would be for another text.

@@ -26,7 +26,6 @@ use std::{collections::HashSet, time::Duration};
 use web_time::Instant;
 
 use complaint::{Complaint, complaints};
-pub use rules::no_textures;
 use trial::Trial;
 
 use super::{Dialect, dialect::Wrapping};

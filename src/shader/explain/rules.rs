@@ -4,6 +4,7 @@ use super::{Case, Guesses, numbers, proposal};
 use crate::{
     diagnostic::{Diagnostic, Edit},
     glsl,
+    project::directives,
     shader::{inputs, limits},
 };
 
@@ -11,14 +12,19 @@ pub const NEWER_DIALECT: &str =
     "WebGL 1 is the smallest dialect; `#version 300 es`, with `in` and `out vec4 fragColor`, has more";
 pub const VERTEX_SHADER: &str = "this is a vertex shader, and only fragment shaders are drawn here";
 
-pub fn no_textures() -> Diagnostic {
-    Diagnostic::error("textures are not supported: a shader here draws from maths alone")
-        .hint("replace what it reads with a number, or with a noise function")
+fn texture_call_of_other_dialect(name: &str) -> Option<&'static str> {
+    match name {
+        "texture" => Some("texture2D"),
+        "texture2D" | "textureCube" | "texture3D" | "tex2D" => Some("texture"),
+        "texture2DLod" | "texture2DLodEXT" | "textureCubeLod" => Some("textureLod"),
+        _ => None,
+    }
 }
 
-fn no_passes(case: &Case) -> Diagnostic {
-    case.error("shaders of several passes are not supported")
-        .hint("keep only the Image tab, without buffers, sound or cube maps")
+fn second_pass(case: &Case) -> Diagnostic {
+    case.error("there is a second `mainImage` here, and each pass needs a file of its own").hint(
+        "name the other's file, as in `#iChannel0 \"file://buffer.glsl\"`, or open Shadertoy's JSON of the project",
+    )
 }
 
 pub fn guess(case: &Case) -> Option<Guesses> {
@@ -29,7 +35,6 @@ pub fn guess(case: &Case) -> Option<Guesses> {
     };
     let is_unknown = case.complaint.is_unknown_name();
     let is_declared = glsl::is_type(outline.word_before(case.index));
-    let is_texture = is_texture_call(name) || name.starts_with("iChannel") || name == "backbuffer";
     let problem = if let Some(comment) = glsl::tokens(outline.text).last().filter(glsl::Token::is_unclosed_comment) {
         let fix = Edit::insert(comment.start + comment.text.find('\n').unwrap_or(comment.text.len()), " */");
         proposal("this comment never ends: close it with `*/`", comment.start..comment.start + 2, fix)
@@ -43,16 +48,10 @@ pub fn guess(case: &Case) -> Option<Guesses> {
         case.error("`attribute` belongs to vertex shaders").hint("an input of a fragment shader is a `uniform`")
     } else if (name == "attribute" && !is_declared) || name == "gl_Position" {
         case.error(VERTEX_SHADER).hint("paste the other shader of the pair: the one that sets a colour")
-    } else if is_unknown && is_texture {
-        no_textures()
-            .at(span)
-            .hint("an `iChannel` is a texture or another pass, and several passes are not supported either")
-    } else if name.contains("include")
-        && outline.text[..span.end].rsplit('\n').next().is_some_and(|line| line.contains('#'))
-    {
-        case.error("`#include` is not supported").hint("paste the other file's code here")
+    } else if is_unknown && let Some(other) = texture_call_of_other_dialect(name) {
+        return Some(replace(format!("this version of GLSL has no `{name}`: write `{other}`"), other));
     } else if case.says("already has a body") && name == "mainImage" {
-        no_passes(case)
+        second_pass(case)
     } else if case.says("Recursion") {
         recursion(case)
     } else if case.says("entry point") && case.complaint.at_end {
@@ -104,7 +103,8 @@ pub fn guess(case: &Case) -> Option<Guesses> {
             .windows(3)
             .any(|run| is_texture_call(run[0].text) && run[2].text == name)
     {
-        no_textures().at(span)
+        let declaration = Edit::insert(directives::after_version(outline.text), format!("uniform sampler2D {name};\n"));
+        proposal(&format!("the sampler `{name}` is not declared: add `uniform sampler2D {name};`"), span, declaration)
     } else if name == "extraneous semicolon" {
         return Some(replace("this `;` is one too many: none follows a function's `}`".into(), ""));
     } else if (case.says("not supported for this version")
@@ -168,7 +168,7 @@ fn missing_main(case: &Case) -> Diagnostic {
     if let Some(other) =
         functions.iter().find(|function| matches!(function.name.text, "mainSound" | "mainCubemap" | "mainVR"))
     {
-        return no_passes(case).at(other.name.span());
+        return second_pass(case).at(other.name.span());
     }
     let misspelt = functions
         .iter()

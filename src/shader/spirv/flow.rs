@@ -66,5 +66,10 @@ impl Roots {
 }
 
 pub fn uses_derivatives(module: &Module) -> bool {
-    module.instructions().any(|found| (Op::DPdx as u32..=Op::FwidthCoarse as u32).contains(&(opcode(found) as u32)))
+    // Sampling takes them to choose its mip level.
+    let takes_them = |op: Op| {
+        (Op::DPdx as u32..=Op::FwidthCoarse as u32).contains(&(op as u32))
+            || matches!(op, Op::ImageSampleImplicitLod | Op::ImageSampleProjImplicitLod)
+    };
+    module.instructions().map(opcode).any(takes_them)
 }

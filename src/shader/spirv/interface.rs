@@ -52,7 +52,9 @@ pub fn color_name(module: &Module, variables: &Variables) -> Option<String> {
     let output = output(module, variables)?;
     // Shadertoy's colour is the first parameter of `mainImage`.
     let is_image = |function: &&rspirv::dr::Function| {
-        function.def_id().is_some_and(|id| module.name(id).starts_with("mainImage("))
+        function
+            .def_id()
+            .is_some_and(|id| ["mainImage(", "mainCubemap("].iter().any(|start| module.name(id).starts_with(start)))
     };
     let parameter = module.functions.iter().find(is_image).and_then(|function| function.parameters.first()?.result_id);
     let named = parameter.filter(|_| inputs::is_ours(module.name(output))).unwrap_or(output);
@@ -77,8 +79,10 @@ fn report_watched(code: &mut Code, watched: Option<[Word; 2]>) {
 }
 
 /// Makes each `discard` set a flag and return, since a pixel that is really discarded can report nothing.
-pub fn lower_discards(module: &mut Module, variables: &Variables) {
-    let watched = watched(module, variables);
+/// Returns whether there was one.
+pub fn lower_discards(module: &mut Module, variables: &Variables) -> bool {
+    let (watched, discards) =
+        (watched(module, variables), module.instructions().any(|found| opcode(found) == Op::Kill));
     module.each_function(|module, function| {
         for block in &mut function.blocks {
             if block.instructions.pop_if(|end| opcode(end) == Op::Kill).is_some() {
@@ -90,6 +94,7 @@ pub fn lower_discards(module: &mut Module, variables: &Variables) {
             }
         }
     });
+    discards
 }
 
 /// Adds the function that the runtime's entry point calls, and returns it.
@@ -138,14 +143,33 @@ fn feed(code: &mut Code, variable: Word, class: StorageClass, inputs: &mut Vec<I
         }
         _ if name.starts_with("gl_") && name != "gl_TexCoord" => return,
         (StorageClass::Input, Some(_)) if is_uv => code.call("uv", VEC4, &[]),
-        (StorageClass::Input, _) | (_, None) => return inputs.push(Input { name, shape: None }),
-        _ => {
-            let index = code.module.index(inputs.len());
-            inputs.push(Input { name, shape });
-            code.call("input", VEC4, &[index])
+        _ if inputs::CHANNEL_ARRAYS.iter().any(|known| known.0 == name)
+            && let Some((element, count)) = code.module.elements(ty).filter(|_| shape.is_none()) =>
+        {
+            let part = |index: usize| {
+                let source = read_input(code, format!("{name}[{index}]"), code.module.shape(element), inputs);
+                converted(code, source, element)
+            };
+            let parts = Vec::from_iter((0..count).map(part));
+            let array = code.value(Op::CompositeConstruct, ty, &parts);
+            return code.statement(Op::Store, &[variable, array]);
         }
+        (StorageClass::Input, _) | (_, None) => return inputs.push(Input { name, shape: None }),
+        _ => read_input(code, name, shape, inputs),
     };
-    let Some(Shape { scalar, width }) = shape else { return };
+    let value = converted(code, source, ty);
+    code.statement(Op::Store, &[variable, value]);
+}
+
+fn read_input(code: &mut Code, name: String, shape: Option<Shape>, inputs: &mut Vec<Input>) -> Word {
+    let index = code.module.index(inputs.len());
+    inputs.push(Input { name, shape });
+    code.call("input", VEC4, &[index])
+}
+
+/// The first of four floats, as a value of this type.
+fn converted(code: &mut Code, source: Word, ty: Word) -> Word {
+    let Some(Shape { scalar, width }) = code.module.shape(ty) else { return code.module.zero(ty) };
     let (element, zero) = (code.module.shaped(scalar, 1), code.module.number(Scalar::Float, 0));
     let numbers = code.scalars(source);
     let convert = |&(number, _): &(Word, Scalar)| match scalar {
@@ -155,8 +179,7 @@ fn feed(code: &mut Code, variable: Word, class: StorageClass, inputs: &mut Vec<I
         Scalar::Bool => code.value(Op::FOrdNotEqual, element, &[number, zero]),
     };
     let parts: Vec<_> = numbers[..width].iter().map(convert).collect();
-    let value = if width == 1 { parts[0] } else { code.value(Op::CompositeConstruct, ty, &parts) };
-    code.statement(Op::Store, &[variable, value]);
+    if width == 1 { parts[0] } else { code.value(Op::CompositeConstruct, ty, &parts) }
 }
 
 /// The output as a `vec4`, whether it is that, a shorter vector, or the array `gl_FragData`.

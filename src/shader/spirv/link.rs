@@ -110,6 +110,12 @@ pub fn link(module: Module, entry: &str, learner: Word) -> Vec<u32> {
         }
     }
     linked.types_global_values.reverse();
-    linked.annotations = runtime.annotations.iter().filter(|note| needed.contains(&id(note, 0))).cloned().collect();
+    linked.annotations = runtime
+        .annotations
+        .iter()
+        .chain(&module.annotations)
+        .filter(|note| needed.contains(&id(note, 0)))
+        .cloned()
+        .collect();
     linked.assemble()
 }

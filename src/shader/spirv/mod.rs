@@ -16,6 +16,8 @@ mod link;
 mod module;
 mod portable;
 mod repair;
+mod samplers;
+mod sampling;
 mod size;
 mod switch;
 mod tables;
@@ -27,7 +29,7 @@ use clear::LARGE_ARRAY_SCALARS;
 pub use clear::with_arrays_cleared_in_loops;
 use module::Module;
 
-use super::{Compiled, Variant};
+use super::{Compiled, Job, Variant};
 use crate::{diagnostic::Diagnostic, glsl::Outline};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,13 +39,14 @@ pub enum Loops {
     Unbounded,
 }
 
-pub fn instrument(words: &[u32], outline: &Outline, variant: &Variant, loops: Loops) -> Result<Compiled, Diagnostic> {
+pub fn instrument(words: &[u32], outline: &Outline, job: &Job, loops: Loops) -> Result<Compiled, Diagnostic> {
+    let variant = &job.variant;
     let mut module = Module::read(words)?;
     let instructions = size::check(&module, outline)?;
-    repair::refuse_textures(&mut module, outline)?;
     let mut compiled = Compiled { uses_derivatives: flow::uses_derivatives(&module), ..Compiled::default() };
     compiled.can_be_undefined = checks::are_needed(&module);
     let variables = interface::make_private(&mut module);
+    compiled.samplers = samplers::number(&mut module, &variables, outline, job)?;
     compiled.color_name = interface::color_name(&module, &variables).unwrap_or_default();
     let counts = counted::find(&module);
     compiled.most_instructions = counts.total.saturating_add(1).saturating_mul(instructions);
@@ -58,16 +61,19 @@ pub fn instrument(words: &[u32], outline: &Outline, variant: &Variant, loops: Lo
     zero::add(&mut module, outline);
     compiled.tables = tables::extract(&mut module);
     compiled.has_large_arrays = size::check_variables(&module, outline)? > LARGE_ARRAY_SCALARS;
+    sampling::connect(&mut module, &compiled.samplers, job);
     portable::rewrite(&mut module);
     if loops == Loops::Budgeted {
         compiled.loops = budget::add(&mut module, &counts);
     }
-    interface::lower_discards(&mut module, &variables);
+    compiled.discards = interface::lower_discards(&mut module, &variables);
     switch::lower(&mut module);
     update::inline(&mut module);
     depth::limit(&mut module, outline)?;
     let entry = match variant {
         Variant::Picture => "picture",
+        Variant::Store(_) if compiled.discards => "store_or_keep",
+        Variant::Store(_) => "store",
         Variant::Inspect => "inspect",
         Variant::Watch(_) => "watch",
     };

@@ -11,6 +11,7 @@ use super::{code::Code, link::RUNTIME};
 use crate::{
     diagnostic::Diagnostic,
     glsl::knob::{Scalar, Shape},
+    project::Dimension,
     shader::{RENAMED, compile::untranslatable, limits},
 };
 
@@ -53,6 +54,10 @@ pub struct Module {
     pub function_lines: HashMap<Word, usize>,
     /// Output variables that state a location other than the first.
     pub later_outputs: Vec<Word>,
+    /// The types that were samplers, and are now their indices.
+    pub sampler_types: HashMap<Word, Dimension>,
+    /// The bindings of the textures and samplers.
+    pub annotations: Vec<Instruction>,
     pub bound: Word,
     definitions: HashMap<Word, Instruction>,
     pub value_types: HashMap<Word, Word>,
@@ -91,6 +96,8 @@ impl Module {
             bound: read.header.as_ref().map_or(0, |header| header.bound) + RUNTIME.bound,
             value_types: read.all_inst_iter().filter_map(|found| found.result_id.zip(found.result_type)).collect(),
             functions: read.functions,
+            sampler_types: HashMap::new(),
+            annotations: Vec::new(),
             definitions: HashMap::new(),
             scalar_counts: HashMap::new(),
             declared: HashMap::new(),
@@ -101,7 +108,7 @@ impl Module {
         Ok(module)
     }
 
-    fn define(&mut self, global: Instruction) -> Word {
+    pub fn define(&mut self, global: Instruction) -> Word {
         let result = global.result_id.unwrap_or(0);
         let count = |operand: usize| self.scalar_count(id(&global, operand));
         let scalars = match opcode(&global) {
@@ -115,6 +122,17 @@ impl Module {
         self.definitions.insert(result, global.clone());
         self.globals.push(global);
         result
+    }
+
+    /// Gives a type or a variable another definition, in its old place or after all the others.
+    pub fn redefine(&mut self, global: Instruction, goes_last: bool) {
+        let Some(at) = self.globals.iter().position(|old| old.result_id == global.result_id) else { return };
+        self.define(global);
+        if goes_last {
+            self.globals.remove(at)
+        } else {
+            self.globals.swap_remove(at)
+        };
     }
 
     pub fn new_id(&mut self) -> Word {
@@ -270,20 +288,34 @@ impl Module {
 
     /// Adds a function with no parameters, no result and no branches.
     pub fn add_function(&mut self, write: impl FnOnce(&mut Code)) -> Word {
-        let (void, result, label) = (RUNTIME.void, self.new_id(), self.new_id());
-        let ty = self.declare(Op::TypeFunction, None, id_operands(&[void]));
+        let label = self.new_id();
         let body = self.code(|code| {
             write(code);
             code.statement(Op::Return, &[]);
         });
-        let operands = vec![Operand::FunctionControl(FunctionControl::NONE), Operand::IdRef(ty)];
-        self.functions.push(Function {
-            def: Some(Instruction::new(Op::Function, Some(void), Some(result), operands)),
-            end: Some(Instruction::new(Op::FunctionEnd, None, None, vec![])),
-            parameters: Vec::new(),
-            blocks: vec![Self::block(label, body)],
-        });
+        let function = self.function(RUNTIME.void, &[], vec![Self::block(label, body)]);
+        self.functions.push(function);
+        self.functions.last().and_then(Function::def_id).unwrap_or(0)
+    }
+
+    /// A new value of this type, to be a function's parameter.
+    pub fn parameter(&mut self, ty: Word) -> Word {
+        let result = self.new_id();
+        self.value_types.insert(result, ty);
         result
+    }
+
+    pub fn function(&mut self, returns: Word, parameters: &[Word], blocks: Vec<Block>) -> Function {
+        let types = Vec::from_iter(parameters.iter().map(|&parameter| self.type_of(parameter)));
+        let ty = self.declare(Op::TypeFunction, None, id_operands(&[&[returns], &types[..]].concat()));
+        let parameter = |(&result, ty)| Instruction::new(Op::FunctionParameter, Some(ty), Some(result), vec![]);
+        let operands = vec![Operand::FunctionControl(FunctionControl::NONE), Operand::IdRef(ty)];
+        Function {
+            def: Some(Instruction::new(Op::Function, Some(returns), Some(self.new_id()), operands)),
+            end: Some(Instruction::new(Op::FunctionEnd, None, None, vec![])),
+            parameters: parameters.iter().zip(types).map(parameter).collect(),
+            blocks,
+        }
     }
 }
 

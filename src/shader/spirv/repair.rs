@@ -9,33 +9,9 @@ use rspirv::{
 
 use super::{
     code::Code,
-    module::{Module, id, ids, literal, opcode, stated_line},
+    module::{Module, id, ids, literal, opcode},
 };
-use crate::{
-    diagnostic::Diagnostic,
-    glsl::{Outline, knob::Scalar},
-    shader::{compile::at_line, explain::no_textures},
-};
-
-/// A sampler that is only declared does no harm.
-pub fn refuse_textures(module: &mut Module, outline: &Outline) -> Result<(), Diagnostic> {
-    let mut tainted = HashSet::new();
-    for global in &module.globals {
-        if matches!(opcode(global), Op::TypeImage | Op::TypeSampler)
-            || ids(global).chain(global.result_type).any(|id| tainted.contains(&id))
-        {
-            tainted.extend(global.result_id);
-        }
-    }
-    let (mut line, mut first) = (1, None::<usize>);
-    for instruction in module.instructions().filter(|_| !tainted.is_empty()) {
-        line = stated_line(instruction).unwrap_or(line);
-        if opcode(instruction) != Op::Function && ids(instruction).any(|id| tainted.contains(&id)) {
-            first = Some(first.map_or(line, |first| first.min(line)));
-        }
-    }
-    first.map_or(Ok(()), |line| Err(at_line(no_textures(), outline, line)))
-}
+use crate::glsl::knob::Scalar;
 
 pub fn operations(module: &mut Module) {
     module.each_function(|module, function| {

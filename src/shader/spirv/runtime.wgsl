@@ -71,6 +71,45 @@ fn picture(@builtin(position) position: vec4f) -> @location(0) vec4f {
     return with_halt(color.rgb);
 }
 
+// What a pass that is read again writes. Only one with loops has the second target.
+struct Stored { @location(0) color: vec4f, @location(1) halt: vec4f }
+
+@fragment
+fn store(@builtin(position) position: vec4f) -> Stored {
+    place = position.xy;
+    learner();
+    return Stored(color, with_halt(vec3f(0.0)));
+}
+
+// In a buffer, a discarded pixel keeps what it held.
+@fragment
+fn store_or_keep(@builtin(position) position: vec4f) -> Stored {
+    place = position.xy;
+    learner();
+    if is_discarded & (halted == 0u) { discard; }
+    return Stored(color, with_halt(vec3f(0.0)));
+}
+
+// ---- Textures
+
+fn zero_outside_flat(texel: vec4f, at: vec2i, size: vec2i) -> vec4f {
+    return select(vec4f(0.0), texel, all(vec2u(at) < vec2u(size)));
+}
+
+fn zero_outside_volume(texel: vec4f, at: vec3i, size: vec3i) -> vec4f {
+    return select(vec4f(0.0), texel, all(vec3u(at) < vec3u(size)));
+}
+
+// For a device that cannot filter floats: the centre of one of the four texels around a place, and their blend.
+fn corner_near(at: vec2f, size: vec2i, corner: u32) -> vec2f {
+    return (floor(at * vec2f(size) - 0.5) + vec2f(vec2u(corner & 1u, corner >> 1u)) + 0.5) / vec2f(size);
+}
+
+fn blend_corners(at: vec2f, size: vec2i, a: vec4f, b: vec4f, c: vec4f, d: vec4f) -> vec4f {
+    let share = fract(at * vec2f(size) - 0.5);
+    return mix(mix(a, b, share.x), mix(c, d, share.x), share.y);
+}
+
 // ---- `inverse`, as the adjugate over the determinant
 
 fn invert_2_columns(m: mat2x2f) -> mat2x2f {

@@ -11,9 +11,11 @@ use super::{
     code::Code,
     flow::{Roots, loops, prepend},
     module::{Module, id, ids, literal, opcode, stated_line},
+    samplers,
 };
 use crate::{
     glsl::knob::Scalar,
+    project::Dimension,
     shader::{Event, Region, Role, Site, inputs, limits},
 };
 
@@ -71,6 +73,7 @@ impl Tracer {
                         self.value(code, place, line, Role::Returned, "return".into(), id(instruction, 0));
                     }
                     code.push(instruction.clone());
+                    self.read(code, place, line, instruction);
                     let (pointer, variable) = (id(instruction, 0), roots.get(id(instruction, 0)));
                     if opcode(instruction) == Op::Store
                         && is_learners(code.module, variable)
@@ -121,11 +124,43 @@ impl Tracer {
         let size = code.module.scalar_count(pointee.unwrap_or(code.module.type_of(value)));
         // An array that is only handed on has been recorded where it was set.
         let most = if role == Role::Assigned { limits::TRACED_SCALARS } else { HANDED_SCALARS };
-        if !(1..=self.last_line).contains(&line) || size > most {
+        let is_sampler = code.module.sampler_types.contains_key(&pointee.unwrap_or(code.module.type_of(value)));
+        if !(1..=self.last_line).contains(&line) || size > most || is_sampler {
             return;
         }
         let value = if pointee.is_some() { code.load(value) } else { value };
-        let (uint, scalars) = (code.module.shaped(Scalar::Uint, 1), code.scalars(value));
+        let scalars = code.scalars(value);
+        self.numbers(code, place, line, role, name, scalars);
+    }
+
+    /// Records where an instruction read a flat texture, if it did.
+    fn read(&mut self, code: &mut Code, place: Place, line: usize, instruction: &Instruction) {
+        let reads =
+            matches!(opcode(instruction), Op::ImageFetch | Op::ImageSampleImplicitLod | Op::ImageSampleExplicitLod);
+        let is_flat =
+            || code.module.sampler_types.get(&code.module.type_of(id(instruction, 0))) == Some(&Dimension::Flat);
+        if reads && is_flat() {
+            let offset = samplers::offset(code.module, instruction).map_or([0; 2], |offset| {
+                let part =
+                    |index| code.module.definition(offset).and_then(|whole| code.module.constant(id(whole, index)));
+                [0, 1].map(|index| part(index).unwrap_or(0).cast_signed())
+            });
+            let values = [id(instruction, 0), id(instruction, 1), instruction.result_id.unwrap_or(0)];
+            let scalars = values.into_iter().flat_map(|value| code.scalars(value)).collect();
+            self.numbers(code, place, line, Role::Read { offset }, String::new(), scalars);
+        }
+    }
+
+    fn numbers(
+        &mut self,
+        code: &mut Code,
+        place: Place,
+        line: usize,
+        role: Role,
+        name: String,
+        scalars: Vec<(Word, Scalar)>,
+    ) {
+        let uint = code.module.shaped(Scalar::Uint, 1);
         let as_bits = |&(number, scalar): &(Word, Scalar)| match scalar {
             Scalar::Uint => number,
             Scalar::Float | Scalar::Int => code.value(Op::Bitcast, uint, &[number]),
@@ -141,7 +176,7 @@ impl Tracer {
 
     fn record(&mut self, code: &mut Code, place: Place, line: usize, event: Event, bits: &[Word]) {
         let (site, zero) = (code.module.index(self.sites.len()), code.module.index(0));
-        self.sites.push(Site { line, region: place.region, between_passes: place.between_passes, event });
+        self.sites.push(Site { file: None, line, region: place.region, between_passes: place.between_passes, event });
         for chunk in bits.chunks(4).chain(bits.is_empty().then_some(bits)) {
             let (entry, width) = (code.four(Scalar::Uint, chunk, zero), code.module.index(chunk.len()));
             code.call("record", None, &[site, entry, width]);

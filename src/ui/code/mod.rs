@@ -134,8 +134,8 @@ impl Editor {
             return None;
         }
         let shows_diff = study.preferences().diff || solution.is_some();
-        let before = page.before.as_ref().filter(|_| shows_diff).map(|before| &before.text);
-        let id = Id::unique((&page.lesson_key, &page.step().id, page.sheet as u8, solution.is_some()));
+        let before = page.before_text.as_ref().filter(|_| shows_diff);
+        let id = Id::unique((&page.lesson_key, &page.step().id, &page.sheet, solution.is_some()));
         if self.showing.replace((id, shows_diff)) != Some((id, shows_diff)) {
             (self.follows, self.is_unfolded, self.selection) = (true, false, 0..0);
             let todo = page
@@ -145,7 +145,7 @@ impl Editor {
                 .map(|exercise| changes(&exercise.goal.text, text));
             self.workplace = todo.and_then(|lines| lines.iter().position(|line| line.change != Change::Same));
         }
-        self.diff.update(page.before.as_ref().map(|before| &before.text), text, before.is_some());
+        self.diff.update(page.before_text.as_ref(), text, before.is_some());
 
         Some(Subject { id, text, is_solution: solution.is_some() })
     }

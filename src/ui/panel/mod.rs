@@ -4,6 +4,7 @@ mod header;
 mod problems;
 mod prose;
 mod sliders;
+mod tabs;
 mod tools;
 mod track;
 
@@ -65,6 +66,9 @@ impl SidePanel {
             if is_lesson && is_wide {
                 self.prose.show(ui, cx);
             }
+            if is_wide {
+                tabs::show(ui, cx);
+            }
             ui.with_layout(Layout::bottom_up(Align::Min), |ui| {
                 problems::show(ui, cx);
                 let rest = egui::UiBuilder::new().max_rect(ui.available_rect_before_wrap());
@@ -84,6 +88,7 @@ impl SidePanel {
             if !cx.study.lesson().is_bare {
                 self.prose.show(ui, cx);
             }
+            tabs::show(ui, cx);
             self.editor.show_whole(ui, cx, height);
             tools::show(ui, cx);
         });

@@ -71,7 +71,7 @@ fn question(ui: &mut Ui, cx: &mut Cx, words: &str, answers: [(&str, Command); 2]
     });
 }
 
-fn problem(ui: &mut Ui, cx: &mut Cx, found @ Problem { diagnostic, text, check }: &Problem) {
+fn problem(ui: &mut Ui, cx: &mut Cx, found @ Problem { diagnostic, text, elsewhere, check }: &Problem) {
     let colors = palette(ui);
     let color = if diagnostic.is_error() { colors.bad } else { colors.warning };
     card(ui, color, |ui| {
@@ -79,14 +79,19 @@ fn problem(ui: &mut Ui, cx: &mut Cx, found @ Problem { diagnostic, text, check }
         ui.horizontal(|ui| {
             ui.label(egui::RichText::new(found.heading()).font(crate::ui::theme::bold(13.0)).color(color));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                if let Some(fix) = &diagnostic.fix
-                    && ui.button("Fix it").clicked()
+                if let Some(name) = elsewhere {
+                    if ui.button("Go there").clicked() {
+                        cx.open_tab(name);
+                    }
+                } else if let Some(fix) = &diagnostic.fix
+                    && ui.button(if fix.text.contains("stock:") { "Bind a picture" } else { "Fix it" }).clicked()
                     && *text == cx.study.page().sketch.text
                 {
                     cx.send(Command::Edit(fix.applied_to(text), Stroke::Whole));
                 }
-                if cx.study.progress().bars(text) && ui.button("Try again").clicked() {
-                    cx.send(Command::Forgive(text.clone()));
+                let whole = cx.study.page().sketch.whole_text();
+                if cx.study.progress().bars(&whole) && ui.button("Try again").clicked() {
+                    cx.send(Command::Forgive(whole));
                 }
                 let is_marked = cx.view.marked_check == *check;
                 if check.is_some()

@@ -84,7 +84,11 @@ fn help_buttons(ui: &mut Ui, cx: &mut Cx, seen: usize, hints: usize) {
             cx.send(Command::ShowSolution(false));
         }
         if let Some(exercise) = cx.study.page().exercise.as_ref().filter(|_| ui.button("Use the solution").clicked()) {
-            cx.send(Command::Edit(exercise.goal.text.to_string(), Stroke::Whole));
+            let others = exercise.goal.files().into_iter().filter(|file| file.0 != exercise.goal.file_name());
+            for (name, text) in others.chain([(exercise.goal.file_name(), &exercise.goal.text)]) {
+                cx.send(Command::OpenTab(name.into()));
+                cx.send(Command::Edit(text.to_string(), Stroke::Whole));
+            }
             cx.send(Command::ShowSolution(false));
         }
         return;

@@ -31,16 +31,20 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
             if cx.view.form == Form::Wide && quiet(ui, "Save as…", "Save the code to a new file").clicked() {
                 cx.view.dialog = Some(Dialog::save(cx, Export::Code));
             }
-            if study.lesson().is_bare
+            if study.lesson().is_editable()
                 && ui
-                    .add_enabled_ui(page.is_edited, |ui| quiet(ui, "Save", "Write the code to its file"))
+                    .add_enabled_ui(page.is_edited || (page.has_drafts && study.lesson().is_shadertoy), |ui| {
+                        quiet(ui, "Save", "Write the code to its file")
+                    })
                     .inner
                     .clicked()
             {
                 cx.actions.push(Action::Save);
             }
             copy(ui, &page.sketch.text);
-            if page.sketch != page.written && quiet(ui, "Reset", "Back to the step's own code").clicked() {
+            if (page.sketch.text != page.written.text || (page.sketch.within.is_none() && page.sketch != page.written))
+                && quiet(ui, "Reset", "Back to the step's own code").clicked()
+            {
                 cx.send(Command::ResetCode);
             }
             if study.can_undo() && quiet(ui, "Undo", "Ctrl+Z").clicked() {

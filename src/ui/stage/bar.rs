@@ -16,7 +16,8 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
     ui.spacing_mut().item_spacing.x = 2.0;
     let ways_width = if page.exercise.is_some() { 350.0 } else { 205.0 };
     let moves = cx.sight.moves(compare != Compare::Off) || cx.sight.has_stopped();
-    let ways_fit = ui.available_width() >= ways_width + if moves { 95.0 } else { 0.0 };
+    let ways_fit =
+        ui.available_width() >= ways_width + if moves { if page.has_memory() { 150.0 } else { 95.0 } } else { 0.0 };
     if moves {
         clock(ui, cx, ui.available_width() - if ways_fit { ways_width } else { 55.0 });
     }
@@ -67,7 +68,13 @@ fn clock(ui: &mut Ui, cx: &mut Cx, width: f32) {
     if sign(ui, "↺", "Restart").clicked() {
         cx.set_clock(|clock| clock.set(0.0));
     }
-    let (mut seconds, rest) = (clock.seconds(), width - 160.0);
+    let has_memory = cx.study.page().has_memory();
+    for (arrow, name, frames) in [("‹", "One frame back", -1), ("›", "One frame on", 1)] {
+        if has_memory && sign(ui, arrow, name).clicked() {
+            cx.step_frames(frames);
+        }
+    }
+    let (mut seconds, rest) = (clock.seconds(), width - if has_memory { 250.0 } else { 160.0 });
     if rest < 30.0 {
         return;
     }
@@ -88,5 +95,9 @@ fn clock(ui: &mut Ui, cx: &mut Cx, width: f32) {
         });
     }
     ui.add_space(6.0);
-    ui.label(RichText::new(format!("{seconds:.1} s")).monospace().weak());
+    ui.label(
+        RichText::new(if has_memory { format!("frame {}", clock.frame) } else { format!("{seconds:.1} s") })
+            .monospace()
+            .weak(),
+    );
 }

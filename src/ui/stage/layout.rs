@@ -2,6 +2,7 @@
 
 use egui::{Rect, Vec2, emath::GuiRounding, vec2};
 
+use super::Source;
 use crate::{
     gpu::{Axis, MAX_SIDE, Size},
     study::Page,
@@ -12,6 +13,7 @@ use crate::{
 };
 
 const VERDICT_HEIGHT: f32 = 52.0;
+const STRIP_HEIGHT: f32 = 126.0;
 const CAPTION_HEIGHT: f32 = 22.0;
 
 pub struct Layout {
@@ -21,6 +23,8 @@ pub struct Layout {
     /// As wide as the picture under it, or as tall beside it.
     pub plot: Option<Rect>,
     pub verdict: Option<Rect>,
+    /// For a project's buffers and images.
+    pub strip: Option<Rect>,
     /// In physical pixels.
     pub canvas: Size,
 }
@@ -32,6 +36,10 @@ impl Layout {
         let verdict = page.exercise.as_ref().map(|_| {
             room.min.y += VERDICT_HEIGHT + gap + if room.width() < 330.0 { 34.0 } else { 0.0 };
             view.stage.with_max_y(room.top() - gap)
+        });
+        let strip = (!Source::all(&page.sketch).is_empty()).then(|| {
+            room.max.y -= gap + if is_wide { STRIP_HEIGHT } else { STRIP_HEIGHT * 0.6 };
+            view.stage.with_min_y(room.bottom() + gap)
         });
         let (axis, is_beside) = (view.plot(page), view.compare(page) == Compare::Beside);
         let plot = match axis {
@@ -60,7 +68,7 @@ impl Layout {
             Axis::Row => picture.with_min_y(picture.bottom() + gap).with_max_y(picture.bottom() + plot.y),
             Axis::Column => picture.with_min_x(picture.right() + gap).with_max_x(picture.right() + plot.x),
         });
-        Self { picture, beside, plot, verdict, canvas: view.hosting.canvas.unwrap_or(pixels) }
+        Self { picture, beside, plot, verdict, strip, canvas: view.hosting.canvas.unwrap_or(pixels) }
     }
 
     /// The centre of a canvas pixel on the screen.

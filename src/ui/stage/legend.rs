@@ -3,6 +3,7 @@
 
 use egui::{Color32, Frame, Rect, RichText, Sense, Stroke, Ui, UiBuilder, vec2};
 
+use super::Source;
 use crate::ui::{
     state::Cx,
     theme::{self, palette},
@@ -39,7 +40,12 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, picture: Rect) {
         (Some(watch), None) => {
             format!("Showing `{}`", watch.expression.split_whitespace().collect::<Vec<_>>().join(" "))
         }
-        (None, None) => "Hatched where the maths is undefined".into(),
+        (None, None) => {
+            match cx.view.viewed.and_then(|index| Source::all(&cx.study.page().sketch).into_iter().nth(index)) {
+                Some(source) if cx.view.marked_check.is_none() => format!("Showing {}", source.label),
+                _ => "Hatched where the maths is undefined".into(),
+            }
+        }
     };
     let ui = &mut ui.new_child(UiBuilder::new().max_rect(picture.shrink(8.0)));
     let frame = Frame::new()
@@ -52,11 +58,11 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, picture: Rect) {
         ui.spacing_mut().interact_size.y = 20.0;
         ui.horizontal(|ui| {
             if widgets::sign(ui, "×", "Back to the picture (Esc)").clicked() {
-                (cx.view.selected, cx.view.marked_check) = (None, None);
+                (cx.view.selected, cx.view.marked_check, cx.view.viewed) = Default::default();
             }
             ui.add(egui::Label::new(widgets::with_code(ui, &words, colors.text)).truncate());
         });
-        if cx.view.selected.is_some() && !overlay.has_failed() {
+        if (cx.view.selected.is_some() || cx.view.marked_check.is_none()) && !overlay.has_failed() {
             ui.horizontal_wrapped(|ui| KEY.iter().for_each(|entry| key(ui, entry)));
             let width = cx.sight.findings.plots[0]
                 .as_ref()

@@ -6,9 +6,12 @@ mod layout;
 mod legend;
 mod plot;
 mod pointer;
+mod reads;
+mod sources;
 
 use egui::{Align2, Color32, FontId, Pos2, Rect, Stroke, StrokeKind, Ui, UiBuilder, vec2};
 pub use layout::Layout;
+pub use sources::{Source, THUMBNAIL_HEIGHT};
 
 use super::{
     form::Form,
@@ -28,6 +31,9 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
     pointer::mark(ui, cx, &layout);
     if let Some(rect) = layout.plot {
         plot::show(ui, cx, rect, layout.beside);
+    }
+    if let Some(rect) = layout.strip {
+        sources::show(ui, cx, rect, &layout);
     }
     legend::show(ui, cx, layout.picture);
     banners::show(ui, cx, &layout);
@@ -98,7 +104,15 @@ fn pictures(ui: &Ui, cx: &Cx, layout: &Layout) {
             widgets::describe(ui, words, name, name);
         }
     }
-    if own.is_none() {
+    if sight.reads_keys() {
+        let words = if cx.view.picture_has_keys {
+            "Keys go to the shader · Esc takes them back"
+        } else {
+            "Click, or press K, to give it the keyboard"
+        };
+        tag(ui, rect.right_bottom() - inset, Align2::RIGHT_BOTTOM, words);
+    }
+    if own.is_none() && sight.replaying.is_none() {
         let words = if sight.has_failed() { "No picture yet: see the error under the code." } else { "Compiling…" };
         let words = ui.painter().layout(words.into(), FontId::proportional(14.0), colors.weak, rect.width() - 24.0);
         ui.painter().galley(rect.center() - words.size() / 2.0, words, colors.weak);
@@ -110,6 +124,8 @@ fn pictures(ui: &Ui, cx: &Cx, layout: &Layout) {
             Align2::CENTER_BOTTOM,
             "Stale: the last picture that worked",
         );
+    } else if let Some(frame) = sight.replaying {
+        tag(ui, rect.center(), Align2::CENTER_CENTER, &format!("Replaying: frame {frame} of {}", cx.study.clock.frame));
     } else if sight.is_compiling {
         ui.painter().rect_filled(rect, 0, Color32::from_black_alpha(110));
         tag(ui, rect.center(), Align2::CENTER_CENTER, "Compiling…");

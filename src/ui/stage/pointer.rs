@@ -39,6 +39,11 @@ pub fn read(ui: &Ui, cx: &mut Cx, layout: &Layout) {
         ui.ctx().request_repaint();
     }
 
+    if response.is_pointer_button_down_on() || response.clicked() {
+        view.picture_has_keys = cx.sight.reads_keys();
+    } else if ui.input(|input| input.pointer.any_pressed()) {
+        view.picture_has_keys = false;
+    }
     if response.clicked() && view.inspects {
         let pinned = view.pin.and(view.pixel(page, layout.canvas)).map(|pixel| layout.position(pixel));
         let is_on_pin =
@@ -93,7 +98,11 @@ pub fn mark(ui: &Ui, cx: &mut Cx, layout: &Layout) {
     } else {
         String::new()
     };
-    let words = format!("      {place}{color}{cut}");
+    let stored = page.sketch.within.as_ref().filter(|within| within.tab.pass + 1 < within.project.passes.len());
+    let pass = stored.map_or(String::new(), |within| {
+        format!("{}: ", crate::project::label(&within.project.passes[within.tab.pass].name))
+    });
+    let words = format!("      {place}{pass}{color}{cut}");
     // The tag keeps out of the way of the pixel.
     let (corner, anchor) = if at.y > rect.bottom() - 48.0 {
         (rect.left_top() + vec2(8.0, 40.0), Align2::LEFT_TOP)

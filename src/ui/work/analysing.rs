@@ -33,7 +33,7 @@ fn scan(engine: &Engine, scene: &Scene, pace: Pace) -> Vec<Doubt> {
     let doubts = run(engine, scene, |gpu, shot| {
         let doubt = |finding: Finding| Doubt {
             check: finding.check,
-            warning: engine::undefined_maths(&shot.program, &finding, &scene.sketch.text),
+            warning: engine::undefined_maths(shot, &finding, &scene.sketch),
         };
         Ok(gpu.scan(shot, pace)?.into_iter().map(doubt).collect())
     });
@@ -50,7 +50,7 @@ impl Analysing {
             outbox.send(engine, Report::Found(order.subject.clone(), answer), None);
         };
         if let Some(question @ (scene, pixel)) = open(&order.probe, &before.probe) {
-            let trace = run(engine, scene, |gpu, shot| gpu.trace(shot, *pixel, TO_THE_END));
+            let trace = engine.trace(&scene.sketch, scene.canvas, &scene.inputs, *pixel);
             send(Answer::Probe(Arc::new((question.clone(), trace))));
         }
         if order.scan.is_none() && before.scan.is_some() {

@@ -15,7 +15,7 @@ pub use analyst::Analyst;
 pub use painter::{Gallery, Painter, Painting};
 pub use protocol::{
     Analysis, Answer, Delivery, Doubt, Findings, Hook, Numbered, Order, Pictures, Plotted, Report, Role, Scene,
-    Thumbnail, Traits,
+    Thumbnail,
 };
 pub use routine::{Outbox, Routine};
 pub use worker::{Link, Start, Worker};

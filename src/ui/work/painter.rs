@@ -4,10 +4,14 @@ use std::{collections::HashMap, sync::Arc};
 
 use super::{
     Services,
-    protocol::{Hook, Order, Pictures, Report, Scene, Thumbnail, Traits},
+    protocol::{Findings, Hook, Order, Pictures, Report, Scene, Thumbnail},
     worker::Worker,
 };
-use crate::{diagnostic::Diagnostic, engine::Problems, study::progress::Progress};
+use crate::{
+    diagnostic::Diagnostic,
+    engine::{Problems, Sketch, Traits},
+    study::progress::Progress,
+};
 
 pub struct Painting {
     /// What was last asked for.
@@ -38,6 +42,8 @@ pub struct Gallery {
     pub paintings: HashMap<Hook, Arc<Painting>>,
     /// By lesson; no texture for a shader that does not draw.
     pub thumbnails: HashMap<String, (Thumbnail, Option<egui::TextureHandle>)>,
+    /// The frame that a replay has got to, while one is under way.
+    pub replaying: Option<u32>,
 }
 
 pub struct Painter {
@@ -57,9 +63,10 @@ impl Painter {
 
     /// Takes out of an order all code that keeps losing the device, and hangs an error in its place.
     fn withhold(&mut self, pictures: &mut Pictures, progress: &Progress) {
-        pictures.thumbnails.retain(|thumbnail| !progress.bars(&thumbnail.sketch.text));
-        pictures.ahead.retain(|(_, scene)| !progress.bars(&scene.sketch.text));
-        for (hook, scene) in pictures.shown.extract_if(.., |(_, scene)| progress.bars(&scene.sketch.text)) {
+        let is_barred = |sketch: &Sketch| !progress.losses.is_empty() && progress.bars(&sketch.whole_text());
+        pictures.thumbnails.retain(|thumbnail| !is_barred(&thumbnail.sketch));
+        pictures.ahead.retain(|(_, scene)| !is_barred(&scene.sketch));
+        for (hook, scene) in pictures.shown.extract_if(.., |(_, scene)| is_barred(&scene.sketch)) {
             if self.gallery.paintings.get(&hook).is_none_or(|old| !old.has_failed() || old.scene.sketch != scene.sketch)
             {
                 let problem = Diagnostic::error(
@@ -75,7 +82,7 @@ impl Painter {
     pub fn order(&mut self, mut pictures: Pictures, progress: &Progress) {
         self.shown = pictures.shown.iter().map(|(hook, _)| hook.clone()).collect();
         self.withhold(&mut pictures, progress);
-        let Gallery { paintings, thumbnails } = &mut self.gallery;
+        let Gallery { paintings, thumbnails, .. } = &mut self.gallery;
         // The thumbnails of a large course would fill the memory, so only those in view are kept.
         if thumbnails.len() > 64 {
             thumbnails.retain(|lesson, _| pictures.thumbnails.iter().any(|shown| shown.lesson == *lesson));
@@ -102,12 +109,18 @@ impl Painter {
     }
 
     /// Takes in what the worker has finished.
-    pub fn collect(&mut self) {
+    pub fn collect(&mut self, findings: &mut Findings) {
         while let Some((report, texture)) = self.worker.receive() {
             match report {
                 Report::Painted { hook, scene, problems, traits, kept } => {
+                    self.gallery.replaying = None;
                     self.hang(hook, scene, problems, traits.zip(texture));
                     self.gallery.paintings.retain(|hook, _| kept.contains(hook) || self.shown.contains(hook));
+                }
+                Report::Replaying(frame) => self.gallery.replaying = Some(frame),
+                Report::Found(subject, answer) => {
+                    findings.turn_to(&subject);
+                    findings.note(answer);
                 }
                 Report::Thumbnail(wanted, picture) => {
                     let texture = picture.map(|picture| {

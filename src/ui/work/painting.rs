@@ -5,13 +5,13 @@ use std::{collections::VecDeque, num::NonZeroUsize, time::Duration};
 use lru::LruCache;
 
 use super::{
-    protocol::{Hook, Pictures, Report, Scene, Thumbnail, Traits},
+    analysing::Analysing,
+    protocol::{Hook, Pictures, Report, Role, Scene, Thumbnail},
     routine::{Outbox, Step},
 };
 use crate::{
-    engine::{self, Engine, Problems},
-    gpu::{Drawing, Fault, Inputs, Shot, View},
-    shader::inputs::Known,
+    engine::{self, Engine, Problems, Traits},
+    gpu::{Drawing, Fault, Inputs, View},
 };
 
 /// The step in view, both of its neighbours, and their goals or parents.
@@ -20,13 +20,15 @@ const KEPT_PICTURES: NonZeroUsize = NonZeroUsize::new(7).unwrap();
 const KEPT_THUMBNAILS: usize = 8;
 /// A picture that takes longer is first drawn coarsely, in about half this time.
 const SLOW: Duration = Duration::from_millis(80);
+/// A long replay says how far it has got this often.
+const REPLAY_TIME: Duration = Duration::from_millis(100);
 const COARSEST: u32 = 32;
 
 /// A picture that the window has been sent.
 struct Sent {
     scene: Scene,
     /// Nothing if it did not draw.
-    shot: Option<Shot>,
+    traits: Option<Traits>,
     is_coarse: bool,
 }
 
@@ -36,20 +38,20 @@ impl Sent {
         let own = &self.scene;
         own.sketch == scene.sketch
             && (&own.variant, own.canvas, own.marked_check) == (&scene.variant, scene.canvas, scene.marked_check)
-            && match &self.shot {
-                Some(shot) => scene.sketch.shot(shot.program.clone(), scene.canvas, &scene.inputs) == *shot,
+            && match self.traits {
+                Some(traits) => traits.of_interest(&own.inputs) == traits.of_interest(&scene.inputs),
                 None => own.inputs.time <= scene.inputs.time,
             }
     }
 }
 
-type Drawn = Result<(Shot, wgpu::Texture), Problems>;
+type Drawn = Result<wgpu::Texture, Problems>;
 
 pub(super) struct Painting {
     sent: LruCache<Hook, Sent>,
     thumbnails: VecDeque<Thumbnail>,
     /// A slow picture that is being drawn in full, a band at each step.
-    sharpening: Option<(Shot, View, Drawing)>,
+    sharpening: Option<(Scene, Drawing)>,
 }
 
 impl Default for Painting {
@@ -59,14 +61,27 @@ impl Default for Painting {
 }
 
 impl Painting {
-    pub fn step(&mut self, engine: &Engine, order: &Pictures, outbox: &dyn Outbox) -> Step {
+    pub fn step(&mut self, engine: &Engine, order: &Pictures, analysing: &mut Analysing, outbox: &dyn Outbox) -> Step {
         let mut worked = Step::Done;
+        self.sent.resize(
+            KEPT_PICTURES
+                .saturating_add(order.shown.iter().filter(|(hook, _)| matches!(hook.role, Role::Source(_))).count()),
+        );
         for (hook, scene) in &order.shown {
             if self.sent.get(hook).is_none_or(|sent| !sent.is_of(scene)) {
-                self.send(engine, hook, scene, quickly(engine, scene), outbox);
+                let reached =
+                    scene.inputs.run.map(|_| engine.catch_up(&scene.sketch, scene.canvas, &scene.inputs, REPLAY_TIME));
+                match reached.transpose() {
+                    Ok(Some(frame)) if frame < scene.inputs.nearest_frame() => {
+                        outbox.send(engine, Report::Replaying(frame), None);
+                        return Step::Worked;
+                    }
+                    played => self.send(engine, hook, scene, played.and_then(|_| quickly(engine, scene)), outbox),
+                }
                 worked = Step::Worked;
             }
         }
+        order.analysis.iter().for_each(|analysis| _ = analysing.step(engine, analysis, outbox));
         // A playing shader always has a new order, and still gets one neighbour ready between two frames.
         if worked == Step::Worked && !order.is_moving {
             return worked;
@@ -99,17 +114,17 @@ impl Painting {
     }
 
     fn send(&mut self, engine: &Engine, hook: &Hook, scene: &Scene, drawn: Drawn, outbox: &dyn Outbox) {
-        let (shot, texture, problems) = match drawn {
-            Ok((shot, texture)) => (Some(shot.clone()), Some(texture), scene.sketch.warnings(&shot.program)),
+        let is_main = hook.role == Role::Main;
+        let (traits, texture, problems) = match drawn {
+            Ok(texture) => {
+                let warnings = is_main.then(|| engine.warnings(&scene.sketch).ok()).flatten().unwrap_or_default();
+                (Some(engine.traits(&scene.sketch).unwrap_or_default()), Some(texture), warnings)
+            }
             Err(errors) => (None, None, errors),
         };
-        let traits = shot.as_ref().map(|shot| Traits {
-            follows_clock: shot.program.reads(Known::follows_clock),
-            follows_mouse: shot.program.reads(Known::follows_mouse),
-            can_be_undefined: shot.program.compiled.can_be_undefined,
-        });
-        let is_coarse = texture.as_ref().is_some_and(|texture| [texture.width(), texture.height()] != scene.canvas);
-        self.sent.push(hook.clone(), Sent { scene: scene.clone(), shot, is_coarse });
+        let is_coarse = scene.coarseness == 1
+            && texture.as_ref().is_some_and(|texture| [texture.width(), texture.height()] != scene.canvas);
+        self.sent.push(hook.clone(), Sent { scene: scene.clone(), traits, is_coarse });
         let kept = self.sent.iter().map(|(hook, _)| hook.clone()).collect();
         outbox.send(
             engine,
@@ -119,16 +134,16 @@ impl Painting {
     }
 
     /// Draws one more band of the full picture, and returns it once it is whole.
-    fn sharpen(&mut self, engine: &Engine, scene: &Scene) -> Result<Option<(Shot, wgpu::Texture)>, Problems> {
+    fn sharpen(&mut self, engine: &Engine, scene: &Scene) -> Result<Option<wgpu::Texture>, Problems> {
         let shot = engine.shot(&scene.sketch, &scene.variant, scene.canvas, &scene.inputs)?;
         let view = View { marked_check: scene.marked_check, ..View::EXACT };
-        let begun = self.sharpening.take().filter(|(old_shot, old_view, _)| (old_shot, old_view) == (&shot, &view));
+        let begun = self.sharpening.take().filter(|(old, _)| old == scene);
         engine.run(&scene.sketch, |gpu| {
             let mut drawing = begun.map_or_else(|| gpu.begin_picture(&shot, view), |(.., drawing)| Ok(drawing))?;
             if drawing.advance(gpu)?.is_none() {
-                return Ok(Some((shot, drawing.texture)));
+                return Ok(Some(drawing.texture));
             }
-            self.sharpening = Some((shot, view, drawing));
+            self.sharpening = Some((scene.clone(), drawing));
             Ok(None)
         })
     }
@@ -137,17 +152,17 @@ impl Painting {
 /// The picture at once, coarsely if need be.
 fn quickly(engine: &Engine, scene: &Scene) -> Drawn {
     let (shot, gpu) = (engine.shot(&scene.sketch, &scene.variant, scene.canvas, &scene.inputs)?, engine.gpu()?);
-    let mut least = 1;
+    let mut least = scene.coarseness.min(COARSEST);
     loop {
         let needed = shot.program.time_for(scene.canvas[0] * scene.canvas[1]).filter(|&needed| needed > SLOW);
         let coarseness = needed.map_or(1, |needed| (2.0 * needed.div_duration_f32(SLOW)).sqrt().ceil() as u32);
         let view =
             View { coarseness: coarseness.clamp(least, COARSEST), marked_check: scene.marked_check, ..View::EXACT };
         match gpu.texture(&shot, view, &|left| left < 2 * SLOW || view.coarseness == COARSEST) {
-            Ok(texture) => return Ok((shot, texture)),
+            Ok(texture) => return Ok(texture),
             // It proved slower than was known.
             Err(Fault::Cancelled) => least = view.coarseness + 1,
-            Err(fault) => return Err(engine::explain(&fault, &scene.sketch.text).into()),
+            Err(fault) => return Err(engine::explain(&fault, &scene.sketch).into()),
         }
     }
 }

@@ -7,10 +7,11 @@ use serde::{Deserialize, Serialize};
 use crate::{
     diagnostic::Diagnostic,
     engine::{
-        Problems, Sketch,
+        Problems, Sketch, Traits,
         grade::{Task, Verdict},
     },
     gpu::{Axis, Inputs, Picture, Sample, Size, Trace},
+    project::Blob,
     shader::Variant,
 };
 
@@ -24,6 +25,8 @@ pub struct Scene {
     pub canvas: Size,
     pub inputs: Inputs,
     pub marked_check: Option<usize>,
+    /// The side, in canvas pixels, that one of its pixels stands for.
+    pub coarseness: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -33,6 +36,8 @@ pub enum Role {
     Other,
     /// A watched value, or the pixels of a warning.
     Overlay,
+    /// The thumbnail of one of a project's buffers and images.
+    Source(usize),
 }
 
 /// Where a picture hangs. A newer one takes the place of the older.
@@ -55,6 +60,8 @@ pub struct Pictures {
     pub shown: Vec<(Hook, Scene)>,
     pub ahead: Vec<(Hook, Scene)>,
     pub thumbnails: Vec<Thumbnail>,
+    /// Questions about a project with buffers, which only the worker that has those can answer.
+    pub analysis: Option<Box<Analysis>>,
     /// Whether another order follows at once, as while a shader plays.
     pub is_moving: bool,
 }
@@ -83,6 +90,20 @@ pub enum Order {
 }
 
 impl Order {
+    pub fn images(&self) -> impl Iterator<Item = &Blob> {
+        let mut sketches = self.urgent();
+        if let Self::Paint(pictures) = self {
+            sketches.extend(
+                pictures
+                    .ahead
+                    .iter()
+                    .map(|(_, scene)| &*scene.sketch)
+                    .chain(pictures.thumbnails.iter().map(|own| &*own.sketch)),
+            );
+        }
+        sketches.into_iter().filter_map(Sketch::project).flat_map(|project| project.images())
+    }
+
     /// The code that the learner is waiting for.
     pub fn urgent(&self) -> Vec<&Sketch> {
         match self {
@@ -95,18 +116,27 @@ impl Order {
     }
 }
 
-#[derive(Serialize, Deserialize)]
-pub struct Numbered {
-    pub number: u64,
-    pub order: Order,
+/// An image with its bytes.
+pub struct Enclosure(pub Blob);
+
+impl Serialize for Enclosure {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(self.0.bytes().unwrap_or_default())
+    }
 }
 
-/// What the window must know of a shader that has drawn.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Traits {
-    pub follows_clock: bool,
-    pub follows_mouse: bool,
-    pub can_be_undefined: bool,
+impl<'de> Deserialize<'de> for Enclosure {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        serde_bytes::ByteBuf::deserialize(deserializer).map(|bytes| Self(Blob::new(&bytes)))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Numbered {
+    /// The images that the worker has asked for. They come first, so that the order's own find their bytes.
+    pub enclosures: Vec<Enclosure>,
+    pub number: u64,
+    pub order: Order,
 }
 
 /// Undefined maths: the index of the failed check, and the warning.
@@ -177,6 +207,10 @@ pub enum Report {
     Thumbnail(Thumbnail, Option<Picture>),
     Found(Hook, Answer),
     Snapshot(Result<Picture, Problems>),
+    /// On the way to a frame, it has got to this one.
+    Replaying(u32),
+    /// It lacks these images, and has dropped the order.
+    Missing(Vec<Blob>),
     /// The device failed over the order in hand, which is dropped.
     DeviceLost,
     /// The order with this number is done.

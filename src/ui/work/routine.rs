@@ -5,7 +5,9 @@ use super::{
     painting::Painting,
     protocol::{Numbered, Order, Report},
 };
-use crate::engine::Engine;
+use crate::{engine::Engine, project::Blob};
+
+const KEPT_IMAGES: usize = 16;
 
 /// A worker's way back to the window.
 pub trait Outbox {
@@ -30,14 +32,21 @@ pub struct Routine {
     order: Option<Numbered>,
     painting: Painting,
     analysing: Analysing,
+    /// The images of the latest orders, whose bytes need not be sent again.
+    images: Vec<Blob>,
 }
 
 impl Routine {
     pub fn new(engine: Engine) -> Self {
-        Self { engine, order: None, painting: Painting::default(), analysing: Analysing::default() }
+        Self { engine, order: None, painting: Painting::default(), analysing: Analysing::default(), images: Vec::new() }
     }
 
     pub fn accept(&mut self, order: Numbered) {
+        for image in order.order.images().filter(|image| image.bytes().is_some()) {
+            self.images.retain(|old| old != image);
+            self.images.push(image.clone());
+        }
+        self.images.drain(..self.images.len().saturating_sub(KEPT_IMAGES.max(order.order.images().count())));
         self.order = Some(order);
     }
 
@@ -47,9 +56,14 @@ impl Routine {
 
     /// Does one piece of the order in hand.
     pub fn step(&mut self, outbox: &dyn Outbox) {
-        let (Some(Numbered { number, order }), engine) = (&self.order, &self.engine) else { return };
+        let (Some(Numbered { number, order, .. }), engine) = (&self.order, &self.engine) else { return };
+        let missing = Vec::from_iter(order.images().filter(|image| image.bytes().is_none()).cloned());
+        if !missing.is_empty() {
+            self.order = None;
+            return outbox.send(engine, Report::Missing(missing), None);
+        }
         let step = match order {
-            Order::Paint(pictures) => self.painting.step(engine, pictures, outbox),
+            Order::Paint(pictures) => self.painting.step(engine, pictures, &mut self.analysing, outbox),
             Order::Analyse(analysis) => self.analysing.step(engine, analysis, outbox),
             Order::Snapshot(scene) => {
                 outbox.send(engine, Report::Snapshot(engine.picture(&scene.sketch, scene.canvas, &scene.inputs)), None);

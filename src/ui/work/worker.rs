@@ -6,7 +6,7 @@ use web_time::Instant;
 
 use super::{
     Services,
-    protocol::{Delivery, Numbered, Order, Report},
+    protocol::{Delivery, Enclosure, Numbered, Order, Report},
 };
 
 /// How long a compile may keep other code waiting. Starting a worker takes a good part of this.
@@ -61,7 +61,7 @@ impl Worker {
         }
         if self.last.as_ref() != Some(&order) {
             self.sent += 1;
-            let numbered = Numbered { number: self.sent, order: order.clone() };
+            let numbered = Numbered { enclosures: Vec::new(), number: self.sent, order: order.clone() };
             self.start().send(numbered);
             self.last = Some(order);
         }
@@ -88,6 +88,18 @@ impl Worker {
                     self.compiling = checksum.map(|checksum| (checksum, Instant::now()))
                 }
                 (Report::Done(number), _) => self.done = number,
+                (Report::Missing(mut images), _) => {
+                    images.sort_by_key(|image| u64::from(image.clone()));
+                    images.dedup();
+                    if let Some(order) = self.last.clone().filter(|_| !self.is_idle()) {
+                        let numbered = Numbered {
+                            enclosures: images.into_iter().map(Enclosure).collect(),
+                            number: self.sent,
+                            order,
+                        };
+                        self.start().send(numbered);
+                    }
+                }
                 (Report::DeviceLost, _) => {
                     self.lost_with = self.suspect();
                     (self.last, self.compiling, self.done) = (None, None, self.sent);
@@ -100,7 +112,7 @@ impl Worker {
     /// The code that the worker is busy with, and so is to blame if the device is lost now.
     pub fn suspect(&self) -> Option<Arc<str>> {
         let order = self.last.as_ref().filter(|_| !self.is_idle());
-        self.lost_with.clone().or_else(|| Some(order?.urgent().first()?.text.clone()))
+        self.lost_with.clone().or_else(|| Some(order?.urgent().first()?.whole_text()))
     }
 
     pub fn is_idle(&self) -> bool {

@@ -1,0 +1,120 @@
+//! The files that a lesson or a shader names, as they were read: images, includes and passes.
+
+use std::{
+    collections::BTreeMap,
+    io::Read,
+    path::{Path, PathBuf},
+};
+
+use super::{Blob, limits::IMAGE_FILE_BYTES};
+use crate::{diagnostic::Diagnostic, files};
+
+/// The start of the name of a file in the folder that `--media` gives.
+pub(super) const MEDIA: &str = "media:";
+
+/// Where its files may be read from.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Reach {
+    /// It has only what it was given, as in a site.
+    #[default]
+    Nowhere,
+    /// A lesson's own folder, so that opening and publishing someone's lesson cannot give away a private file.
+    Inside(PathBuf),
+    /// Anywhere, starting from a shader's folder.
+    From(PathBuf),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Assets {
+    pub reach: Reach,
+    /// By their paths from the folder, with `/` between the parts.
+    pub files: BTreeMap<String, Result<Blob, Diagnostic>>,
+    /// `--media`.
+    pub media: Option<PathBuf>,
+    /// `--texture`: the name of a sampler, and of its file in `files`.
+    pub textures: BTreeMap<String, String>,
+    /// A shader file's own name, by which its passes may read it.
+    pub own_name: String,
+}
+
+pub fn is_image(path: &str) -> bool {
+    matches!(&*files::extension(path.as_ref()), "png" | "jpg" | "jpeg" | "webp" | "gif")
+}
+
+/// The path that `file` means by `written`.
+pub fn beside(file: &str, written: &str) -> String {
+    let written = written.replace('\\', "/");
+    let is_whole = written.starts_with('/') || written.get(1..3) == Some(":/");
+    let folder = file.rsplit_once('/').filter(|_| !is_whole).map(|(folder, _)| folder.split('/'));
+    let mut parts = Vec::new();
+    for part in folder.into_iter().flatten().chain(written.split('/')) {
+        match (part, parts.last()) {
+            (".", _) | ("", Some(_)) => {}
+            ("..", Some(&last)) if !matches!(last, ".." | "") => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}
+
+impl Assets {
+    /// Where a file would be on disk.
+    pub fn path_of(&self, name: &str) -> Option<PathBuf> {
+        match (name.strip_prefix(MEDIA), &self.reach) {
+            (Some(name), _) => Some(self.media.as_ref()?.join(Path::new(name).file_name()?)),
+            (None, Reach::Inside(folder) | Reach::From(folder)) => Some(folder.join(name)),
+            (None, Reach::Nowhere) => None,
+        }
+    }
+
+    /// What a text should call a file that was dropped. One that it could not reach goes by its bare name.
+    pub fn name_for(&self, path: &Path) -> String {
+        let real = |path: &Path| path.join(".").canonicalize().or_else(|_| path.canonicalize()).unwrap_or(path.into());
+        let within = |folder: &Path| real(path).strip_prefix(real(folder)).ok().map(Path::to_owned);
+        let named = match &self.reach {
+            Reach::From(folder) => within(folder).or_else(|| std::path::absolute(path).ok()),
+            Reach::Inside(folder) => within(folder),
+            Reach::Nowhere => None,
+        };
+        named.unwrap_or(path.file_name().unwrap_or_default().into()).to_string_lossy().replace('\\', "/")
+    }
+
+    pub fn read(&self, name: &str) -> Result<Blob, Diagnostic> {
+        let path = self.path_of(name).ok_or_else(|| {
+            Diagnostic::error(format!("there is no file `{name}` here")).hint("drop the file on the window")
+        })?;
+        if let (Reach::Inside(folder), None) = (&self.reach, name.strip_prefix(MEDIA)) {
+            let real = path.canonicalize().ok().zip(folder.join(".").canonicalize().ok());
+            let is_outside = name.starts_with("../") || Path::new(name).has_root();
+            if is_outside || real.is_some_and(|(path, folder)| !path.starts_with(folder)) {
+                let problem = Diagnostic::error(format!(
+                    "`{name}` lies outside the folder of the file that names it, so it is left alone"
+                ));
+                return Err(problem.hint("copy it into that folder"));
+            }
+        }
+        Self::read_path(&path)
+    }
+
+    /// Refuses a shader that reads a file outside its folder. What the command line names is meant to go along.
+    pub fn check_publishable(&self) -> Result<(), Diagnostic> {
+        let Reach::From(folder) = &self.reach else { return Ok(()) };
+        let confined = Self { reach: Reach::Inside(folder.clone()), ..self.clone() };
+        let mut read =
+            self.files.iter().filter(|(name, blob)| blob.is_ok() && self.textures.values().all(|given| given != *name));
+        read.try_for_each(|(name, _)| confined.read(name).map(drop))
+    }
+
+    pub fn read_path(path: &Path) -> Result<Blob, Diagnostic> {
+        let failed = |error: std::io::Error| files::failure("read", path, &error);
+        // A pipe or a device might never end.
+        let (found, mut bytes) = (path.metadata().map_err(failed)?, Vec::new());
+        if !found.is_file() || found.len() > IMAGE_FILE_BYTES {
+            let problem =
+                Diagnostic::error(format!("{} is no file of up to {} MiB", path.display(), IMAGE_FILE_BYTES >> 20));
+            return Err(problem.hint("check that this is the right file"));
+        }
+        std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)).map_err(failed)?;
+        Ok(Blob::new(&bytes))
+    }
+}

@@ -1,0 +1,144 @@
+//! One pass as one text, for the compiler: Common and the includes spliced in, and the way back to each file.
+
+use super::{
+    Dimension, Output, Project,
+    directives::{self, DirectiveKind},
+};
+use crate::diagnostic::{Diagnostic, Edit, Span};
+
+/// A stretch of one file.
+struct Piece {
+    file: usize,
+    /// In the file.
+    bytes: Span,
+    line: usize,
+    /// Where it starts in the unit.
+    unit_start: usize,
+    unit_line: usize,
+}
+
+#[derive(Default)]
+pub struct Unit {
+    pub text: String,
+    lines: usize,
+    pieces: Vec<Piece>,
+}
+
+impl Project {
+    pub fn unit(&self, pass: usize) -> Unit {
+        let (own, mut unit, mut done) = (&self.passes[pass], Unit::default(), Vec::new());
+        let start = directives::after_version(&self.files[own.file].text);
+        unit.copy(self, own.file, 0..start);
+        own.define.iter().for_each(|name| unit.write(&format!("#define {name} 1\n")));
+        if own.output == Output::Cube {
+            unit.write("uniform float shaderstep_face;\n");
+        }
+        // The compiler supplies what is flat.
+        let is_declared = |name: &str| {
+            let declares = |&file: &usize| {
+                directives::samplers(&self.files[file].text).iter().any(|own| own.name == name && own.is_declared)
+            };
+            self.files_of(pass).iter().any(declares)
+        };
+        for (name, channel) in
+            own.channels.iter().filter(|(name, channel)| channel.dimension != Dimension::Flat && !is_declared(name))
+        {
+            unit.write(&format!("uniform {} {name};\n", channel.dimension.sampler_type()));
+        }
+        self.common.into_iter().for_each(|common| unit.splice(self, common, 0, &mut done));
+        unit.splice(self, own.file, start, &mut done);
+        unit
+    }
+}
+
+impl Unit {
+    fn write(&mut self, text: &str) {
+        self.text += text;
+        self.lines += text.matches('\n').count();
+    }
+
+    fn copy(&mut self, project: &Project, file: usize, bytes: Span) {
+        let text = &project.files[file].text;
+        let line = text[..bytes.start].matches('\n').count();
+        self.pieces.push(Piece {
+            file,
+            bytes: bytes.clone(),
+            line,
+            unit_start: self.text.len(),
+            unit_line: self.lines,
+        });
+        self.write(&text[bytes]);
+    }
+
+    /// A file is included once, as in glslViewer.
+    fn splice(&mut self, project: &Project, file: usize, mut from: usize, done: &mut Vec<usize>) {
+        done.push(file);
+        let (text, mut includes) = (&project.files[file].text, project.files[file].includes.iter());
+        for directive in directives::find(text) {
+            self.copy(project, file, from..directive.line.start);
+            from = directive.line.end;
+            let included = (directive.kind == DirectiveKind::Include).then(|| *includes.next()?).flatten();
+            if let Some(included) = included.filter(|included| !done.contains(included)) {
+                self.splice(project, included, 0, done);
+            }
+        }
+        self.copy(project, file, from..text.len());
+        // A file may end in a comment, or in a macro's backslash.
+        self.write("\n\n");
+    }
+
+    /// Where some bytes of a file stand in the unit.
+    pub fn find(&self, file: usize, span: &Span) -> Option<Span> {
+        let holds =
+            |piece: &&Piece| piece.file == file && piece.bytes.start <= span.start && span.end <= piece.bytes.end;
+        let start = self.pieces.iter().find(holds).map(|piece| piece.unit_start + span.start - piece.bytes.start)?;
+        Some(start..start + span.len())
+    }
+
+    /// The file that some bytes of the unit start in, and their place there.
+    fn origin(&self, span: &Span) -> Option<(usize, Span)> {
+        let piece = self.pieces[..self.pieces.partition_point(|piece| piece.unit_start <= span.start)].last()?;
+        let [start, end] =
+            [span.start, span.end].map(|at| (piece.bytes.start + at - piece.unit_start).min(piece.bytes.end));
+        Some((piece.file, start..end))
+    }
+
+    /// The file of one of the unit's lines, and that line's number there. Both count from 1.
+    pub fn origin_of_line(&self, line: usize) -> Option<(usize, usize)> {
+        let piece = self.pieces[..self.pieces.partition_point(|piece| piece.unit_line < line)].last()?;
+        Some((piece.file, piece.line + line - piece.unit_line))
+    }
+
+    /// Moves a problem of the unit into its file. One with no place goes to the pass's own.
+    pub fn place(&self, project: &Project, mut problem: Diagnostic) -> Diagnostic {
+        let origin = problem.span.as_ref().and_then(|span| self.origin(span));
+        let file = origin.as_ref().map_or(self.pieces[0].file, |origin| origin.0);
+        let moved = |fix: Edit| {
+            let (own, span) = self.origin(&fix.span)?;
+            (own == file && span.len() == fix.span.len()).then(|| Edit::new(span, fix.text))
+        };
+        (problem.span, problem.fix) = (origin.map(|origin| origin.1), problem.fix.take().and_then(moved));
+        problem.file = Some((project.files[file].name.clone(), project.files[file].text.clone()));
+        problem.message = self.renumber(project, file, &problem.message);
+        problem.hints = problem.hints.iter().map(|hint| self.renumber(project, file, hint)).collect();
+        problem
+    }
+
+    /// Words that speak of "line 12" of the unit, for a reader of this file.
+    fn renumber(&self, project: &Project, file: usize, words: &str) -> String {
+        let mend = |(index, part): (usize, &str)| {
+            let rest = part.trim_start_matches(|c: char| c.is_ascii_digit());
+            match part[..part.len() - rest.len()]
+                .parse()
+                .ok()
+                .filter(|_| index > 0)
+                .and_then(|line| self.origin_of_line(line))
+            {
+                Some((own, line)) if own == file => format!("{line}{rest}"),
+                Some((own, line)) => format!("{line} of {}{rest}", super::label(&project.files[own].name)),
+                None => part.into(),
+            }
+        };
+        Vec::from_iter(words.split("line ").enumerate().map(mend)).join("line ")
+    }
+}
