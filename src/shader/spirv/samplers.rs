@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use rspirv::{
     dr::{Instruction, Operand},
-    spirv::{Dim, ImageOperands, Op, Word},
+    spirv::{Dim, ImageOperands, Op, StorageClass, Word},
 };
 
 use super::{
@@ -41,7 +41,7 @@ pub fn number(
             problem.span = outline.tokens.iter().find(|token| token.text == name).map(|token| token.span());
             problem.hint("use a `sampler2D`, `samplerCube` or `sampler3D`, by itself or in an array")
         })?;
-        definition.operands.push(Operand::IdRef(value));
+        definition.operands = vec![Operand::StorageClass(StorageClass::Private), Operand::IdRef(value)];
         module.redefine(definition, true);
     }
     if found.len() > SAMPLERS {
