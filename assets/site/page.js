@@ -190,6 +190,8 @@
       },
       newCanvas() {
         const canvas = document.createElement("canvas");
+        // The first to ask decides what the context has. An opaque one is the quickest to put on screen.
+        canvas.getContext("webgl2", { alpha: false, antialias: false, depth: false });
         byId("program").querySelector("canvas")?.remove();
         return byId("program").appendChild(canvas);
       },

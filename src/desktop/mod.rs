@@ -3,7 +3,6 @@
 mod chores;
 mod fonts;
 mod frames;
-mod meshes;
 mod screen;
 #[cfg(target_os = "linux")]
 mod system_theme;

@@ -6,8 +6,7 @@ use egui::epaint::ClippedShape;
 use egui_wgpu::{Renderer, RendererOptions, ScreenDescriptor};
 use winit::{event_loop::ActiveEventLoop, window::Window};
 
-use super::meshes::Meshes;
-use crate::{diagnostic::Diagnostic, gpu::Gpu};
+use crate::{diagnostic::Diagnostic, gpu::Gpu, ui::Meshes};
 
 pub struct Screen {
     pub gpu: Gpu,

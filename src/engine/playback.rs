@@ -159,7 +159,8 @@ impl Playback {
                 self.stores = Stores::like(gpu, shapes, &Stores::default());
             }
             None if self.stores.shapes() != shapes => {
-                (self.stores, self.drawn_with) = (Stores::like(gpu, shapes, &self.stores), None)
+                self.stores = Stores::like(gpu, shapes, &self.stores);
+                self.drawn_with.take_if(|_| self.frame == frame);
             }
             None => {}
         }

@@ -12,7 +12,7 @@ pub enum Kind {
     #[token("/*", block_comment)]
     Comment,
     /// The `#word` that opens a preprocessor line.
-    #[regex(r"#[ \t\u{A0}]*[a-z]*")]
+    #[regex(r"#[ \t\u{A0}]*(iChannel[0-9]*|[a-z]*)")]
     Directive,
     #[regex(r"[A-Za-z_][A-Za-z0-9_]*")]
     Name,

@@ -16,7 +16,7 @@ const HEAD: [&str; 3] = ["format", "summary", "aspect"];
 
 /// Reports faulty keys, and mends the value as far as it can so that they cause no second error.
 pub fn check(value: &mut Spanned<DeValue>, schema: &Schema, problems: &mut Vec<Diagnostic>) {
-    let span = value.span();
+    let (span, schema) = (value.span(), choice(value.get_ref(), schema).unwrap_or(schema));
     match value.get_mut() {
         DeValue::Array(items) => items.iter_mut().for_each(|item| check(item, &schema["items"], problems)),
         DeValue::Table(table) => {
@@ -75,9 +75,17 @@ fn kind(schema: &Schema) -> Option<&str> {
     schema["type"].as_str().or(schema["type"][0].as_str())
 }
 
+/// The form that a value takes, of those that a schema allows.
+fn choice<'a>(value: &DeValue, schema: &'a Schema) -> Option<&'a Schema> {
+    schema["anyOf"].as_array()?.iter().find(|choice| fits(value, choice))
+}
+
 fn fits(value: &DeValue, schema: &Schema) -> bool {
-    if let Some(choices) = schema["anyOf"].as_array() {
-        return choices.iter().any(|choice| fits(value, choice));
+    if schema["anyOf"].is_array() {
+        return choice(value, schema).is_some();
+    }
+    if let Some(words) = schema["enum"].as_array() {
+        return value.as_str().is_some_and(|own| words.iter().any(|word| word == own));
     }
     match (kind(schema), value) {
         (Some("array"), DeValue::Array(items)) => {
@@ -94,6 +102,12 @@ fn fits(value: &DeValue, schema: &Schema) -> bool {
 }
 
 fn spoken(schema: &Schema) -> String {
+    if let Some(words) = schema["enum"].as_array() {
+        return format!(
+            "one of {}",
+            Vec::from_iter(words.iter().filter(|word| word.is_string()).map(Schema::to_string)).join(", ")
+        );
+    }
     let items = match kind(&schema["items"]) {
         Some("string") => "texts",
         Some("object") => "tables, each with a heading in double brackets",
@@ -107,6 +121,7 @@ fn spoken(schema: &Schema) -> String {
         (Some("number"), _) => "a number".into(),
         (Some("object"), _) => "a table".into(),
         (Some(other), _) => format!("a {other}"),
+        (None, _) if kind(&schema["anyOf"][0]) == Some("string") => "text or a table".into(),
         (None, _) => "a number or a list of numbers".into(),
     }
 }

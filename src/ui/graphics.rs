@@ -1,6 +1,6 @@
 //! All that belongs to one graphics device and one egui context: the workers, their results, and their next orders.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use super::{
     blit::Blitter,
@@ -15,6 +15,9 @@ use crate::{
     gpu::Picture,
     study::{Page, Study},
 };
+
+/// A browser is still putting a frame on screen for about this long after it was painted.
+const COMPOSITING: Duration = Duration::from_millis(70);
 
 /// What is to become of a picture that is being drawn at a size of its own.
 pub enum Purpose {
@@ -123,7 +126,11 @@ impl Graphics {
         }
         if self.first_shown == shown && !is_dragging {
             if shown.is_some() {
-                context.request_repaint();
+                context.request_repaint_after(if orders.view.hosting.is_browser {
+                    COMPOSITING
+                } else {
+                    Duration::ZERO
+                });
             }
             return self.painter.order(pictures, progress);
         }

@@ -6,6 +6,7 @@ mod engine_worker;
 mod files;
 mod host;
 mod page;
+mod painter;
 mod storage;
 mod window;
 mod workers;

@@ -15,6 +15,7 @@ use super::{
     engine_worker::{instance_descriptor, is_lost},
     host::Browser,
     page::{Page, listen, sleep, window},
+    painter::Painter,
     workers::WebWorkers,
 };
 use crate::{
@@ -105,6 +106,7 @@ impl Session {
 
     fn connect(&self, creation: &eframe::CreationContext) -> Result<(), String> {
         let state = creation.wgpu_render_state.as_ref().ok_or("eframe has no wgpu device")?;
+        creation.egui_ctx.add_plugin(Painter::new(state));
         let gpu = Gpu::new(state.instance.clone(), state.adapter.clone(), state.device.clone(), state.queue.clone());
         let services = Services { context: creation.egui_ctx.clone(), gpu, workers: Rc::new(self.workers.clone()) };
         match &mut *self.running.borrow_mut() {

@@ -113,8 +113,8 @@ fn check_prints_json_and_passes_with_warnings_only() {
     let found: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();
     let newer = serde_json::json!({
         "severity": "error", "file": "newer.toml", "line": 1, "column": 10,
-        "message": "this lesson has format 2, which is newer than this program",
-        "hints": ["update shaderstep: this version reads format 1"],
+        "message": "this lesson has format 3, which is newer than this program",
+        "hints": ["update shaderstep: this version reads formats up to 2"],
     });
     assert_eq!((run.code, &found[0], &found[1]["file"]), (Some(1), &newer, &"nothing.toml".into()));
     assert!(stdout(case("mistakes"), "check pow-of-negative.frag --json").contains("\"severity\": \"warning\""));

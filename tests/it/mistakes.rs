@@ -23,7 +23,9 @@ const FRAMES: [(&str, &str); 3] = [
 ];
 
 fn errors(text: &str) -> Vec<Diagnostic> {
-    compile(&Job { text: text.into(), slots: Vec::new(), variant: Variant::Picture }).err().unwrap_or_default()
+    compile(&Job { text: text.into(), slots: Vec::new(), variant: Variant::Picture, unfilterable: Vec::new() })
+        .err()
+        .unwrap_or_default()
 }
 
 /// What is wrong with the answer to one marked text.

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use shaderstep::{
     engine::Sketch,
     gpu::Settings,
-    lesson::Lesson,
+    lesson::{Lesson, Step},
     publish::share::{self, MAX_LINK_BYTES},
 };
 
@@ -21,8 +21,14 @@ fn open(fragment: &str) -> Result<Lesson, String> {
     Ok(entry.map_err(|problem| problem.message.clone())?.load().whole().unwrap())
 }
 
+fn titled(title: &str) -> Step {
+    let mut step = Step::default();
+    step.title = title.into();
+    step
+}
+
 fn received(sketch: &Sketch) -> Sketch {
-    let lesson = open(&share::fragment("A", None, sketch).unwrap()).unwrap();
+    let lesson = open(&share::fragment(&titled("A"), None, sketch).unwrap()).unwrap();
     Sketch::new(&lesson.steps[0].code, &lesson.params, &Settings::new())
 }
 
@@ -45,7 +51,7 @@ proptest! {
     fn any_text_comes_back_and_any_cut_is_noticed(text in "[a-z '\"\\\\\n\té\u{FFFD}#]{0,40}", cut in 1usize..60) {
         let sketch = Sketch::plain(&format!("{RAMP}{text}"));
         prop_assert_eq!(&received(&sketch).text, &sketch.text);
-        let fragment = share::fragment(&text, None, &sketch).unwrap();
+        let fragment = share::fragment(&titled(&text), None, &sketch).unwrap();
         prop_assert!(open(&(fragment.clone() + ").")).is_ok());
         prop_assert!(open(&fragment[..fragment.len() - cut]).unwrap_err().contains("cut short"));
     }
@@ -55,7 +61,12 @@ proptest! {
 fn oversized_links_are_neither_made_nor_opened() {
     let noise: String = (0..40_000u32).map(|n| format!("{:x}", crc32fast::hash(&n.to_le_bytes()))).collect();
     for code in [format!("{RAMP}// {noise}"), RAMP.to_owned() + &" ".repeat(2 << 20)] {
-        assert!(share::fragment("A", None, &Sketch::plain(&code)).unwrap_err().message.contains("too large to share"));
+        assert!(
+            share::fragment(&titled("A"), None, &Sketch::plain(&code))
+                .unwrap_err()
+                .message
+                .contains("too large to share")
+        );
     }
     assert!(open(&format!("share={}", "A".repeat(MAX_LINK_BYTES + 1))).unwrap_err().contains("too long"));
 }

@@ -278,3 +278,28 @@ fn a_lessons_text_stays_text() {
     assert_eq!(BTreeSet::from_iter(browser.requests.iter().filter(|url| !is_own(url))), BTreeSet::new());
     assert!(!work.read("site/assets/lessons.js").contains("Every text here"), "a file's comments are not published");
 }
+
+#[test]
+fn a_lessons_image_and_buffer_and_a_dropped_photo_are_drawn() {
+    let ((work, site), mut browser) = (exported("walk.toml"), Chromium::start(SWIFTSHADER));
+    for (name, color) in [("green.png", GREEN), ("blue.png", BLUE)] {
+        image::RgbImage::from_pixel(300, 200, color.into()).save(work.path(name)).unwrap();
+    }
+    let code = |statements: &str| format!("code = '''{}'''", crate::support::toy(statements));
+    let (image, buffer) = (
+        code("O = texture(iChannel0, U) + texture(iChannel1, U);"),
+        code("O = texture(iChannel0, U) + vec4(0.2, 0, 0, 0);"),
+    );
+    let channels = "channels = { iChannel0 = 'green.png', iChannel1 = 'A' }";
+    let lesson = format!(
+        "format = 2\ntitle = 'A'\n[[steps]]\nid = 'a'\n{channels}\n{image}\n[steps.passes.A]\nchannels.iChannel0 = 'self'\n{buffer}"
+    );
+    work.write("a.toml", &lesson);
+    work.run("export a.toml -o site --force", 0);
+    browser.open(&format!("{site}/index.html"));
+    browser.wait_for_color(PICTURE, [255, 255, 0]);
+    browser.press("t");
+    browser.frames();
+    drop_file(&mut browser, &work, "blue.png");
+    browser.wait_for_color(PICTURE, [255, 0, 255]);
+}

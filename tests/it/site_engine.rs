@@ -11,7 +11,7 @@ use shaderstep::{
     },
     gpu::{Inputs, Number, Picture, Settings, Size, Trace},
     shader::Variant,
-    ui::work::{Analysis, Answer, Hook, Numbered, Order, Report, Role, Scene},
+    ui::work::{Analysis, Answer, Enclosure, Hook, Numbered, Order, Report, Role, Scene},
     wire,
 };
 
@@ -55,7 +55,8 @@ impl WebEngine {
     }
 
     fn ask(&mut self, order: Order) -> Report {
-        let order = STANDARD.encode(wire::encode(&Numbered { number: 0, order }).unwrap());
+        let enclosures = order.images().cloned().map(Enclosure).collect();
+        let order = STANDARD.encode(wire::encode(&Numbered { enclosures, number: 0, order }).unwrap());
         let last = STANDARD.encode(wire::encode(&serde_json::json!({"Report": {"Done": 0}})).unwrap());
         let messages: Vec<String> = serde_json::from_value(self.0.eval(&format!("ask('{order}', '{last}')"))).unwrap();
         let news = |message: &String| match wire::decode(&STANDARD.decode(message).unwrap()).unwrap() {
@@ -83,7 +84,14 @@ impl WebEngine {
 }
 
 fn scene(sketch: &Sketch, variant: Variant, canvas: Size, time: f32) -> Scene {
-    Scene { sketch: Arc::new(sketch.clone()), variant, canvas, inputs: Inputs::at_time(time), marked_check: None }
+    Scene {
+        sketch: Arc::new(sketch.clone()),
+        variant,
+        canvas,
+        inputs: Inputs::at_time(time),
+        marked_check: None,
+        coarseness: 1,
+    }
 }
 
 #[test]
@@ -147,4 +155,11 @@ fn the_dialect_cases_draw_their_reference_pictures_and_probe_alike() {
             sketch.text
         );
     }
+}
+
+#[test]
+fn a_glider_keeps_its_path_in_a_browser() {
+    let (mut web, lesson) = (WebEngine::start(), crate::projects::life());
+    let picture = web.picture(&Sketch::of_step(&lesson, &lesson.steps[0], &Settings::new()), [16, 16], 0.4).unwrap();
+    assert_eq!(crate::projects::live_cells(&picture), crate::projects::glider(6));
 }

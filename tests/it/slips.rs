@@ -16,7 +16,7 @@ use crate::support::{COURSE, ENGINE, run_on, toy};
 const PLACE: char = '‸';
 
 fn warnings(text: &str) -> Vec<Diagnostic> {
-    let job = Job { text: text.into(), slots: Vec::new(), variant: Variant::Picture };
+    let job = Job { text: text.into(), slots: Vec::new(), variant: Variant::Picture, unfilterable: Vec::new() };
     compile(&job).unwrap_or_else(|errors| panic!("{text}\n{errors:#?}")).warnings
 }
 
@@ -251,11 +251,10 @@ fn check_and_render_show_the_warnings() {
 
 /// The code that each warning of a sketch stands at, and that its fix replaces.
 fn blamed(sketch: &Sketch) -> Vec<(&str, &str)> {
-    let program = ENGINE.program(sketch, &Variant::Picture).unwrap();
     let places = |warning: Diagnostic| {
         (&sketch.text[warning.span.clone().unwrap()], &sketch.text[warning.fix.clone().unwrap().span])
     };
-    sketch.warnings(&program).into_iter().map(places).collect()
+    ENGINE.warnings(sketch).unwrap().into_iter().map(places).collect()
 }
 
 #[test]

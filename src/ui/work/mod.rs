@@ -14,8 +14,8 @@ use std::{rc::Rc, time::Duration};
 pub use analyst::Analyst;
 pub use painter::{Gallery, Painter, Painting};
 pub use protocol::{
-    Analysis, Answer, Delivery, Doubt, Findings, Hook, Numbered, Order, Pictures, Plotted, Report, Role, Scene,
-    Thumbnail,
+    Analysis, Answer, Delivery, Doubt, Enclosure, Findings, Hook, Numbered, Order, Pictures, Plotted, Report, Role,
+    Scene, Thumbnail,
 };
 pub use routine::{Outbox, Routine};
 pub use worker::{Link, Start, Worker};

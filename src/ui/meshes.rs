@@ -1,6 +1,6 @@
 //! Draws egui's triangles with the least shader that will do.
 //!
-//! egui-wgpu's own shader also holds a second, exact way of filtering. Mesa's software driver runs both ways
+//! egui-wgpu's own shader also holds a second, exact way of filtering. A software driver runs both ways
 //! for every pixel, which made up most of a frame's time. egui-wgpu still keeps the textures and runs the callbacks.
 
 use egui::epaint::{ClippedPrimitive, Primitive, Vertex, ViewportInPixels};
@@ -41,7 +41,7 @@ impl Meshes {
         })];
         let vertex = wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers };
         let pipeline = device.create_render_pipeline(&crate::gpu::plain_pipeline(vertex, module, targets));
-        Self { pipeline, sampler: crate::ui::smooth_sampler(device) }
+        Self { pipeline, sampler: super::blit::smooth_sampler(device) }
     }
 
     pub fn draw(

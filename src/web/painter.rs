@@ -1,0 +1,50 @@
+//! Has eframe paint with `Meshes`: each frame's shapes become one callback that draws them all.
+
+use std::sync::Arc;
+
+use egui::epaint::{ClippedPrimitive, ClippedShape};
+use egui_wgpu::{CallbackResources, CallbackTrait, RenderState, ScreenDescriptor};
+
+use crate::ui::Meshes;
+
+#[derive(Clone)]
+pub struct Painter {
+    state: RenderState,
+    meshes: Arc<Meshes>,
+}
+
+impl Painter {
+    pub fn new(state: &RenderState) -> Self {
+        Self { state: state.clone(), meshes: Meshes::new(&state.device, state.target_format).into() }
+    }
+}
+
+impl egui::Plugin for Painter {
+    fn debug_name(&self) -> &'static str {
+        "painter"
+    }
+
+    fn output_hook(&mut self, context: &egui::Context, output: &mut egui::FullOutput) {
+        // Such a pass is not painted, unless it is the last that egui allows. Then eframe paints it in its own way.
+        if output.platform_output.requested_discard() {
+            return;
+        }
+        let primitives = context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
+        // With nothing to draw, the context may be lost.
+        if !primitives.is_empty() {
+            let clip_rect = context.viewport_rect();
+            let callback = egui_wgpu::Callback::new_paint_callback(clip_rect, Frame(self.clone(), primitives));
+            output.shapes.push(ClippedShape::new(clip_rect, callback));
+        }
+    }
+}
+
+struct Frame(Painter, Vec<ClippedPrimitive>);
+
+impl CallbackTrait for Frame {
+    fn paint(&self, info: egui::PaintCallbackInfo, pass: &mut wgpu::RenderPass<'static>, _: &CallbackResources) {
+        let Self(Painter { state, meshes }, primitives) = self;
+        let screen = ScreenDescriptor { size_in_pixels: info.screen_size_px, pixels_per_point: info.pixels_per_point };
+        meshes.draw(&state.device, pass, &state.renderer.read(), primitives, &screen);
+    }
+}
