@@ -13,7 +13,10 @@ const SHARED: &str = "
 @group(0) @binding(2) var smoothly: sampler;
 @group(0) @binding(3) var other: texture_2d<f32>;
 fn scaled(source: texture_2d<f32>, at: vec2f) -> vec3f {
-    let share = (at - place.xy) / place.zw;
+    let size = vec2f(textureDimensions(source));
+    var share = (at - place.xy) / place.zw;
+    // Pixels that are large enough to be counted get sharp edges.
+    share = select(share, (floor(share * size) + 0.5) / size, place.z > 4.5 * size.x);
     return textureSampleLevel(source, smoothly, vec2f(share.x, 1.0 - share.y), 0.0).rgb;
 }
 @fragment fn main(@builtin(position) at: vec4f) -> @location(0) vec4f {";

@@ -170,7 +170,7 @@ impl Running {
             open(Destination::Front)
         });
         let (mut study, course, destination) = opened?;
-        study.clock.set(home.site.time.into());
+        study.clock.set(home.site.time);
         host.watch(course);
         let hosting = Hosting {
             is_browser: true,

@@ -109,7 +109,9 @@ impl Seat {
                 let (seat, nth) = (Rc::downgrade(self), state.jobs);
                 let check =
                     move || _ = seat.upgrade().filter(|seat| seat.state.borrow().jobs == nth).inspect(Self::give_up);
-                begun.map(|(_, limit)| after(limit, check));
+                if let Some((_, limit)) = begun {
+                    after(limit, check);
+                }
             }
             _ if self.all.has_any_worked.get() => self.replace(RETRY_DELAY),
             _ => self.all.page.fail("a worker cannot get a WebGL 2 context"),

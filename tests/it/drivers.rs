@@ -45,20 +45,22 @@ fn functions(module: &naga::Module) -> impl Iterator<Item = &naga::Function> {
 }
 
 fn statements(block: &naga::Block) -> Vec<&Statement> {
-    let inner = |statement| match statement {
-        &Statement::Block(ref block) => vec![block],
-        Statement::If { accept, reject, .. } => vec![accept, reject],
-        Statement::Loop { body, continuing, .. } => vec![body, continuing],
-        Statement::Switch { cases, .. } => cases.iter().map(|case| &case.body).collect(),
-        _ => Vec::new(),
-    };
+    fn inner(statement: &Statement) -> Vec<&naga::Block> {
+        match statement {
+            Statement::Block(block) => vec![block],
+            Statement::If { accept, reject, .. } => vec![accept, reject],
+            Statement::Loop { body, continuing, .. } => vec![body, continuing],
+            Statement::Switch { cases, .. } => cases.iter().map(|case| &case.body).collect(),
+            _ => Vec::new(),
+        }
+    }
     block.iter().chain(block.iter().flat_map(inner).flat_map(statements)).collect()
 }
 
 /// Its left half is red, and its right half green.
 const HAZARDS: &str = "vec3 c = vec3(0.0); mat2 m = mat2(0.0); int k = int(U.x);
     c[k] = 1.0; m[k][1 - k] = 1.0;
-    for (int i = 0; i <= k; i++) { if (U.y > 9.0) discard; c *= fwidth(U.x); }
+    for (int i = 0; i < int(iResolution.x); i++) { if (U.y > 9.0) discard; c *= fwidth(U.x); }
     O = vec4(c * (m[0][1] + m[1][0]), 1.0);";
 
 #[test]

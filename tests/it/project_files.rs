@@ -56,6 +56,8 @@ fn images_stand_upright_in_every_format_and_by_every_convention() {
         &format!("#iChannel0 \"file://a.png\"\n{}", toy("O = texture(iChannel0, U / iResolution.xy);")),
     );
     assert_eq!([corners(&work, "book.frag"), corners(&work, "code.frag")], [UPRIGHT; 2]);
+    std::fs::write(work.path("a.png"), b"\x89PNG\r\n\x1A\n\0\0").unwrap();
+    assert!(work.run("check code.frag", 1).stderr.contains("`a.png` is damaged"));
 }
 
 fn probed(work: &Workspace, arguments: &str, name: &str) -> Value {

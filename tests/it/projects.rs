@@ -241,3 +241,12 @@ fn a_lesson_with_passes_checks_grades_and_comes_back_from_markdown() {
     let line = work.read("life.toml").lines().position(|line| line.contains("crowed")).unwrap() + 1;
     assert!(work.run("check life.toml", 1).stderr.contains(&format!("life.toml:{line}:30")));
 }
+
+#[test]
+fn numbers_like_bytes_are_a_slip_in_the_image_and_none_in_a_buffer() {
+    let bytes = "O = vec4(255.0, 128.0, 0.0, 1.0);";
+    let work = Workspace::with(&[("a.json", &project(&[("A", bytes, ""), ("image", SHOW, "A")]).to_string())]);
+    assert_eq!(work.run("check a.json", 0).stderr, "");
+    work.write("a.json", &project(&[("A", COUNT, "A"), ("image", bytes, "A")]).to_string());
+    assert!(work.run("check a.json", 0).stderr.contains("from 0 to 255"));
+}

@@ -281,7 +281,7 @@ fn a_dropped_shader_opens_and_a_huge_or_binary_file_is_refused() {
         window.harness.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(folder.path().join(name))));
         window.until(|window| window.has(awaited));
     };
-    drop_file("photo.png", b"\x89PNG\0\0", "is not a text file");
+    drop_file("shaders.zip", b"PK\x03\x04\xFF\0\0", "is not a text file");
     drop_file("huge.frag", &vec![b' '; 17 << 20], "is too large");
     drop_file("deep.fs", "(".repeat(50_000).as_bytes(), "brackets are nested");
     drop_file("é 1.GLSL", b"void main() { gl_FragColor = vec4(0.0, 1.0, 0.0, 1.0); }", "é 1.GLSL");

@@ -104,7 +104,7 @@ pub fn guess(case: &Case) -> Option<Guesses> {
             .any(|run| is_texture_call(run[0].text) && run[2].text == name)
     {
         let declaration = Edit::insert(directives::after_version(outline.text), format!("uniform sampler2D {name};\n"));
-        proposal(&format!("the sampler `{name}` is not declared: add `uniform sampler2D {name};`"), span, declaration)
+        proposal(format!("the sampler `{name}` is not declared: add `uniform sampler2D {name};`"), span, declaration)
     } else if name == "extraneous semicolon" {
         return Some(replace("this `;` is one too many: none follows a function's `}`".into(), ""));
     } else if (case.says("not supported for this version")

@@ -20,6 +20,7 @@ use crate::{
     diagnostic::{Diagnostic, Edit, Span},
     glsl::{self, Outline},
     native::glslang,
+    project::Output,
 };
 
 /// More warnings of one kind than this would bury the others.
@@ -43,7 +44,9 @@ pub(super) fn warnings(job: &Job, outline: &Outline, wrapping: &Wrapping) -> (Ve
     let Some(code) = Code::new(outline, expansion.as_ref(), &slots, wrapping.dialect) else {
         return Default::default();
     };
-    let (mut warnings, colors) = bytes::warnings(&code);
+    // A buffer keeps any number as it is.
+    let is_shown = !matches!(job.variant, super::Variant::Store(Output::Floats | Output::Cube));
+    let (mut warnings, colors) = if is_shown { bytes::warnings(&code) } else { Default::default() };
     for kind in [empty_body::warnings, no_effect::warnings, run_on::warnings, unread::warnings, webgl::warnings] {
         warnings.extend(kind(&code));
     }

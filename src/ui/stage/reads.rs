@@ -75,16 +75,9 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, room: Rect, sources: &[Source]) {
         follow(ui, cx, rect, read, (index, source), frame);
     }
     if let Some(color) = trace.color {
-        let result = Rect::from_center_size(used.right_center() + vec2(48.0, 0.0), Vec2::splat(CELL - 2.0));
-        ui.painter().text(
-            used.right_center() + vec2(16.0, 0.0),
-            Align2::CENTER_CENTER,
-            "→",
-            FontId::proportional(16.0),
-            colors.weak,
-        );
+        let result = Rect::from_center_size(used.right_center() + vec2(76.0, 0.0), Vec2::splat(CELL - 2.0));
+        write(ui, used.right_center() + vec2(12.0, 0.0), Align2::LEFT_CENTER, "and\nwrote", colors.text);
         cell(ui, result, color, true);
-        write(ui, result.right_center() + vec2(8.0, 0.0), Align2::LEFT_CENTER, "and\nwrote", colors.text);
     }
 }
 
@@ -98,6 +91,8 @@ fn cell(ui: &Ui, rect: Rect, value: [f32; 4], is_own: bool) {
         let ink = if widgets::shown_color(&value).intensity() > 0.45 { Color32::BLACK } else { Color32::WHITE };
         let number = if value[0].abs() < 100.0 {
             ((value[0] * 100.0).round() / 100.0 + 0.0).to_string()
+        } else if value[0].abs() < 1000.0 {
+            format!("{:.0}", value[0])
         } else {
             format!("{:.0e}", value[0])
         };

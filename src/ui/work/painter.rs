@@ -114,7 +114,7 @@ impl Painter {
             match report {
                 Report::Painted { hook, scene, problems, traits, kept } => {
                     self.gallery.replaying = None;
-                    self.hang(hook, scene, problems, traits.zip(texture));
+                    self.hang(hook, *scene, problems, traits.zip(texture));
                     self.gallery.paintings.retain(|hook, _| kept.contains(hook) || self.shown.contains(hook));
                 }
                 Report::Replaying(frame) => self.gallery.replaying = Some(frame),

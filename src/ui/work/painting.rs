@@ -128,7 +128,7 @@ impl Painting {
         let kept = self.sent.iter().map(|(hook, _)| hook.clone()).collect();
         outbox.send(
             engine,
-            Report::Painted { hook: hook.clone(), scene: scene.clone(), problems, traits, kept },
+            Report::Painted { hook: hook.clone(), scene: scene.clone().into(), problems, traits, kept },
             texture,
         );
     }

@@ -195,7 +195,7 @@ pub enum Report {
     Compiling(Option<u32>),
     Painted {
         hook: Hook,
-        scene: Scene,
+        scene: Box<Scene>,
         /// Its errors if it did not draw, else its warnings.
         problems: Problems,
         /// If it did draw. The texture comes with the report.
