@@ -98,11 +98,10 @@ pub fn shader(engine: &Engine, sketch: &Sketch, canvas: Size, time: f32) -> Resu
 
 /// Of the pass in view.
 fn pass(engine: &Engine, sketch: &Sketch, canvas: Size, time: f32) -> Result<Problems, Problems> {
-    let index = sketch.within.as_ref().map_or(0, |within| within.tab.pass);
     let traits = sketch.project().map(|_| engine.traits(sketch)).transpose()?;
     let plain = engine.compiler().compile(&sketch.job(Variant::Picture))?;
     let program = engine.program(sketch, &Variant::Inspect)?;
-    let mut warnings = sketch.warnings_of(index, &sketch.flat(index).sketch, &program);
+    let mut warnings = if traits.is_some() { engine.warnings(sketch)? } else { sketch.warnings(&program) };
     let mut seen = HashSet::new();
     let moments = match traits.map_or(program.reads(Known::follows_clock), |traits| traits.follows_clock) {
         true if sketch.has_memory() => &EARLY_MOMENTS[..],

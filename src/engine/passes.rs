@@ -257,8 +257,8 @@ impl Engine {
 }
 
 impl Sketch {
-    /// `flat` is the pass as a plain sketch, and `program` any variant of it.
-    pub(super) fn warnings_of(&self, pass: usize, flat: &Self, program: &Program) -> Problems {
+    /// `flat` is the pass as a plain sketch, and `program` what draws it.
+    fn warnings_of(&self, pass: usize, flat: &Self, program: &Program) -> Problems {
         let mut warnings = flat.warnings(program);
         let Some(project) = self.project() else { return warnings };
         let (unit, own) = (project.unit(pass), &project.passes[pass]);
