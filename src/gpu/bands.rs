@@ -15,6 +15,9 @@ pub(super) const STRIP_ROWS: u32 = 4;
 const SAFE_INSTRUCTIONS: u64 = 1 << 30;
 /// How many times all the earlier bands the next may be: of a new shader, and of one that has been timed before.
 const GROWTH: [usize; 2] = [3, 15];
+/// A draw of fewer pixels may spend its time, up to so long, in waiting for its turn.
+const SMALL_TARGET: u32 = 1 << 15;
+const LONGEST_WAIT: Duration = Duration::from_millis(200);
 /// Pixels across each patch of the first look, and the number of patches along each side of the target.
 const PATCH: u32 = 4;
 const PATCHES: u32 = 3;
@@ -69,7 +72,10 @@ impl Bands {
     /// The seconds that a pixel has taken in this draw, once that says more than the cost of asking the driver.
     pub fn measured(&self) -> Option<f32> {
         let is_telling = self.spent > BAND_TIME / 2 || (self.is_done() && self.pixels(self.done) >= 4096);
-        is_telling.then(|| self.spent.as_secs_f32() / self.pixels(self.done) as f32)
+        // On a busy device, the wait would make each coarse picture seem dearer, and so the next one coarser still.
+        let may_be_waiting = self.target[0] * self.target[1] < SMALL_TARGET && self.spent < LONGEST_WAIT;
+        let is_misleading = |&seconds: &f32| may_be_waiting && self.cost.seconds.is_some_and(|known| known < seconds);
+        is_telling.then(|| self.spent.as_secs_f32() / self.pixels(self.done) as f32).filter(|own| !is_misleading(own))
     }
 
     /// Has `draw` draw the next band, and say how long that took.

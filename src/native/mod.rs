@@ -9,7 +9,7 @@ use std::{borrow::Cow, env};
 
 /// Call this first in `main`.
 pub fn prepare_process() {
-    quiet_mesa();
+    set_up_mesa();
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     spare_address_space();
 }
@@ -33,14 +33,20 @@ pub fn release_free_memory() {
     }
 }
 
-/// Without a desktop session, Mesa's adapter-sorting layer prints a false error about Wayland at every start.
-/// wgpu does its own sorting, so the layer is switched off there.
-fn quiet_mesa() {
-    let is_only_thread = || std::fs::read_dir("/proc/self/task").is_ok_and(|threads| threads.count() == 1);
-    if env::var_os("XDG_RUNTIME_DIR").is_none() && is_only_thread() {
-        // SAFETY: there is no other thread that could be reading the environment.
-        unsafe { env::set_var("NODEVICE_SELECT", "1") };
+fn set_up_mesa() {
+    let set = |name: &str, value: &str| {
+        let is_only_thread = || std::fs::read_dir("/proc/self/task").is_ok_and(|threads| threads.count() == 1);
+        if env::var_os(name).is_none() && is_only_thread() {
+            // SAFETY: there is no other thread that could be reading the environment.
+            unsafe { env::set_var(name, value) };
+        }
+    };
+    // Without a desktop session, its adapter-sorting layer prints a false error about Wayland. wgpu does its own sorting.
+    if env::var_os("XDG_RUNTIME_DIR").is_none() {
+        set("NODEVICE_SELECT", "1");
     }
+    // Every OpenGL 3 draws to floats. wgpu believes that only of one with this extension, which Mesa does not list.
+    set("MESA_EXTENSION_OVERRIDE", "+GL_ARB_color_buffer_float");
 }
 
 /// A shader module without wgpu's own bound on loops, which would count every pass a second time.

@@ -36,6 +36,16 @@ proptest! {
     }
 }
 
+#[test]
+fn a_wait_for_the_device_does_not_make_a_coarse_picture_seem_dearer() {
+    let measured = |side: u32, milliseconds| {
+        let mut bands = Bands::new([side; 2], Cost { most_instructions: 10, seconds: Some(1e-7) });
+        bands.advance(|_| Ok::<_, ()>(Duration::from_millis(milliseconds))).unwrap();
+        bands.measured().map(|seconds| (seconds * 1e6).round())
+    };
+    assert_eq!([measured(100, 60), measured(100, 600), measured(200, 80)], [None, Some(60.0), Some(2.0)]);
+}
+
 fn module(code: &str, variant: Variant) -> naga::Module {
     shader::module(&shader::compile(&Sketch::plain(&toy(code)).job(variant)).unwrap().words).unwrap()
 }

@@ -250,3 +250,14 @@ fn numbers_like_bytes_are_a_slip_in_the_image_and_none_in_a_buffer() {
     work.write("a.json", &project(&[("A", COUNT, "A"), ("image", bytes, "A")]).to_string());
     assert!(work.run("check a.json", 0).stderr.contains("from 0 to 255"));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn buffers_hold_floats_on_opengl() {
+    let json = project(&[("A", COUNT, "A"), ("image", "O = texture(iChannel0, U) / 255.0;", "A")]);
+    let work = Workspace::with(&[("a.json", &json.to_string())]);
+    let mut render = std::process::Command::new(BINARY);
+    render.args("render a.json --frame 9 --size 2x2 -o a.png".split(' ')).current_dir(work.path(""));
+    assert!(render.env("WGPU_BACKEND", "gl").env_remove("MESA_EXTENSION_OVERRIDE").status().unwrap().success());
+    assert_eq!(read_png(&work.path("a.png")).pixels, [[10; 3]; 4]);
+}
