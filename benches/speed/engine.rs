@@ -58,6 +58,12 @@ pub fn run() {
     row("a frame at 4K: a lesson's shader", frame(&shaders[0].1, [3840, 2160], 9), "ms");
     row("a frame at 360p: a heavy raymarcher", frame(&shaders[2].1, [640, 360], 5), "ms");
 
+    let life = Source::new("life.toml", include_str!("../../tests/cases/projects/life.toml"));
+    let life = Lesson::load("life", life).whole().unwrap();
+    let life = Sketch::of_step(&life, &life.steps[0], &Settings::new());
+    let next = |frame: usize| engine.picture(&life, [1280, 720], &Inputs::default().in_frame(frame as u32)).unwrap();
+    row("a frame at 720p: the Game of Life", median(61, next), "ms");
+
     let marcher = inputs::built_in("raymarching").steps.pop().unwrap().code.to_string();
     // A bound that is known only at run time keeps every pass under the budget's test.
     let escape = "void mainImage(out vec4 color, in vec2 at) {
