@@ -162,6 +162,13 @@ impl Wrapping {
         for name in free.iter().filter(|name| self.dialect != Dialect::Desktop && outline.declares(name)) {
             lines += &format!("#define {name} {name}{RENAMED}\n");
         }
+        // In these versions glslang declares the old names of the sampling functions, and aborts at a call of one.
+        if self.dialect == Dialect::Desktop && ("150".."420").contains(&self.version.as_str()) {
+            let is_left = |name: &&&str| !self.body.contains(&format!("define {name}"));
+            lines.extend(BTreeSet::from_iter(
+                missing.iter().filter(is_left).filter_map(|name| modern_sampling(name, outline)),
+            ));
+        }
         for (name, ty, _) in UNIFORMS.iter().filter(|known| is_used(known.0)) {
             lines += &format!("uniform {ty} {name};\n");
         }
@@ -240,6 +247,16 @@ impl Wrapping {
         }
         head
     }
+}
+
+/// A macro that turns such a name as `texture2DLod` into `textureLod`.
+fn modern_sampling(old: &str, outline: &Outline) -> Option<String> {
+    let way = ["1D", "2D", "3D", "Cube"].iter().find_map(|kind| old.strip_prefix("texture")?.strip_prefix(kind))?;
+    // Older code often calls its sampler `texture`, which hides that function.
+    if old == "texture2D" && outline.declares("texture") {
+        return Some("#define texture2D(image, at) textureOffset(image, at, ivec2(0))\n".into());
+    }
+    matches!(way, "" | "Lod" | "Proj" | "ProjLod").then(|| format!("#define {old} texture{way}\n"))
 }
 
 fn needs_preprocessor(token: &Token) -> bool {

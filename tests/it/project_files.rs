@@ -257,3 +257,20 @@ fn stand_ins_have_the_sizes_and_the_patterns_that_shaders_count_on() {
     let bound = Sketch::plain(&offer.fix.as_ref().unwrap().applied_to(&unbound.text));
     assert!(offer.message.contains("nothing is bound to `iChannel2`") && ENGINE.warnings(&bound).unwrap().is_empty());
 }
+
+#[test]
+fn the_old_names_of_the_sampling_functions_work_in_desktop_glsl() {
+    let work = Workspace::with(&[]);
+    quarters().save(work.path("a.png")).unwrap();
+    for (version, name, color) in [
+        ("140", "photo", "texture2D(photo, vUv)"),
+        ("150", "photo", "texture2D(photo, vUv, 0.0)"),
+        ("330 core", "photo", "texture2DLod(photo, vUv, 0.0)"),
+        ("330", "texture", "texture2D(texture, vUv)"),
+        ("410", "photo", "texture2DProj(photo, vec3(2.0 * vUv, 2.0))"),
+    ] {
+        let head = format!("#version {version}\nuniform sampler2D {name}; // a.png\nout vec4 color;");
+        work.write("a.frag", &format!("{head}\nvoid main() {{ color = {color}; }}"));
+        assert_eq!(corners(&work, "a.frag"), UPRIGHT, "{color}");
+    }
+}
