@@ -115,6 +115,15 @@ impl Gpu {
         self.device.features().contains(wgpu::Features::PASSTHROUGH_SHADERS)
     }
 
+    /// wgpu takes compute shaders as a sign that GLSL can number its textures, which it can only from OpenGL 4.2 on.
+    /// Before that, every sampler would read the first texture.
+    pub(super) fn confuses_textures(&self) -> bool {
+        let (info, flags) = (self.adapter.get_info(), self.adapter.get_downlevel_capabilities().flags);
+        info.backend == wgpu::Backend::Gl
+            && flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
+            && ("3".."4.2").contains(&info.driver_info.trim_start())
+    }
+
     /// Every submission goes through here, so that none falls into `configure`.
     pub fn submit(&self, commands: Option<wgpu::CommandBuffer>) -> wgpu::SubmissionIndex {
         let _submitting = self.queue_lock.read().unwrap_or_else(PoisonError::into_inner);

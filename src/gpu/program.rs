@@ -162,6 +162,10 @@ impl Gpu {
 
     /// The driver compiles here, which can take minutes.
     pub fn program(&self, mut compiled: Compiled, variant: &Variant) -> Result<Arc<Program>, Diagnostic> {
+        if !compiled.samplers.is_empty() && self.confuses_textures() {
+            let problem = Diagnostic::error("images and buffers cannot be read through this OpenGL driver");
+            return Err(problem.hint("install the driver's Vulkan part and leave WGPU_BACKEND unset, or use a browser"));
+        }
         let module = shader::module(&std::mem::take(&mut compiled.words))?;
         let entry_point = module.entry_points.first().map(|entry| entry.name.clone());
         let (format, second_format) = match variant {

@@ -258,6 +258,12 @@ fn buffers_hold_floats_on_opengl() {
     let work = Workspace::with(&[("a.json", &json.to_string())]);
     let mut render = std::process::Command::new(BINARY);
     render.args("render a.json --frame 9 --size 2x2 -o a.png".split(' ')).current_dir(work.path(""));
+    render.env("__EGL_VENDOR_LIBRARY_FILENAMES", "/usr/share/glvnd/egl_vendor.d/50_mesa.json");
     assert!(render.env("WGPU_BACKEND", "gl").env_remove("MESA_EXTENSION_OVERRIDE").status().unwrap().success());
     assert_eq!(read_png(&work.path("a.png")).pixels, [[10; 3]; 4]);
+
+    // NVIDIA's driver gives such a context: version 3.3, with the extensions of a later one.
+    render.env("MESA_GL_VERSION_OVERRIDE", "3.3").env("MESA_GLSL_VERSION_OVERRIDE", "330");
+    let said = String::from_utf8(render.output().unwrap().stderr).unwrap();
+    assert!(said.contains("cannot be read through this OpenGL driver"), "{said}");
 }
