@@ -64,29 +64,23 @@ pub fn run() {
     let next = |frame: usize| engine.picture(&life, [1280, 720], &Inputs::default().in_frame(frame as u32)).unwrap();
     row("a frame at 720p: the Game of Life", median(61, next), "ms");
 
-    let marcher = inputs::built_in("raymarching").steps.pop().unwrap().code.to_string();
-    // A bound that is known only at run time keeps every pass under the budget's test.
-    let escape = "void mainImage(out vec4 color, in vec2 at) {
-        vec2 c = (2.0 * at - iResolution.xy) / iResolution.y - vec2(0.5, 0.0), z = c;
-        int n = 0;
-        while (n < 200 + int(iMouse.x) && dot(z, z) < 4.0) { z = vec2(z.x * z.x - z.y * z.y, 2.0 * z.x * z.y) + c; n++; }
-        color = vec4(float(n) / 200.0);
-    }";
-    for (name, code) in [
-        ("the lesson's raymarcher", &*marcher),
-        ("a heavy raymarcher", &shaders[2].1),
-        ("a bare Mandelbrot loop", escape),
-    ] {
-        let (sketch, inputs) = (Sketch::plain(code), Inputs::at_time(1.5));
-        let with = engine.shot(&sketch, &Variant::Picture, [640, 360], &inputs).unwrap();
-        let without = engine.unbudgeted_shot(&sketch, [640, 360], &inputs).unwrap();
-        let time = |shot| timed(|| gpu.texture(shot, View::EXACT, TO_THE_END).unwrap());
-        row(
-            &format!("the loop budget adds: {name}"),
-            middle((0..21).map(|_| (time(&with) / time(&without) - 1.0) * 100.0).collect()),
-            "%",
+    // A loop with a constant bound needs no budget. One whose bound is known only at run time tests it in every pass.
+    let [counted, budgeted] = ["200", "200 + int(iMouse.x)"].map(|bound| {
+        let code = format!(
+            "void mainImage(out vec4 color, in vec2 at) {{
+                vec2 c = (2.0 * at - iResolution.xy) / iResolution.y - vec2(0.5, 0.0), z = c;
+                for (int n = 0; n < {bound}; n++) {{
+                    if (dot(z, z) > 4.0) break;
+                    z = vec2(z.x * z.x - z.y * z.y, 2.0 * z.x * z.y) + c;
+                }}
+                color = vec4(z, 0.0, 1.0);
+            }}"
         );
-    }
+        engine.shot(&Sketch::plain(&code), &Variant::Picture, [640, 360], &Inputs::default()).unwrap()
+    });
+    let time = |shot| timed(|| gpu.texture(shot, View::EXACT, TO_THE_END).unwrap());
+    let added = (0..21).map(|_| (time(&budgeted) / time(&counted) - 1.0) * 100.0);
+    row("the loop budget adds to a bare Mandelbrot loop", middle(added.collect()), "%");
 
     for (name, code) in &shaders {
         let shot = engine.shot(&Sketch::plain(code), &Variant::Inspect, [1920, 1080], &Inputs::at_time(1.5)).unwrap();

@@ -78,7 +78,7 @@ pub fn shader(engine: &Engine, sketch: &Sketch, canvas: Size, time: f32) -> Resu
         Some(_) => engine.warnings(sketch)?,
         None => {
             engine.compiler().compile(&sketch.job(Variant::Picture))?;
-            sketch.warnings(&*engine.program(sketch, &Variant::Inspect)?)
+            sketch.warnings(&*engine.program(sketch, &Variant::Scan)?)
         }
     };
     for in_view in sketch.each_pass() {
@@ -92,7 +92,7 @@ pub fn shader(engine: &Engine, sketch: &Sketch, canvas: Size, time: f32) -> Resu
 fn undefined_in_pass(engine: &Engine, sketch: &Sketch, canvas: Size, time: f32) -> Result<Problems, Problems> {
     let traits = sketch.project().map(|_| engine.traits(sketch)).transpose()?;
     let plain = engine.compiler().compile(&sketch.job(Variant::Picture))?;
-    let (program, mut warnings) = (engine.program(sketch, &Variant::Inspect)?, Problems::new());
+    let (program, mut warnings) = (engine.program(sketch, &Variant::Scan)?, Problems::new());
     let mut seen = HashSet::new();
     let moments = match traits.map_or(program.reads(Known::follows_clock), |traits| traits.follows_clock) {
         true if sketch.has_memory() => &EARLY_MOMENTS[..],
@@ -103,7 +103,7 @@ fn undefined_in_pass(engine: &Engine, sketch: &Sketch, canvas: Size, time: f32) 
     for moment in
         moments.iter().filter(|_| !program.compiled.checks.is_empty() || !plain.loops.is_empty() || traits.is_some())
     {
-        let shot = engine.shot(sketch, &Variant::Inspect, canvas, &Inputs::at_time(time + moment))?;
+        let shot = engine.shot(sketch, &Variant::Scan, canvas, &Inputs::at_time(time + moment))?;
         let findings = engine.run(sketch, |gpu| gpu.scan(&shot, TO_THE_END))?;
         let new = findings.iter().filter(|finding| seen.insert(finding.check));
         warnings.extend(new.map(|finding| undefined_maths(&shot, finding, sketch)));
@@ -112,7 +112,7 @@ fn undefined_in_pass(engine: &Engine, sketch: &Sketch, canvas: Size, time: f32) 
         && canvas[0] * canvas[1] <= WHOLE_PICTURE_PIXELS
         && program.time_for(canvas[0] * canvas[1]).is_none_or(|needed| needed < WHOLE_PICTURE_TIME)
     {
-        let shot = engine.shot(sketch, &Variant::Inspect, canvas, &Inputs::at_time(time))?;
+        let shot = engine.shot(sketch, &Variant::Scan, canvas, &Inputs::at_time(time))?;
         engine.run(sketch, |gpu| match gpu.texture(&shot, View::EXACT, &|left| left < WHOLE_PICTURE_TIME) {
             Ok(_) | Err(Fault::Cancelled) => Ok(()),
             Err(fault) => Err(fault),

@@ -134,11 +134,11 @@ impl Engine {
 
     /// A software driver holds hundreds of MiB for the inspector of a long shader, so few long ones are kept.
     fn make_room(&self, new: &Key) {
-        let is_inspector = |key: &Key| key.1 == Variant::Inspect;
-        let is_rival = |key: &&Key| key.0.len() > LONG_TEXT_BYTES && is_inspector(key) == is_inspector(new);
+        let inspector = |key: &Key| matches!(key.1, Variant::Inspect | Variant::Scan).then(|| key.1.clone());
+        let is_rival = |key: &&Key| key.0.len() > LONG_TEXT_BYTES && inspector(key) == inspector(new);
         let mut programs = self.programs();
         // An exercise's goal, and the other passes of a project.
-        let others = if is_inspector(new) { 0 } else { 1 + programs.cap().get() - KEPT_PROGRAMS.get() };
+        let others = if inspector(new).is_some() { 0 } else { 1 + programs.cap().get() - KEPT_PROGRAMS.get() };
         let stale = Vec::from_iter(programs.iter().map(|(key, _)| key).filter(is_rival).skip(others).cloned());
         if is_rival(&new) && !stale.is_empty() {
             stale.iter().for_each(|key| drop(programs.pop(key)));
@@ -165,15 +165,6 @@ impl Engine {
             Some(project) => self.project_shot(sketch, project, variant, canvas, inputs),
             None => Ok(sketch.shot(self.program(sketch, variant)?, canvas, inputs)),
         }
-    }
-
-    /// For measuring what the loop budget costs: the picture's shot with no bound on its loops at all.
-    /// It is first drawn under the budget, which proves that they end. The proof holds only for these inputs and
-    /// `View::EXACT`, so draw it in no other way.
-    pub fn unbudgeted_shot(&self, sketch: &Sketch, canvas: Size, inputs: &Inputs) -> Result<Shot, Problems> {
-        self.picture(sketch, canvas, inputs)?;
-        let compiled = crate::shader::compile_unbudgeted(&sketch.job(Variant::Picture))?;
-        Ok(sketch.shot(self.gpu()?.program(compiled, &Variant::Picture)?, canvas, inputs))
     }
 
     /// Runs one job on the GPU, and explains its fault in the sketch's own lines.

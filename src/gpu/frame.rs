@@ -119,7 +119,6 @@ pub(super) enum Mode {
     Show = 0,
     Sample = 1,
     Trace = 2,
-    Scan = 3,
 }
 
 /// The start of `Frame` in `shader/spirv/runtime.wgsl`, which explains the fields.

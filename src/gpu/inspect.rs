@@ -71,12 +71,12 @@ impl Gpu {
             .collect())
     }
 
-    /// Every check of an inspecting program that fails somewhere on an even grid over the canvas.
+    /// Every check of a scanning program that fails somewhere on an even grid over the canvas.
     pub fn scan(&self, shot: &Shot, pace: Pace) -> Result<Vec<Finding>, Fault> {
         let checks = &shot.program.compiled.checks;
         // An odd stride keeps the samples on pixel centres.
         let stride = (shot.canvas[0] as f32 * shot.canvas[1] as f32 / SCANNED_PIXELS).sqrt() as u32 | 1;
-        let mut job = DrawCall::new(shot.canvas, shot.canvas.map(|side| (side / stride).max(1)), Mode::Scan);
+        let mut job = DrawCall::new(shot.canvas, shot.canvas.map(|side| (side / stride).max(1)), Mode::Sample);
         job.header.scale = shot.canvas.map(|side| stride.min(side) as f32);
         let mut findings = Vec::new();
         for _ in 0..MAX_FINDINGS {

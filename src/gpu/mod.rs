@@ -12,6 +12,7 @@ mod inspect;
 mod picture;
 mod program;
 mod trace;
+mod trusted;
 
 pub use channels::{Bound, format_of};
 pub use commands::{Readback, draw_areas, first_level};

@@ -8,11 +8,10 @@ use std::{
     time::Duration,
 };
 
-use super::{FORMAT, Gpu, Shot, bands::Cost, format_of};
+use super::{FORMAT, Gpu, Shot, bands::Cost, format_of, trusted::ArrayClearing};
 use crate::{
     diagnostic::Diagnostic,
-    native,
-    shader::{self, Compiled, TABLE_COLUMNS, Variant, inputs::Known},
+    shader::{Compiled, TABLE_COLUMNS, Variant, inputs::Known},
 };
 
 /// One triangle that covers the target.
@@ -166,37 +165,31 @@ impl Gpu {
             let problem = Diagnostic::error("images and buffers cannot be read through this OpenGL driver");
             return Err(problem.hint("install the driver's Vulkan part and leave WGPU_BACKEND unset, or use a browser"));
         }
-        let module = shader::module(&std::mem::take(&mut compiled.words))?;
-        let entry_point = module.entry_points.first().map(|entry| entry.name.clone());
         let (format, second_format) = match variant {
             Variant::Picture => (FORMAT, None),
             // WebGL is waited for by reading a pixel, and every browser can read one of bytes.
             Variant::Store(output) => {
                 (format_of(*output), (!compiled.loops.is_empty() || cfg!(target_family = "wasm")).then_some(FORMAT))
             }
-            Variant::Inspect | Variant::Watch(_) => (FORMAT, Some(VALUES)),
+            Variant::Inspect | Variant::Scan | Variant::Watch(_) => (FORMAT, Some(VALUES)),
         };
         let channel_layout = (!compiled.samplers.is_empty()).then(|| self.sampler_layout(&compiled.samplers));
         let own_layout =
             channel_layout.as_ref().map(|channels| self.pipeline_layout(&[&self.shared().bindings, channels]));
         let scopes = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal]
             .map(|filter| self.device.push_error_scope(filter));
-        let fragment = native::budgeted_module(&self.device, module, |module| {
-            let is_worthwhile = compiled.has_large_arrays && compiled.samplers.is_empty() && self.takes_spirv();
-            is_worthwhile.then(|| shader::with_arrays_cleared_in_loops(module)).flatten()
-        });
+        let has_slow_arrays = compiled.has_large_arrays && compiled.samplers.is_empty() && self.takes_spirv();
+        let clearing = if has_slow_arrays { ArrayClearing::Loops } else { ArrayClearing::Naga };
+        let fragment = self.budgeted_module(&std::mem::take(&mut compiled.spirv), clearing);
         let formats = Vec::from_iter([format].into_iter().chain(second_format));
-        let pipeline = self.pipeline(
-            &fragment,
-            entry_point.as_deref(),
-            own_layout.as_ref().or(Some(&self.shared().layout)),
-            &formats,
-        );
+        let layout = own_layout.as_ref().unwrap_or(&self.shared().layout);
+        let pipeline = fragment
+            .map(|fragment| self.pipeline(&fragment.module, fragment.entry_point.as_deref(), Some(layout), &formats));
         let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
         if let Some(error) = errors.last().filter(|_| self.failure().is_none()) {
             return Err(Diagnostic::error("the graphics driver refused this shader").hint(error.to_string()));
         }
-        let words = std::mem::take(&mut compiled.tables);
+        let (pipeline, words) = (pipeline?, std::mem::take(&mut compiled.tables));
         let tables = if words.is_empty() { self.shared().no_tables.clone() } else { self.tables(&words) };
         let (compiled, (is_warm, cost)) = (Arc::new(compiled), Default::default());
         let program =

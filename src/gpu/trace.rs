@@ -141,6 +141,26 @@ impl Trace {
     }
 }
 
+/// Unpacks the segments in a trace's cells. Of one that is cut short, the sites that are whole still count.
+fn decode(compiled: &Compiled, mut cells: &[Cell]) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    while let Some(sites) = cells.first().and_then(|first| compiled.segments.get(first.tag as usize)) {
+        let (mut bits, mut numbers) = (cells.iter().flat_map(|cell| cell.value), 0);
+        for site in sites.clone() {
+            let scalars = match &compiled.sites[site].event {
+                Event::Value { scalars, .. } => &scalars[..],
+                Event::Ran { .. } => &[],
+            };
+            let value = scalars.iter().map(|&scalar| Some(Number::from_bits(scalar, bits.next()?))).collect();
+            let Some(value) = value else { return entries };
+            entries.push(Entry { site, value });
+            numbers += scalars.len();
+        }
+        cells = &cells[numbers.div_ceil(4).max(1)..];
+    }
+    entries
+}
+
 impl Gpu {
     /// `shot` must be of an inspecting program. `pixel` counts from the bottom left.
     pub fn trace(&self, shot: &Shot, pixel: [u32; 2], pace: Pace) -> Result<Trace, Fault> {
@@ -150,20 +170,7 @@ impl Gpu {
         if let Some(more @ 1..) = (HEAD_CELLS + length).checked_sub(2 * COLUMNS) {
             cells.extend(self.trace_cells(shot, pixel, 2 * COLUMNS, more, pace)?);
         }
-        let (mut entries, mut rest) = (Vec::new(), &cells[HEAD_CELLS as usize..][..length as usize]);
-        while let Some(first) = rest.first() {
-            let site = first.tag as usize;
-            let scalars = match shot.program.compiled.sites.get(site).map(|site| &site.event) {
-                Some(Event::Value { scalars, .. }) => &scalars[..],
-                Some(Event::Ran { .. }) => &[],
-                None => break,
-            };
-            let Some((own, later)) = rest.split_at_checked(scalars.len().div_ceil(4).max(1)) else { break };
-            let numbers = scalars.iter().zip(own.iter().flat_map(|cell| cell.value));
-            entries
-                .push(Entry { site, value: numbers.map(|(&scalar, bits)| Number::from_bits(scalar, bits)).collect() });
-            rest = later;
-        }
+        let entries = decode(&shot.program.compiled, &cells[HEAD_CELLS as usize..][..length as usize]);
         let reads = entries.iter().enumerate().filter_map(|(index, entry)| Read::of(shot, index, entry)).collect();
         Ok(Trace {
             reads,

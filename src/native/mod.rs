@@ -1,11 +1,11 @@
-//! All of the program's `unsafe` code, behind safe functions: glslang's C interface, and a few calls below.
+//! Calls into C and the system, behind safe functions: glslang's interface, and a few below.
 #![expect(unsafe_code, reason = "each use says why it is needed and why it is sound")]
 
 pub mod glslang;
 #[cfg(target_family = "wasm")]
 mod heap;
 
-use std::{borrow::Cow, env};
+use std::env;
 
 /// Call this first in `main`.
 pub fn prepare_process() {
@@ -47,32 +47,6 @@ fn set_up_mesa() {
     }
     // Every OpenGL 3 draws to floats. wgpu believes that only of one with this extension, which Mesa does not list.
     set("MESA_EXTENSION_OVERRIDE", "+GL_ARB_color_buffer_float");
-}
-
-/// A shader module without wgpu's own bound on loops, which would count every pass a second time.
-/// It is for modules from `shader::compile`, and for `Engine::unbudgeted_shot`, whose loops were seen to end.
-/// `own_spirv` may translate the module itself, with naga's bounds checks, for a device that takes that.
-pub(crate) fn budgeted_module(
-    device: &wgpu::Device,
-    module: naga::Module,
-    own_spirv: impl FnOnce(&naga::Module) -> Option<Vec<u32>>,
-) -> wgpu::ShaderModule {
-    if let Some(words) = own_spirv(&module) {
-        let entry = |entry: &naga::EntryPoint| wgpu::PassthroughShaderEntryPoint {
-            name: entry.name.clone().into(),
-            workgroup_size: (0, 0, 0),
-        };
-        let entry_points = module.entry_points.iter().map(entry).collect();
-        let descriptor =
-            wgpu::ShaderModuleDescriptorPassthrough { entry_points, spirv: Some(words.into()), ..Default::default() };
-        // SAFETY: naga has validated the module and written it, as it does for wgpu. Its loops end, as below.
-        return unsafe { device.create_shader_module_passthrough(descriptor) };
-    }
-    let descriptor = wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Naga(Cow::Owned(module)) };
-    let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
-    // SAFETY: the one check that is off asks that every loop ends. `shader::spirv::budget` makes each one end,
-    // and the one shot without a budget has been drawn to its end under it.
-    unsafe { device.create_shader_module_trusted(descriptor, checks) }
 }
 
 /// OpenH264 warns on the standard error as it starts, and its wrapper turns that off only afterwards.

@@ -1,13 +1,7 @@
 //! The road from text to module: glslang in the true dialect, our passes over its SPIR-V, then naga.
 
 use super::{
-    Compiled, Job, Variant,
-    dialect::Wrapping,
-    explain, limits, lint,
-    refusals::untranslatable,
-    slots,
-    spirv::{self, Loops},
-    watch,
+    Compiled, Job, Variant, dialect::Wrapping, explain, limits, lint, refusals::untranslatable, slots, spirv, watch,
 };
 use crate::{
     diagnostic::{Diagnostic, Edit},
@@ -17,15 +11,6 @@ use crate::{
 
 /// Compiles in this process. A hostile text can exhaust it, so the program goes through `Compiler`.
 pub fn compile(job: &Job) -> Result<Compiled, Vec<Diagnostic>> {
-    compile_with(job, Loops::Budgeted)
-}
-
-/// The same with no loop budget. It may be drawn only with inputs for which its loops are known to end.
-pub(crate) fn compile_unbudgeted(job: &Job) -> Result<Compiled, Vec<Diagnostic>> {
-    compile_with(job, Loops::Unbounded)
-}
-
-fn compile_with(job: &Job, loops: Loops) -> Result<Compiled, Vec<Diagnostic>> {
     let text = &*job.text;
     if text.len() > limits::TEXT_BYTES {
         return Err(limits::too_large(format!("the limit is {} MiB of text", limits::TEXT_BYTES >> 20)).into());
@@ -41,8 +26,8 @@ fn compile_with(job: &Job, loops: Loops) -> Result<Compiled, Vec<Diagnostic>> {
         glslang::check(&as_written).map_err(|_| explain::errors(text))?;
         rewritten(job, &outline, &wrapping)?
     };
-    let compiled = Compiled { baked, ..spirv::instrument(&words, &outline, job, loops)? };
-    let module = module(&compiled.words)?;
+    let compiled = Compiled { baked, ..spirv::instrument(&words, &outline, job)? };
+    let module = compiled.spirv.to_naga()?;
     let mut validator =
         naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::all());
     validator.validate(&module).map_err(|error| untranslatable(error.as_inner()))?;
@@ -82,10 +67,4 @@ fn rewritten(job: &Job, outline: &Outline, wrapping: &Wrapping) -> Result<(Vec<u
             .hint("it must be a number or a vector, made of names that the shader has"),
         _ => Diagnostic::error("the shader's sliders could not be connected"),
     })
-}
-
-/// Reads instrumented SPIR-V as a naga module.
-pub fn module(words: &[u32]) -> Result<naga::Module, Diagnostic> {
-    let options = naga::front::spv::Options { adjust_coordinate_space: false, ..Default::default() };
-    naga::front::spv::Frontend::new(words.iter().copied(), &options).parse().map_err(|error| untranslatable(&error))
 }

@@ -33,7 +33,7 @@ pub const SMALL_SCALARS: u64 = 32;
 pub const UNIFORMS: usize = 128;
 /// Loop passes of one pixel, all loops together.
 pub const LOOP_PASSES: u32 = 250_000;
-/// Entries of one pixel's trace. A value takes one entry for every four numbers.
+/// Entries of one pixel's trace. Each holds up to four numbers.
 pub const TRACE_ENTRIES: u32 = 32_768;
 /// A variable with more numbers than this reports only the part that was assigned.
 pub const TRACED_SCALARS: u64 = 256;

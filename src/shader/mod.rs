@@ -19,15 +19,14 @@ mod watch;
 #[cfg(target_family = "wasm")]
 mod watched;
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
-pub(crate) use compile::compile_unbudgeted;
-pub use compile::{compile, module};
+pub use compile::compile;
 pub use dialect::Dialect;
 #[cfg(not(target_family = "wasm"))]
 pub use process::{Compiler, SERVE_ARGUMENT, STACK_BYTES, serve};
 use serde::{Deserialize, Serialize};
-pub use spirv::with_arrays_cleared_in_loops;
+pub use spirv::{BudgetedSpirv, with_arrays_cleared_in_loops};
 #[cfg(target_family = "wasm")]
 pub use watched::{Begun, Compiler};
 
@@ -68,8 +67,10 @@ pub enum Variant {
     Picture,
     /// Keeps the colour as it is, for other passes to read.
     Store(Output),
-    /// Reports assignments and undefined maths.
+    /// Reports every value at one pixel, or the unclamped colour at many.
     Inspect,
+    /// Reports undefined maths, or marks it in the picture.
+    Scan,
     /// Shows an expression in place of the colour.
     Watch(Watch),
 }
@@ -83,8 +84,7 @@ pub struct Watch {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Compiled {
-    /// SPIR-V that `module` accepts.
-    pub words: Vec<u32>,
+    pub spirv: BudgetedSpirv,
     /// The numbers of its large constant arrays, which it reads from a texture.
     pub tables: Vec<u32>,
     /// The uniforms that the shader reads, in the order of the frame's `inputs`.
@@ -105,6 +105,8 @@ pub struct Compiled {
     pub can_be_undefined: bool,
     pub sites: Vec<Site>,
     pub regions: Vec<Region>,
+    /// The runs of sites that always report together, by their tag in the trace.
+    pub segments: Vec<Range<usize>>,
     pub checks: Vec<undefined::Check>,
     /// Slips in the text that was compiled. `warnings_for` gives them for that text with its sliders moved.
     pub warnings: Vec<Diagnostic>,

@@ -78,7 +78,7 @@ impl Requests<'_> {
         };
         let overlay = match (&self.view.selected, self.view.marked_check) {
             (Some(_), _) => self.watching(page, &main, results),
-            (None, Some(check)) => Some(Scene { variant: Variant::Inspect, marked_check: Some(check), ..main.clone() }),
+            (None, Some(check)) => Some(Scene { variant: Variant::Scan, marked_check: Some(check), ..main.clone() }),
             (None, None) => self.view.viewed.and_then(|index| sources.get(index)).map(|source| {
                 let watch = Watch { expression: VIEWED_VALUE.into(), occurrence: None };
                 Scene { variant: Variant::Watch(watch), ..viewing(source) }
@@ -153,9 +153,13 @@ impl Requests<'_> {
             scan: traits
                 .can_be_undefined
                 .then_some(if is_playing && !page.has_memory() {
-                    Scene { inputs: Inputs { mouse: main.inputs.mouse, ..second }, ..inspecting }
+                    Scene {
+                        inputs: Inputs { mouse: main.inputs.mouse, ..second },
+                        variant: Variant::Scan,
+                        ..inspecting
+                    }
                 } else {
-                    inspecting
+                    Scene { variant: Variant::Scan, ..inspecting }
                 })
                 .filter(|_| !(page.has_memory() && self.is_playing)),
         })

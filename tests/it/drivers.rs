@@ -47,7 +47,7 @@ fn a_wait_for_the_device_does_not_make_a_coarse_picture_seem_dearer() {
 }
 
 fn module(code: &str, variant: Variant) -> naga::Module {
-    shader::module(&shader::compile(&Sketch::plain(&toy(code)).job(variant)).unwrap().words).unwrap()
+    shader::compile(&Sketch::plain(&toy(code)).job(variant)).unwrap().spirv.to_naga().unwrap()
 }
 
 fn functions(module: &naga::Module) -> impl Iterator<Item = &naga::Function> {
@@ -76,7 +76,7 @@ const HAZARDS: &str = "vec3 c = vec3(0.0); mat2 m = mat2(0.0); int k = int(U.x);
 #[test]
 fn no_vector_is_written_at_a_run_time_index_and_nothing_is_discarded() {
     assert_eq!(draw(&toy(HAZARDS), [2, 1], 0.0).pixels, [[255, 0, 0], [0, 255, 0]]);
-    for variant in [Variant::Picture, Variant::Inspect] {
+    for variant in [Variant::Picture, Variant::Inspect, Variant::Scan] {
         let module = module(HAZARDS, variant);
         for function in functions(&module) {
             let is_vector_or_matrix = |mut pointer| loop {

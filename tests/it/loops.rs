@@ -1,10 +1,5 @@
 //! An endless loop of any form ends as an error at its own line, and honest loops never meet the budget.
 
-use shaderstep::{
-    engine::{Sketch, TO_THE_END},
-    gpu::{Inputs, View},
-};
-
 use crate::support::{ENGINE, blamed_line, draw, toy};
 
 #[test]
@@ -60,14 +55,9 @@ fn loops_that_do_end_but_too_late_are_not_blamed_on_their_counters() {
 }
 
 #[test]
-fn sixty_thousand_honest_passes_draw_the_same_with_and_without_the_budget() {
+fn sixty_thousand_honest_passes_stay_within_the_budget() {
     let text = toy(
         "int n = 0;\nfor (int i = 0; i < 240; i++) for (int j = 0; j < 250 + int(iTime); j++) n += i & 1;\nO = vec4(n == 30000);",
     );
-    let (sketch, picture) = (Sketch::plain(&text), draw(&text, [2, 2], 0.0));
-    assert_eq!(picture.pixels, [[255; 3]; 4]);
-    let shot = ENGINE.unbudgeted_shot(&sketch, [2, 2], &Inputs::default()).unwrap();
-    assert!(shot.program.compiled.loops.is_empty());
-    assert_eq!(ENGINE.run(&sketch, |gpu| gpu.picture(&shot, View::EXACT, TO_THE_END)).unwrap().pixels, picture.pixels);
-    assert!(ENGINE.unbudgeted_shot(&Sketch::plain(&toy("while (true) {}")), [2, 2], &Inputs::default()).is_err());
+    assert_eq!(draw(&text, [2, 2], 0.0).pixels, [[255; 3]; 4]);
 }

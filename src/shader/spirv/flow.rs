@@ -38,13 +38,14 @@ pub fn loops(function: &Function) -> Vec<Loop> {
     blocks.iter().enumerate().filter_map(read).collect()
 }
 
-/// Puts instructions first in a block, after those that SPIR-V wants at the very start.
+/// How many of a block's instructions must stay at its very start.
+pub fn preamble_length(block: &[Instruction]) -> usize {
+    block.iter().rposition(|found| matches!(opcode(found), Op::Phi | Op::Variable)).map_or(0, |at| at + 1)
+}
+
+/// Puts instructions first in a block, after its preamble.
 pub fn prepend(block: &mut Block, new: Vec<Instruction>) {
-    let at = block
-        .instructions
-        .iter()
-        .rposition(|found| matches!(opcode(found), Op::Phi | Op::Variable))
-        .map_or(0, |at| at + 1);
+    let at = preamble_length(&block.instructions);
     block.instructions.splice(at..at, new);
 }
 

@@ -17,6 +17,7 @@ use super::module::{Module, id, ids, names, opcode};
 pub struct Runtime {
     module: dr::Module,
     functions: HashMap<String, Word>,
+    variables: HashMap<String, Word>,
     /// Its ids lie below this.
     pub bound: Word,
     pub glsl_import: Word,
@@ -39,12 +40,9 @@ impl Runtime {
         };
         let mut module = dr::load_words(spv::write_vec(&source, &info, &options, None)?)?;
         let mut names = names(&module);
-        let functions = module
-            .functions
-            .iter()
-            .filter_map(Function::def_id)
-            .filter_map(|id| Some((names.remove(&id)?, id)))
-            .collect();
+        let mut named = |id: Word| Some((names.remove(&id)?, id));
+        let functions = module.functions.iter().filter_map(Function::def_id).filter_map(&mut named).collect();
+        let variables = module.types_global_values.iter().filter_map(|global| named(global.result_id?)).collect();
         module.debug_names.clear();
         let bound = module.header.as_ref().map_or(0, |header| header.bound);
         let glsl_import = module.ext_inst_imports.first().and_then(|import| import.result_id).unwrap_or(0);
@@ -53,11 +51,15 @@ impl Runtime {
             .iter()
             .find(|found| opcode(found) == Op::TypeVoid)
             .and_then(|void| void.result_id);
-        Ok(Self { module, functions, bound, glsl_import, void: void.unwrap_or(0) })
+        Ok(Self { module, functions, variables, bound, glsl_import, void: void.unwrap_or(0) })
     }
 
     pub fn function(&self, name: &str) -> Word {
         self.functions[name]
+    }
+
+    pub fn variable(&self, name: &str) -> Word {
+        self.variables[name]
     }
 }
 

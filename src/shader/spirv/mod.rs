@@ -18,6 +18,7 @@ mod portable;
 mod repair;
 mod samplers;
 mod sampling;
+mod segment;
 mod size;
 mod switch;
 mod tables;
@@ -28,18 +29,24 @@ mod zero;
 use clear::LARGE_ARRAY_SCALARS;
 pub use clear::with_arrays_cleared_in_loops;
 use module::Module;
+use serde::{Deserialize, Serialize};
 
-use super::{Compiled, Job, Variant};
+use super::{Compiled, Job, Variant, refusals::untranslatable};
 use crate::{diagnostic::Diagnostic, glsl::Outline};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Loops {
-    Budgeted,
-    /// Only to measure what the budget costs.
-    Unbounded,
+/// SPIR-V in which every loop ends. Only `instrument` makes one, in this process or in the compiler's.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct BudgetedSpirv(Vec<u32>);
+
+impl BudgetedSpirv {
+    pub fn to_naga(&self) -> Result<naga::Module, Diagnostic> {
+        let options = naga::front::spv::Options { adjust_coordinate_space: false, ..Default::default() };
+        let parsed = naga::front::spv::Frontend::new(self.0.iter().copied(), &options).parse();
+        parsed.map_err(|error| untranslatable(&error))
+    }
 }
 
-pub fn instrument(words: &[u32], outline: &Outline, job: &Job, loops: Loops) -> Result<Compiled, Diagnostic> {
+pub fn instrument(words: &[u32], outline: &Outline, job: &Job) -> Result<Compiled, Diagnostic> {
     let variant = &job.variant;
     let mut module = Module::read(words)?;
     let instructions = size::check(&module, outline)?;
@@ -50,22 +57,20 @@ pub fn instrument(words: &[u32], outline: &Outline, job: &Job, loops: Loops) -> 
     compiled.color_name = interface::color_name(&module, &variables).unwrap_or_default();
     let counts = counted::find(&module);
     compiled.most_instructions = counts.total.saturating_add(1).saturating_mul(instructions);
-    if *variant == Variant::Inspect {
+    if *variant == Variant::Scan {
         compiled.checks = checks::add(&mut module);
     }
     repair::operations(&mut module);
     indices::clamp(&mut module);
     if *variant == Variant::Inspect {
-        (compiled.sites, compiled.regions) = trace::add(&mut module, outline.text.lines().count());
+        trace::add(&mut module, outline.text.lines().count(), &mut compiled);
     }
     zero::add(&mut module, outline);
     compiled.tables = tables::extract(&mut module);
     compiled.has_large_arrays = size::check_variables(&module, outline)? > LARGE_ARRAY_SCALARS;
     sampling::connect(&mut module, &compiled.samplers, job);
     portable::rewrite(&mut module);
-    if loops == Loops::Budgeted {
-        compiled.loops = budget::add(&mut module, &counts);
-    }
+    compiled.loops = budget::add(&mut module, &counts);
     compiled.discards = interface::lower_discards(&mut module, &variables);
     switch::lower(&mut module);
     update::inline(&mut module);
@@ -74,11 +79,12 @@ pub fn instrument(words: &[u32], outline: &Outline, job: &Job, loops: Loops) -> 
         Variant::Picture => "picture",
         Variant::Store(_) if compiled.discards => "store_or_keep",
         Variant::Store(_) => "store",
-        Variant::Inspect => "inspect",
+        Variant::Inspect => "trace",
+        Variant::Scan => "scan",
         Variant::Watch(_) => "watch",
     };
     let learner = interface::connect(&mut module, &variables, &mut compiled)?;
     repair::non_finite_constants(&mut module);
-    compiled.words = link::link(module, entry, learner);
+    compiled.spirv = BudgetedSpirv(link::link(module, entry, learner));
     Ok(compiled)
 }

@@ -21,7 +21,6 @@ struct Frame {
 const SHOW = 0u;
 const SAMPLE = 1u;
 const TRACE = 2u;
-const SCAN = 3u;
 
 // The same as `TABLE_COLUMNS` in shader/mod.rs.
 const TABLE_COLUMNS = 1024u;
@@ -52,7 +51,7 @@ fn learner() {}
 // A discarded pixel must still report, so it runs on to its end: with no fuel, and with nothing more recorded.
 fn discard_pixel() {
     fuel_at_discard = select(fuel, fuel_at_discard, is_discarded);
-    entries_at_discard = select(entries, entries_at_discard, is_discarded);
+    countdown_at_discard = select(countdown, countdown_at_discard, is_discarded);
     is_discarded = true;
     fuel = 0;
 }
@@ -183,23 +182,29 @@ fn loops_end() {
 // Every cell runs the same pixel and keeps one entry of it, since a fragment can write only its own cell.
 // The first cell keeps the colour instead, and the second the number of entries.
 
-var<private> entries: u32;
-var<private> entries_at_discard: u32;
-var<private> wanted: u32;
-var<private> kept_site: u32;
-var<private> kept: vec4u;
+// The code that segment.rs writes counts `countdown` down by one for each entry, and keeps the entry at which it is zero.
+var<private> countdown: u32;
+var<private> countdown_at_discard: u32;
+var<private> kept_tag: u32;
+var<private> kept_x: u32;
+var<private> kept_y: u32;
+var<private> kept_z: u32;
+var<private> kept_w: u32;
 
-// `width` is a constant, so the driver drops the work for numbers that the value does not have.
-fn record(site: u32, value: vec4u, width: u32) {
-    let keep = entries == wanted;
-    kept_site = select(kept_site, site, keep);
-    kept = vec4u(
-        select(kept.x, value.x, keep & (width > 0u)),
-        select(kept.y, value.y, keep & (width > 1u)),
-        select(kept.z, value.z, keep & (width > 2u)),
-        select(kept.w, value.w, keep & (width > 3u)),
-    );
-    entries += 1u;
+@fragment
+fn trace(@builtin(position) position: vec4f) -> Targets {
+    let pixel = vec2u(position.xy);
+    let is_tracing = frame.mode == TRACE;
+    // With blocks of two by two, each block is the true pixel's quad, so derivatives stay right.
+    place = frame.origin + select(position.xy * frame.scale, vec2f(pixel % frame.block) + 0.5, is_tracing);
+    let cell = frame.focus + pixel.y / frame.block * frame.columns + pixel.x / frame.block;
+    countdown = cell - 2u;
+    learner();
+    let entries = cell - 2u - select(countdown, countdown_at_discard, is_discarded);
+    let head = select(bitcast<vec4u>(color), vec4u(entries), is_tracing & (cell == 1u));
+    let is_entry = is_tracing & (cell > 1u);
+    let tag = select(select(4u, 0u, is_discarded), kept_tag, is_entry);
+    return Targets(with_halt(bytes_of(tag)), select(head, vec4u(kept_x, kept_y, kept_z, kept_w), is_entry));
 }
 
 // ---- Undefined maths. A pixel keeps the lowest failed check from the focus on, counted from 1.
@@ -233,30 +238,12 @@ fn check_remainder(check: u32, a: vec4f, b: vec4f) { note(check, min(a, b - 1.0)
 fn diagonal(position: vec2f, period: f32) -> bool { return fract((position.x + position.y) / period) < 0.3; }
 
 @fragment
-fn inspect(@builtin(position) position: vec4f) -> Targets {
-    let pixel = vec2u(position.xy);
+fn scan(@builtin(position) position: vec4f) -> Targets {
     place = frame.origin + position.xy * frame.scale;
-    if frame.mode == TRACE {
-        // With blocks of two by two, each block is the true pixel's quad, so derivatives stay right.
-        place = frame.origin + vec2f(pixel % frame.block) + 0.5;
-    }
-    let cell = frame.focus + pixel.y / frame.block * frame.columns + pixel.x / frame.block;
-    wanted = cell - 2u;
     learner();
-    var tag = select(4u, 0u, is_discarded);
-    var value = bitcast<vec4u>(color);
-    if frame.mode == SCAN {
-        tag = failed;
-        value = bitcast<vec4u>(failed_with.xyxy);
-    } else if frame.mode == TRACE && cell == 1u {
-        value = vec4u(select(entries, entries_at_discard, is_discarded));
-    } else if frame.mode == TRACE && cell > 1u {
-        tag = kept_site;
-        value = kept;
-    }
     let mark = select(vec3f(0.1, 0.0, 0.1), vec3f(1.0, 0.2, 0.8), diagonal(position.xy, 10.0));
     let shown = select(color.rgb, mix(saturate(color.rgb), mark, 0.65), failed == frame.focus + 1u);
-    return Targets(with_halt(select(bytes_of(tag), shown, frame.mode == SHOW)), value);
+    return Targets(with_halt(select(bytes_of(failed), shown, frame.mode == SHOW)), bitcast<vec4u>(failed_with.xyxy));
 }
 
 // ---- A watched expression as a picture. ui/stage/legend.rs explains these colours and patterns.

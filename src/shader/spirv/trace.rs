@@ -1,6 +1,6 @@
 //! Records each assignment, argument and returned value, and which blocks ran.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, ops::Range};
 
 use rspirv::{
     dr::{Function, Instruction},
@@ -9,14 +9,16 @@ use rspirv::{
 
 use super::{
     code::Code,
-    flow::{Roots, loops, prepend},
+    flow::{Roots, loops, preamble_length},
+    link::RUNTIME,
     module::{Module, id, ids, literal, opcode, stated_line},
     samplers,
+    segment::Segment,
 };
 use crate::{
     glsl::knob::Scalar,
     project::Dimension,
-    shader::{Event, Region, Role, Site, inputs, limits},
+    shader::{Compiled, Event, Region, Role, Site, inputs, limits},
 };
 
 /// The largest argument or result that is recorded: a `mat4`.
@@ -32,14 +34,37 @@ struct TraceLocation {
 struct Tracer {
     sites: Vec<Site>,
     regions: Vec<Region>,
+    segments: Vec<Range<usize>>,
+    open_segment: Option<Segment>,
     /// Lines past this one were added around the learner's text.
     last_line: usize,
 }
 
-pub fn add(module: &mut Module, last_line: usize) -> (Vec<Site>, Vec<Region>) {
-    let mut tracer = Tracer { sites: Vec::new(), regions: Vec::new(), last_line };
+/// Fills in the `sites`, `regions` and `segments` of `compiled`.
+pub fn add(module: &mut Module, last_line: usize, compiled: &mut Compiled) {
+    let (sites, regions, segments, open_segment) = Default::default();
+    let mut tracer = Tracer { sites, regions, segments, open_segment, last_line };
     module.each_function(|module, function| tracer.function(module, function));
-    (tracer.sites, tracer.regions)
+    (compiled.sites, compiled.regions, compiled.segments) = (tracer.sites, tracer.regions, tracer.segments);
+}
+
+/// The lines of a block's code that are not `seen` yet. `line` is the one in force as the block begins.
+fn new_lines(block: &[Instruction], mut line: usize, seen: &mut HashSet<usize>) -> Vec<usize> {
+    let new_line = |instruction: &Instruction| {
+        line = stated_line(instruction).unwrap_or(line);
+        let is_code = !matches!(opcode(instruction), Op::Line | Op::Branch | Op::Variable | Op::Unreachable);
+        (is_code && seen.insert(line)).then_some(line)
+    };
+    block.iter().filter_map(new_line).collect()
+}
+
+/// Whether other code of the learner's may run next.
+fn ends_segment(instruction: &Instruction) -> bool {
+    match opcode(instruction) {
+        Op::FunctionCall => id(instruction, 0) >= RUNTIME.bound,
+        Op::SelectionMerge | Op::LoopMerge => true,
+        op => rspirv::grammar::reflect::is_block_terminator(op),
+    }
 }
 
 impl Tracer {
@@ -60,17 +85,26 @@ impl Tracer {
         let (mut line, mut seen) = (header_line, HashSet::new());
         for (index, block) in function.blocks.iter_mut().enumerate() {
             let (old, place) = (std::mem::take(&mut block.instructions), places[index]);
-            let mut lines = Vec::new();
+            let (lines, starts_pass) = (new_lines(&old, line, &mut seen), pass_starts.contains(&index));
+            let (start, mut ran) = (preamble_length(&old), None);
+            if starts_pass || !lines.is_empty() {
+                ran = Some((lines.first().copied().unwrap_or(0), Event::Ran { lines, starts_pass }));
+            }
             block.instructions = module.code(|code| {
                 for (at, instruction) in old.iter().enumerate() {
-                    line = stated_line(instruction).unwrap_or(line);
-                    if !matches!(opcode(instruction), Op::Line | Op::Branch | Op::Variable | Op::Unreachable)
-                        && seen.insert(line)
-                    {
-                        lines.push(line);
+                    if let Some((first_line, event)) = ran.take_if(|_| at == start) {
+                        self.record(code, place, first_line, event, &[]);
+                        for &parameter in parameters.iter().filter(|_| index == 0) {
+                            let name = code.module.name(parameter).to_owned();
+                            self.value(code, place, header_line, Role::Argument, name, parameter);
+                        }
                     }
+                    line = stated_line(instruction).unwrap_or(line);
                     if opcode(instruction) == Op::ReturnValue {
                         self.value(code, place, line, Role::Returned, "return".into(), id(instruction, 0));
+                    }
+                    if let Some(segment) = self.open_segment.take_if(|_| ends_segment(instruction)) {
+                        segment.end(code);
                     }
                     code.push(instruction.clone());
                     self.read(code, place, line, instruction);
@@ -87,18 +121,6 @@ impl Tracer {
                     }
                 }
             });
-            let starts_pass = pass_starts.contains(&index);
-            let opening = module.code(|code| {
-                if starts_pass || !lines.is_empty() {
-                    let line = lines.first().copied().unwrap_or(0);
-                    self.record(code, place, line, Event::Ran { lines, starts_pass }, &[]);
-                }
-                for &parameter in parameters.iter().filter(|_| index == 0) {
-                    let name = code.module.name(parameter).to_owned();
-                    self.value(code, place, header_line, Role::Argument, name, parameter);
-                }
-            });
-            prepend(block, opening);
         }
     }
 
@@ -161,27 +183,18 @@ impl Tracer {
         name: String,
         scalars: Vec<(Word, Scalar)>,
     ) {
-        let uint = code.module.shaped(Scalar::Uint, 1);
-        let as_bits = |&(number, scalar): &(Word, Scalar)| match scalar {
-            Scalar::Uint => number,
-            Scalar::Float | Scalar::Int => code.value(Op::Bitcast, uint, &[number]),
-            Scalar::Bool => {
-                let (one, zero) = (code.module.index(1), code.module.index(0));
-                code.value(Op::Select, uint, &[number, one, zero])
-            }
-        };
-        let bits: Vec<_> = scalars.iter().map(as_bits).collect();
-        let scalars = scalars.into_iter().map(|found| found.1).collect();
-        self.record(code, place, line, Event::Value { role, name, scalars }, &bits);
+        let event = Event::Value { role, name, scalars: scalars.iter().map(|&(_, scalar)| scalar).collect() };
+        self.record(code, place, line, event, &scalars);
     }
 
-    fn record(&mut self, code: &mut Code, place: TraceLocation, line: usize, event: Event, bits: &[Word]) {
-        let (site, zero) = (code.module.index(self.sites.len()), code.module.index(0));
+    fn record(&mut self, code: &mut Code, place: TraceLocation, line: usize, event: Event, numbers: &[(Word, Scalar)]) {
+        let segment = self.open_segment.get_or_insert_with(|| {
+            self.segments.push(self.sites.len()..self.sites.len());
+            Segment::begin(code, self.segments.len() - 1)
+        });
+        numbers.iter().for_each(|&(number, scalar)| segment.push(code, number, scalar));
         self.sites.push(Site { file: None, line, region: place.region, between_passes: place.between_passes, event });
-        for chunk in bits.chunks(4).chain(bits.is_empty().then_some(bits)) {
-            let (entry, width) = (code.four(Scalar::Uint, chunk, zero), code.module.index(chunk.len()));
-            code.call("record", None, &[site, entry, width]);
-        }
+        self.segments.last_mut().into_iter().for_each(|sites| sites.end += 1);
     }
 }
 
