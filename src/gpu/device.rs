@@ -111,6 +111,10 @@ impl Gpu {
         Arc::ptr_eq(&self.shared, &other.shared)
     }
 
+    pub(super) fn is_mesa_software(&self) -> bool {
+        self.adapter.get_info().name.contains("llvmpipe")
+    }
+
     pub(super) fn takes_spirv(&self) -> bool {
         self.device.features().contains(wgpu::Features::PASSTHROUGH_SHADERS)
     }

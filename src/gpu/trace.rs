@@ -12,7 +12,7 @@ use super::{
 use crate::{
     glsl::knob::Scalar,
     project::Wrap,
-    shader::{Compiled, Event, Role, Site, limits::TRACE_ENTRIES},
+    shader::{Compiled, Event, Role, Site, TracedNumber, limits::TRACE_ENTRIES},
 };
 
 /// Cells in a row of the target. A lesson's whole trace fits in the first two rows.
@@ -141,22 +141,24 @@ impl Trace {
     }
 }
 
-/// Unpacks the segments in a trace's cells. Of one that is cut short, the sites that are whole still count.
+/// Unpacks the segments in a trace's cells. One that is cut short is left out.
 fn decode(compiled: &Compiled, mut cells: &[Cell]) -> Vec<Entry> {
     let mut entries = Vec::new();
-    while let Some(sites) = cells.first().and_then(|first| compiled.segments.get(first.tag as usize)) {
-        let (mut bits, mut numbers) = (cells.iter().flat_map(|cell| cell.value), 0);
-        for site in sites.clone() {
+    while let Some(segment) = cells.first().and_then(|first| compiled.segments.get(first.tag as usize))
+        && let Some(own) = cells.split_off(..segment.cells)
+    {
+        let mut bits = segment.numbers.iter().map(|&number| match number {
+            TracedNumber::Constant(bits) => bits,
+            TracedNumber::Written(index) => own[index / 4].value[index % 4],
+        });
+        for site in segment.sites.clone() {
             let scalars = match &compiled.sites[site].event {
                 Event::Value { scalars, .. } => &scalars[..],
                 Event::Ran { .. } => &[],
             };
-            let value = scalars.iter().map(|&scalar| Some(Number::from_bits(scalar, bits.next()?))).collect();
-            let Some(value) = value else { return entries };
-            entries.push(Entry { site, value });
-            numbers += scalars.len();
+            let value = scalars.iter().zip(&mut bits).map(|(&scalar, bits)| Number::from_bits(scalar, bits));
+            entries.push(Entry { site, value: value.collect() });
         }
-        cells = &cells[numbers.div_ceil(4).max(1)..];
     }
     entries
 }

@@ -45,6 +45,10 @@ fn set_up_mesa() {
     if env::var_os("XDG_RUNTIME_DIR").is_none() {
         set("NODEVICE_SELECT", "1");
     }
+    // These need a DRM device. Loading them to find that out takes time, and memory that is never given back.
+    if !std::path::Path::new("/dev/dri").exists() {
+        set("VK_LOADER_DRIVERS_DISABLE", "*intel*,*radeon*,*nouveau*,*virtio*,*asahi*");
+    }
     // Every OpenGL 3 draws to floats. wgpu believes that only of one with this extension, which Mesa does not list.
     set("MESA_EXTENSION_OVERRIDE", "+GL_ARB_color_buffer_float");
 }

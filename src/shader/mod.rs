@@ -105,8 +105,8 @@ pub struct Compiled {
     pub can_be_undefined: bool,
     pub sites: Vec<Site>,
     pub regions: Vec<Region>,
-    /// The runs of sites that always report together, by their tag in the trace.
-    pub segments: Vec<Range<usize>>,
+    /// By their tag in the trace.
+    pub segments: Vec<Segment>,
     pub checks: Vec<undefined::Check>,
     /// Slips in the text that was compiled. `warnings_for` gives them for that text with its sliders moved.
     pub warnings: Vec<Diagnostic>,
@@ -181,6 +181,24 @@ pub enum Role {
         /// In texels.
         offset: [i32; 2],
     },
+}
+
+/// Sites with no branch or call between them, which report together.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Segment {
+    pub sites: Range<usize>,
+    /// Those of all its sites, in order.
+    pub numbers: Vec<TracedNumber>,
+    /// How many of the trace's cells it fills.
+    pub cells: usize,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum TracedNumber {
+    /// Its bits, which need no recording.
+    Constant(u32),
+    /// Its index among the numbers in the segment's cells.
+    Written(usize),
 }
 
 /// A function or a loop's body: code that can run several times.

@@ -12,8 +12,8 @@ use std::{
 use openh264::{
     OpenH264API,
     encoder::{
-        BitRate, Encoder, EncoderConfig, FrameRate, FrameType, IntraFramePeriod, Profile, QpRange, RateControlMode,
-        VuiConfig,
+        BitRate, Complexity, Encoder, EncoderConfig, FrameRate, FrameType, IntraFramePeriod, Profile, QpRange,
+        RateControlMode, VuiConfig,
     },
     formats::YUVSlices,
 };
@@ -44,6 +44,7 @@ fn encode(video: &Video, frames: impl Iterator<Item = Frame>) -> Result<Vec<Pack
         .max_frame_rate(FrameRate::from_hz(video.fps as f32))
         .intra_frame_period(IntraFramePeriod::from_num_frames(video.keyframe_period()))
         .profile(Profile::Baseline)
+        .complexity(Complexity::Low)
         .vui(VuiConfig::bt709())
         // Every frame is kept, and no slow change is taken for a camera's noise.
         .skip_frames(false)

@@ -13,6 +13,7 @@ mod indices;
 mod interface;
 mod link;
 mod module;
+mod numbering;
 mod phi;
 mod portable;
 mod repair;

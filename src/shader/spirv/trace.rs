@@ -1,6 +1,6 @@
 //! Records each assignment, argument and returned value, and which blocks ran.
 
-use std::{collections::HashSet, ops::Range};
+use std::collections::HashSet;
 
 use rspirv::{
     dr::{Function, Instruction},
@@ -12,13 +12,13 @@ use super::{
     flow::{Roots, loops, preamble_length},
     link::RUNTIME,
     module::{Module, id, ids, literal, opcode, stated_line},
+    numbering::Numbering,
     samplers,
-    segment::Segment,
+    segment::SegmentWriter,
 };
 use crate::{
-    glsl::knob::Scalar,
     project::Dimension,
-    shader::{Compiled, Event, Region, Role, Site, inputs, limits},
+    shader::{Compiled, Event, Region, Role, Segment, Site, inputs, limits},
 };
 
 /// The largest argument or result that is recorded: a `mat4`.
@@ -34,16 +34,18 @@ struct TraceLocation {
 struct Tracer {
     sites: Vec<Site>,
     regions: Vec<Region>,
-    segments: Vec<Range<usize>>,
-    open_segment: Option<Segment>,
+    segments: Vec<Segment>,
+    /// Of the last segment, until that ends.
+    writer: Option<SegmentWriter>,
+    numbering: Numbering,
     /// Lines past this one were added around the learner's text.
     last_line: usize,
 }
 
 /// Fills in the `sites`, `regions` and `segments` of `compiled`.
 pub fn add(module: &mut Module, last_line: usize, compiled: &mut Compiled) {
-    let (sites, regions, segments, open_segment) = Default::default();
-    let mut tracer = Tracer { sites, regions, segments, open_segment, last_line };
+    let (sites, regions, segments, writer, numbering) = Default::default();
+    let mut tracer = Tracer { sites, regions, segments, writer, numbering, last_line };
     module.each_function(|module, function| tracer.function(module, function));
     (compiled.sites, compiled.regions, compiled.segments) = (tracer.sites, tracer.regions, tracer.segments);
 }
@@ -93,7 +95,7 @@ impl Tracer {
             block.instructions = module.code(|code| {
                 for (at, instruction) in old.iter().enumerate() {
                     if let Some((first_line, event)) = ran.take_if(|_| at == start) {
-                        self.record(code, place, first_line, event, &[]);
+                        self.add_site(code, place, first_line, event);
                         for &parameter in parameters.iter().filter(|_| index == 0) {
                             let name = code.module.name(parameter).to_owned();
                             self.value(code, place, header_line, Role::Argument, name, parameter);
@@ -103,9 +105,10 @@ impl Tracer {
                     if opcode(instruction) == Op::ReturnValue {
                         self.value(code, place, line, Role::Returned, "return".into(), id(instruction, 0));
                     }
-                    if let Some(segment) = self.open_segment.take_if(|_| ends_segment(instruction)) {
-                        segment.end(code);
+                    if ends_segment(instruction) {
+                        self.end_segment(code);
                     }
+                    self.numbering.observe(code.module, instruction);
                     code.push(instruction.clone());
                     self.read(code, place, line, instruction);
                     let (pointer, variable) = (id(instruction, 0), roots.get(id(instruction, 0)));
@@ -151,9 +154,9 @@ impl Tracer {
         if !(1..=self.last_line).contains(&line) || size > most || is_sampler {
             return;
         }
-        let value = if pointee.is_some() { code.load(value) } else { value };
-        let scalars = code.scalars(value);
-        self.numbers(code, place, line, role, name, scalars);
+        let loaded = pointee.map(|_| code.load(value));
+        loaded.inspect(|&loaded| self.numbering.load(code.module, value, loaded));
+        self.values(code, place, line, role, name, &[loaded.unwrap_or(value)]);
     }
 
     /// Records where an instruction read a flat texture, if it did.
@@ -169,32 +172,43 @@ impl Tracer {
                 [0, 1].map(|index| part(index).unwrap_or(0).cast_signed())
             });
             let values = [id(instruction, 0), id(instruction, 1), instruction.result_id.unwrap_or(0)];
-            let scalars = values.into_iter().flat_map(|value| code.scalars(value)).collect();
-            self.numbers(code, place, line, Role::Read { offset }, String::new(), scalars);
+            self.values(code, place, line, Role::Read { offset }, String::new(), &values);
         }
     }
 
-    fn numbers(
+    fn values(
         &mut self,
         code: &mut Code,
         place: TraceLocation,
         line: usize,
         role: Role,
         name: String,
-        scalars: Vec<(Word, Scalar)>,
+        values: &[Word],
     ) {
-        let event = Event::Value { role, name, scalars: scalars.iter().map(|&(_, scalar)| scalar).collect() };
-        self.record(code, place, line, event, &scalars);
+        let numbers: Vec<_> = values.iter().flat_map(|&value| code.scalars(value)).collect();
+        let scalars = numbers.iter().map(|&(_, scalar)| scalar).collect();
+        self.add_site(code, place, line, Event::Value { role, name, scalars });
+        let origins: Vec<_> = values.iter().flat_map(|&value| self.numbering.origins(code.module, value)).collect();
+        let (Some(writer), Some(segment)) = (&mut self.writer, self.segments.last_mut()) else { return };
+        for ((number, scalar), origin) in numbers.into_iter().zip(origins) {
+            segment.numbers.push(writer.push(code, number, scalar, origin));
+        }
     }
 
-    fn record(&mut self, code: &mut Code, place: TraceLocation, line: usize, event: Event, numbers: &[(Word, Scalar)]) {
-        let segment = self.open_segment.get_or_insert_with(|| {
-            self.segments.push(self.sites.len()..self.sites.len());
-            Segment::begin(code, self.segments.len() - 1)
-        });
-        numbers.iter().for_each(|&(number, scalar)| segment.push(code, number, scalar));
+    /// Begins a segment if none is open.
+    fn add_site(&mut self, code: &mut Code, place: TraceLocation, line: usize, event: Event) {
+        if self.writer.is_none() {
+            self.writer = Some(SegmentWriter::begin(code, self.segments.len()));
+            self.segments.push(Segment { sites: self.sites.len()..self.sites.len(), numbers: Vec::new(), cells: 0 });
+        }
         self.sites.push(Site { file: None, line, region: place.region, between_passes: place.between_passes, event });
-        self.segments.last_mut().into_iter().for_each(|sites| sites.end += 1);
+    }
+
+    fn end_segment(&mut self, code: &mut Code) {
+        self.numbering.forget_variables();
+        if let (Some(writer), Some(segment)) = (self.writer.take(), self.segments.last_mut()) {
+            (segment.cells, segment.sites.end) = (writer.end(code), self.sites.len());
+        }
     }
 }
 
