@@ -6,6 +6,10 @@ use wgpu::Backends;
 
 use crate::diagnostic::Diagnostic;
 
+/// The bytes in which device memory is allocated.
+const SMALLEST_BLOCK: u64 = 4 << 20;
+const LARGEST_BLOCK: u64 = 64 << 20;
+
 #[derive(Clone)]
 pub struct Gpu {
     pub instance: wgpu::Instance,
@@ -78,6 +82,8 @@ impl Gpu {
             Some(_) => wgpu::Features::empty(),
             None => adapter.features() & wgpu::Features::FLOAT32_FILTERABLE,
         };
+        // A software driver's memory is the program's own, and small blocks are the first to fall empty and be freed.
+        let largest_block = if is_software(&adapter) { SMALLEST_BLOCK } else { LARGEST_BLOCK };
         let descriptor = wgpu::DeviceDescriptor {
             required_limits: adapter.limits(),
             required_features: float_filter
@@ -87,8 +93,9 @@ impl Gpu {
                     }
                     _ => wgpu::Features::empty(),
                 },
-            // A software driver's memory is the program's own, so it is taken in small pieces.
-            memory_hints: wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: 1 << 22..1 << 26 },
+            memory_hints: wgpu::MemoryHints::Manual {
+                suballocated_device_memory_block_size: SMALLEST_BLOCK..largest_block,
+            },
             ..Default::default()
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(|error| {

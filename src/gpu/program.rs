@@ -147,8 +147,7 @@ impl Gpu {
             buffers: &[],
         };
         // llvmpipe compiles a shader twice if it overwrites its only target, and once if it blends, even to no effect.
-        let blend = (self.is_mesa_software() && formats == [FORMAT] && std::env::var_os("NB").is_none())
-            .then_some(wgpu::BlendState::REPLACE);
+        let blend = (self.is_mesa_software() && formats == [FORMAT]).then_some(wgpu::BlendState::REPLACE);
         let target = |&format: &wgpu::TextureFormat| Some(wgpu::ColorTargetState { blend, ..format.into() });
         let targets = Vec::from_iter(formats.iter().map(target));
         let mut descriptor = wgpu::RenderPipelineDescriptor { layout, ..plain_pipeline(vertex, fragment, &targets) };

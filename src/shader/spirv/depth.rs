@@ -3,15 +3,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use rspirv::{
-    dr::Function,
-    spirv::{Op, Word},
-};
+use rspirv::{dr::Function, spirv::Word};
 
-use super::{
-    flat,
-    module::{Module, id, opcode},
-};
+use super::{flat, module::Module, nesting::Nesting};
 use crate::{
     diagnostic::Diagnostic,
     glsl::Outline,
@@ -29,7 +23,7 @@ pub fn limit(module: &mut Module, outline: &Outline) -> Result<(), Diagnostic> {
             return Ok(());
         }
         module.each_function(|module, function| {
-            if depth(function, |_| 0) > tolerated && flattened.insert(function.def_id()) {
+            if Nesting::of(function, |_| 0).in_driver > tolerated && flattened.insert(function.def_id()) {
                 flat::flatten(module, function);
             }
         });
@@ -47,51 +41,12 @@ fn through_calls(module: &Module) -> HashMap<Word, usize> {
         if let Some(&found) = known.get(&of) {
             return found;
         }
-        let found = functions.get(&of).map_or(0, |function| depth(function, |callee| visit(callee, functions, known)));
+        let nesting = |function: &&Function| Nesting::of(function, |callee| visit(callee, functions, known));
+        let found = functions.get(&of).map(nesting).map_or(0, |nesting| nesting.in_driver);
         known.insert(of, found);
         found
     }
     let mut known = HashMap::new();
     visit(module.main, &module.functions_by_id(), &mut known);
     known
-}
-
-/// An `if`, a `switch` or a loop that has begun.
-struct Open {
-    merge: Word,
-    update: Word,
-    /// The `break`s and `continue`s that have left it so far.
-    exits: usize,
-}
-
-/// The deepest that a driver may nest a function, given the depths of those that it calls.
-fn depth(function: &Function, mut callee_depth: impl FnMut(Word) -> usize) -> usize {
-    let (mut open, mut here, mut deepest) = (Vec::<Open>::new(), 0, 0);
-    for block in &function.blocks {
-        if let Some(ended) = open.pop_if(|last| block.label_id() == Some(last.merge)) {
-            here -= 1 + ended.exits;
-        }
-        for instruction in &block.instructions {
-            let target = id(instruction, 0);
-            match opcode(instruction) {
-                Op::FunctionCall => deepest = deepest.max(here + callee_depth(target)),
-                Op::SelectionMerge | Op::LoopMerge => {
-                    open.push(Open { merge: target, update: id(instruction, 1), exits: 0 });
-                    here += 1;
-                }
-                Op::Return | Op::ReturnValue if !open.is_empty() => here += 1,
-                Op::Branch => {
-                    let mut around = open.iter_mut().rev();
-                    let ends_innermost = around.next().is_some_and(|last| [last.merge, last.update].contains(&target));
-                    if !ends_innermost && let Some(left) = around.find(|it| [it.merge, it.update].contains(&target)) {
-                        left.exits += 1;
-                        here += 1;
-                    }
-                }
-                _ => {}
-            }
-            deepest = deepest.max(here);
-        }
-    }
-    deepest
 }

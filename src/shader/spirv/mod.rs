@@ -13,6 +13,7 @@ mod indices;
 mod interface;
 mod link;
 mod module;
+mod nesting;
 mod numbering;
 mod phi;
 mod portable;

@@ -9,7 +9,8 @@ use rspirv::{
 
 use super::{
     link::callees,
-    module::{Module, id, ids, literal, opcode},
+    module::{Module, ids, literal, opcode},
+    nesting::Nesting,
 };
 use crate::{
     diagnostic::Diagnostic,
@@ -95,7 +96,7 @@ fn inlined_size(
     if let Some(&found) = known.get(&of) {
         return Ok(found);
     }
-    if branch_depth(function) > BRANCHES {
+    if Nesting::of(function, |_| 0).as_written > BRANCHES {
         return Err((of, nested_too_deep("branches", BRANCHES)));
     }
     let (mut size, mut height) = (function.all_inst_iter().filter(|found| opcode(found) != Op::Line).count() as u64, 0);
@@ -111,16 +112,4 @@ fn inlined_size(
     }
     known.insert(of, (size, height));
     Ok((size, height))
-}
-
-fn branch_depth(function: &Function) -> usize {
-    let (mut open, mut deepest) = (Vec::new(), 0);
-    for block in &function.blocks {
-        open.pop_if(|merge| block.label_id() == Some(*merge));
-        let merges =
-            block.instructions.iter().filter(|found| matches!(opcode(found), Op::SelectionMerge | Op::LoopMerge));
-        open.extend(merges.map(|merge| id(merge, 0)));
-        deepest = deepest.max(open.len());
-    }
-    deepest
 }
