@@ -103,7 +103,7 @@
    * A worker's whole script. Between two steps of its work it takes its messages, of which only the newest counts.
    * @param {typeof playerBindings} bindings
    */
-  function serveOrders(bindings) {
+  function serveRequests(bindings) {
     self.onmessage = ({ data: { module, exhausting } }) => {
       const player = bindings();
       player.initSync({ module });
@@ -112,9 +112,9 @@
       let newest;
       let isBusy = false;
       port1.onmessage = () => {
-        const order = newest;
+        const request = newest;
         newest = undefined;
-        isBusy = worker.step(order);
+        isBusy = worker.step(request);
         if (isBusy) port2.postMessage(null);
       };
       self.onmessage = ({ data }) => {
@@ -180,7 +180,7 @@
     const [module] = await Promise.all([loadModule(), services, loadScript("player.js"), loadScript("lessons.js")]);
     const player = playerBindings();
     await player({ module_or_path: module });
-    const source = URL.createObjectURL(new Blob([`(${serveOrders})(${playerBindings})`], { type: "text/javascript" }));
+    const source = URL.createObjectURL(new Blob([`(${serveRequests})(${playerBindings})`], { type: "text/javascript" }));
     // An embedded step must not take the keyboard from the page around it.
     byId("program").inert = isEmbedded;
     await player.start({

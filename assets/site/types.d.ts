@@ -39,7 +39,7 @@ interface Services {
   };
 }
 
-/** What the program may ask of the page: `Page` in src/web/page.rs. */
+/** What the program may ask of the page: `WebPage` in src/web/page.rs. */
 interface Page extends Services {
   /** These two are JSON. */
   site: string;
@@ -68,7 +68,7 @@ interface Player {
   (options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
   initSync(options: { module: WebAssembly.Module }): unknown;
   start(page: Page): Promise<void>;
-  EngineWorker: new (exhausting: Uint32Array) => { step(order?: Uint8Array): boolean };
+  EngineWorker: new (exhausting: Uint32Array) => { step(request?: Uint8Array): boolean };
 }
 
 /** assets/player.js */

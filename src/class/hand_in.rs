@@ -10,7 +10,7 @@ use crate::{
     files,
     gpu::Settings,
     project::shadertoy,
-    study::{Book, Opened, Study, identity::Identity, progress::Progress},
+    study::{CourseItem, OpenedLesson, Study, identity::LessonIdentity, progress::Progress},
 };
 
 const KIND: &str = "shaderstep hand-in";
@@ -35,7 +35,7 @@ pub(super) struct LessonWork {
     /// By the step's id.
     pub exercises: BTreeMap<String, Attempt>,
     /// The lesson as the learner had it.
-    pub lesson: Identity,
+    pub lesson: LessonIdentity,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -58,10 +58,10 @@ pub(super) fn tidy_name(name: &str) -> String {
 impl HandIn {
     /// The work on every exercise of the study's course.
     pub fn collect(name: &str, study: &Study) -> Self {
-        Self::of_books(name, study.shelf(), study.progress())
+        Self::of_books(name, study.course_items(), study.progress())
     }
 
-    pub fn of_books(name: &str, books: &[Book], progress: &Progress) -> Self {
+    pub fn of_books(name: &str, books: &[CourseItem], progress: &Progress) -> Self {
         let (mut lessons, mut unread) = (Vec::new(), Vec::new());
         for book in books.iter().filter(|book| progress.lessons.contains_key(&book.key)) {
             let Some(opened) = book.opened.clone().or_else(|| book.read().opened) else {
@@ -156,7 +156,7 @@ impl HandIn {
 }
 
 /// An exercise as the learner sees it, even with exercises switched off for now. Nothing for another step.
-fn attempt(opened: &Opened, index: usize, key: &str, progress: &Progress) -> Option<Attempt> {
+fn attempt(opened: &OpenedLesson, index: usize, key: &str, progress: &Progress) -> Option<Attempt> {
     let (lesson, step) = (&opened.lesson, &opened.lesson.steps[index]);
     let parent = lesson.parent_of(step).filter(|_| step.exercise.is_some())?;
     let record = progress.step(key, &step.id);

@@ -14,7 +14,7 @@ use crate::{
     diagnostic::Diagnostic,
     files,
     lesson::{Lesson, SHADER_EXTENSIONS, Step, id_of},
-    study::identity::{Identity, Likeness, pair_steps},
+    study::identity::{LessonIdentity, Likeness, pair_steps},
 };
 
 /// A note names at most so many things.
@@ -41,7 +41,7 @@ pub struct Catalog<'a> {
 }
 
 struct Listed {
-    identity: Identity,
+    identity: LessonIdentity,
     /// For each step that is an exercise.
     columns: Vec<Option<usize>>,
 }
@@ -81,7 +81,7 @@ impl<'a> Catalog<'a> {
             };
             let is_exercise = |step: &Step| step.exercise.is_some() && step.parent.is_some();
             let columns = lesson.steps.iter().map(|step| is_exercise(step).then(|| add(step))).collect();
-            catalog.lessons.push(Listed { identity: Identity::of(lesson), columns });
+            catalog.lessons.push(Listed { identity: LessonIdentity::of(lesson), columns });
         }
         catalog
     }
@@ -194,7 +194,7 @@ impl<'a> Catalog<'a> {
     }
 
     /// The lesson of that id or, if its file has another name, of that content.
-    fn lesson_like(&self, theirs: &Identity) -> Option<&Listed> {
+    fn lesson_like(&self, theirs: &LessonIdentity) -> Option<&Listed> {
         let rank = |lesson: &Listed| (lesson.identity.likeness(theirs), lesson.identity.id == theirs.id);
         let best = self.lessons.iter().rev().max_by_key(|lesson| rank(lesson));
         best.filter(|lesson| rank(lesson) > (Likeness::Different, false))

@@ -13,7 +13,7 @@ use crate::{
     files,
     lesson::Target,
     study::{
-        Book, Command, Study,
+        Command, CourseItem, Study,
         store::{self, Store},
     },
 };
@@ -42,8 +42,8 @@ impl HandIn {
         output::report(&warnings);
         // Shelving finds the progress of lessons that have moved, as the window does. Nothing is saved.
         let mut study = Study::open(&target, None, progress)?;
-        study.apply(Command::Shelve(study.shelf().iter().map(Book::read).collect()));
-        let books = target.chosen.map_or(study.shelf(), |index| &study.shelf()[index..=index]);
+        study.apply(Command::Reload(study.course_items().iter().map(CourseItem::read).collect()));
+        let books = target.chosen.map_or(study.course_items(), |index| &study.course_items()[index..=index]);
         let hand_in = class::HandIn::of_books(&self.name, books, study.progress());
         if hand_in.name.is_empty() {
             return Err(Diagnostic::error("the name is empty").hint("write it as in `--name \"Ada Lovelace\"`").into());

@@ -8,7 +8,7 @@ use super::{
     output,
 };
 use crate::{
-    desktop::{self, Launch, Opening},
+    desktop::{self, Launch, OpenTarget},
     engine::check::check_settings,
     lesson::Target,
     shader::Compiler,
@@ -30,9 +30,9 @@ pub struct Open {
 
 impl Open {
     pub fn run(self) -> Outcome {
-        let (target, merge) = match Opening::resolve(self.target.as_deref())? {
-            Opening::Target(target) => (target, None),
-            Opening::Progress(other) => (Target::resolve(None)?, Some(Command::Merge(other.into()))),
+        let (target, merge) = match OpenTarget::resolve(self.target.as_deref())? {
+            OpenTarget::Target(target) => (target, None),
+            OpenTarget::Progress(other) => (Target::resolve(None)?, Some(Command::Merge(other.into()))),
         };
         let mut launch = Launch::new(self.media.supply(target)?, self.step.as_deref(), store::default_folder())?;
         merge.into_iter().for_each(|merge| launch.study.apply(merge));

@@ -14,7 +14,7 @@ use crate::ui::{App, Quitting, events_of_one_frame, work::Services};
 /// How often a window that cannot be seen tries to paint.
 const HIDDEN_RETRY: Duration = Duration::from_millis(500);
 
-pub struct Open {
+pub struct OpenWindow {
     app: App,
     /// Nothing only while it is being replaced.
     pub screen: Option<Screen>,
@@ -35,7 +35,7 @@ pub struct Open {
     system_theme: Option<egui::Theme>,
 }
 
-impl Open {
+impl OpenWindow {
     pub fn new(app: App, screen: Screen, input: egui_winit::State, window: Arc<Window>, frame_time: Duration) -> Self {
         let (title, recoveries, is_staged, modifiers, system_theme) = Default::default();
         let (screen, began) = (Some(screen), Instant::now());

@@ -9,7 +9,7 @@ use std::{
 
 use super::{
     lessons,
-    sketches::{self, Sketches},
+    sketches::{self, DiskSketchbook},
 };
 use crate::{
     diagnostic::Diagnostic,
@@ -24,26 +24,26 @@ use crate::{
     },
     shader::STACK_BYTES,
     study::{
-        Book, Command, Study,
+        Command, CourseItem, Study,
         lookup::Index,
-        progress::{Change, Progress},
+        progress::{Progress, ProgressChange},
         store::{Saver, Saving, Store},
-        watcher::{Events, Watcher},
+        watcher::{WatchMode, Watcher},
     },
     ui::{
-        Action, App, Content, Dialog, Encoder, Errand, Export, Host, Hosting, Mail, Notice, Opened, RasterRequest,
-        SketchErrand,
+        Action, App, Dialog, Encoder, ExportKind, FileContent, Host, HostEvent, HostInfo, HostRequest, Notice,
+        OpenedCourse, RasterRequest, SketchbookRequest,
         work::{Services, wake},
     },
 };
 
 /// What a name that was given to the window stands for.
-pub enum Opening {
+pub enum OpenTarget {
     Target(Target),
     Progress(Progress),
 }
 
-impl Opening {
+impl OpenTarget {
     /// Besides a command's targets: a shared link, and a progress file.
     pub fn resolve(name: Option<&Path>) -> Result<Self, Diagnostic> {
         if let Some(entry) = name.and_then(|name| share::open(name.to_str()?)) {
@@ -86,16 +86,16 @@ impl Launch {
     /// `format` is that of the surface that the window draws to.
     pub fn start(self, services: &Services, format: wgpu::TextureFormat) -> App {
         let host = DesktopHost::new(&services.context, self.course, self.store, self.sketchbook);
-        self.warnings.into_iter().for_each(|warning| host.post.send(Mail::Notice(Notice::Problem(warning))));
+        self.warnings.into_iter().for_each(|warning| host.events.send(HostEvent::Notice(Notice::Problem(warning))));
         let site = std::env::var("SHADERSTEP_SITE").unwrap_or_default();
-        let hosting = Hosting { home: BUILT_IN.into(), site, canvas: self.canvas, ..Hosting::default() };
-        App::new(self.study, Box::new(host), hosting, services, format)
+        let host_info = HostInfo { home: BUILT_IN.into(), site, canvas: self.canvas, ..HostInfo::default() };
+        App::new(self.study, Box::new(host), host_info, services, format)
     }
 }
 
 fn note_if_sketch(study: &mut Study, sketchbook: Option<&Path>) {
-    if study.shelf().len() == 1
-        && sketchbook.zip(study.book().entry.path()).is_some_and(|(folder, file)| sketches::holds(folder, file))
+    if study.course_items().len() == 1
+        && sketchbook.zip(study.course_item().entry.path()).is_some_and(|(folder, file)| sketches::holds(folder, file))
     {
         study.keep_as_sketch();
     }
@@ -103,15 +103,15 @@ fn note_if_sketch(study: &mut Study, sketchbook: Option<&Path>) {
 
 /// Sends mail, and wakes the window to read it.
 #[derive(Clone)]
-struct Post<T> {
+struct EventSender<T> {
     sender: mpsc::Sender<T>,
     /// It is replaced when the device is.
     context: Arc<Mutex<egui::Context>>,
 }
 
-impl<T> Post<T> {
-    fn send(&self, mail: T) {
-        _ = self.sender.send(mail);
+impl<T> EventSender<T> {
+    fn send(&self, event: T) {
+        _ = self.sender.send(event);
         self.wake();
     }
 
@@ -121,30 +121,31 @@ impl<T> Post<T> {
 }
 
 struct DesktopHost {
-    post: Arc<Post<Mail>>,
-    mail: mpsc::Receiver<Mail>,
+    events: Arc<EventSender<HostEvent>>,
+    inbox: mpsc::Receiver<HostEvent>,
     /// A course's watcher has a channel of its own, so that none of its mail outlives it.
-    watcher: Option<(Watcher, mpsc::Receiver<Vec<Book>>)>,
+    watcher: Option<(Watcher, mpsc::Receiver<Vec<CourseItem>>)>,
     saver: Option<Saver>,
-    sketches: Option<Sketches>,
+    sketches: Option<DiskSketchbook>,
 }
 
 impl Host for DesktopHost {
     fn reconnect(&mut self, context: &egui::Context) {
-        *self.post.context.lock().unwrap_or_else(PoisonError::into_inner) = context.clone();
+        *self.events.context.lock().unwrap_or_else(PoisonError::into_inner) = context.clone();
     }
 
     fn watch(&mut self, course: Course) {
-        let (sender, books) = mpsc::channel();
-        let post = Post { sender, context: self.post.context.clone() };
-        self.watcher = Some((Watcher::start(course, Events::Use, move |books| post.send(books)), books));
+        let (sender, items) = mpsc::channel();
+        let events = EventSender { sender, context: self.events.context.clone() };
+        self.watcher =
+            Some((Watcher::start(course, WatchMode::EventsAndPolling, move |items| events.send(items)), items));
     }
 
-    fn receive(&mut self) -> Option<Mail> {
-        self.mail.try_recv().ok().or_else(|| self.watcher.as_ref()?.1.try_iter().last().map(Mail::Shelve))
+    fn receive(&mut self) -> Option<HostEvent> {
+        self.inbox.try_recv().ok().or_else(|| self.watcher.as_ref()?.1.try_iter().last().map(HostEvent::Reloaded))
     }
 
-    fn save(&mut self, changes: Vec<Change>) {
+    fn save(&mut self, changes: Vec<ProgressChange>) {
         if let Some(saver) = &self.saver {
             saver.save(changes);
         }
@@ -160,42 +161,43 @@ impl Host for DesktopHost {
         [time.year().into(), (time.month() - 1).into(), time.day().into(), seconds]
     }
 
-    fn run(&mut self, errand: Errand, study: &Study) {
-        match errand {
-            Errand::SaveShader => self.save_shader(study),
-            Errand::Write { content, path, replace } => self.write(content, path, replace, study),
-            Errand::Open(path) => self.open(vec![path], study),
-            Errand::Take(files) => self.open(files.iter().map(|file| file.path().into()).collect(), study),
-            Errand::Amend(amending) => {
+    fn run(&mut self, request: HostRequest, study: &Study) {
+        match request {
+            HostRequest::SaveShader => self.save_shader(study),
+            HostRequest::Write { content, path, replace } => self.write(content, path, replace, study),
+            HostRequest::Open(path) => self.open(vec![path], study),
+            HostRequest::OpenDropped(files) => self.open(files.iter().map(|file| file.path().into()).collect(), study),
+            HostRequest::Amend(amending) => {
                 let page = study.page().clone();
-                self.start(move || Ok(Some(Mail::plan(amending, &page))));
+                self.start(move || Ok(Some(HostEvent::plan(amending, &page))));
             }
-            Errand::SaveLesson(planned) => {
-                let book = study.shelf().iter().find(|book| book.key == planned.lesson).cloned();
-                self.start(move || book.map(|book| lessons::save(&book, planned)).transpose());
+            HostRequest::SaveLesson(planned) => {
+                let item = study.course_items().iter().find(|item| item.key == planned.lesson).cloned();
+                self.start(move || item.map(|item| lessons::save(&item, planned)).transpose());
             }
-            Errand::AddFigure(path) => {
-                let (lesson, assets) = (study.book().entry.path().map(Path::to_owned), study.lesson().assets.clone());
+            HostRequest::AddFigure(path) => {
+                let (lesson, assets) =
+                    (study.course_item().entry.path().map(Path::to_owned), study.lesson().assets.clone());
                 self.start(move || lesson.map(|lesson| lessons::add_figure(&lesson, &assets, &path)).transpose());
             }
-            Errand::Mark(files) => {
-                let books = study.shelf().to_vec();
-                self.start(move || Ok(Some(Mail::marking(&books, files))));
+            HostRequest::Mark(files) => {
+                let items = study.course_items().to_vec();
+                self.start(move || Ok(Some(HostEvent::marking(&items, files))));
             }
-            Errand::Fetch(name) => {
+            HostRequest::ReadFile(name) => {
                 let assets = study.lesson().assets.clone();
-                self.start(move || Ok(Some(Mail::Apply(Command::Supply(name.clone(), assets.read(&name))))));
+                self.start(move || Ok(Some(HostEvent::Apply(Command::SupplyFile(name.clone(), assets.read(&name))))));
             }
-            Errand::Browse { to_save } => self.browse(to_save.as_deref()),
-            Errand::ReadArticle => {}
-            Errand::PrepareVideo { video, path, replace } => {
-                let post = self.post.clone();
+            HostRequest::Browse { to_save } => self.browse(to_save.as_deref()),
+            HostRequest::ReadArticle => {}
+            HostRequest::PrepareVideo { video, path, replace } => {
+                let events = self.events.clone();
                 self.start(move || {
-                    let (path, question) = clear_to_write(&post, Export::Video(video), &path, replace)?;
-                    Ok(question.or(Some(Mail::Record(video, path))))
+                    let (path, question) = clear_to_write(&events, ExportKind::Video(video), &path, replace)?;
+                    Ok(question.or(Some(HostEvent::VideoPrepared(video, path))))
                 });
             }
-            Errand::Rasterize(RasterRequest { key, scale, most_width }) => {
+            HostRequest::Rasterize(RasterRequest { key, scale, most_width }) => {
                 let opened = study.page().opened.clone();
                 self.start(move || {
                     let file = typeset::source(&opened.lesson, &key.illustration);
@@ -203,35 +205,39 @@ impl Host for DesktopHost {
                     let raster = file.and_then(|file| {
                         typeset::rasterize(&name, file.bytes().unwrap_or_default(), scale, most_width)
                     });
-                    Ok(Some(Mail::Rasterized(key, raster)))
+                    Ok(Some(HostEvent::Rasterized(key, raster)))
                 });
             }
-            Errand::IndexCourse => self.start(|| {
-                let books = Vec::from_iter(Book::all_unread(&Course::built_in()).iter().map(Book::read));
-                Ok(Some(Mail::Index(Index::of(&books))))
+            HostRequest::IndexCourse => self.start(|| {
+                let items = Vec::from_iter(CourseItem::all_unread(&Course::built_in()).iter().map(CourseItem::read));
+                Ok(Some(HostEvent::Index(Index::of(&items))))
             }),
-            Errand::Sketchbook(errand) => match (&self.sketches, errand) {
-                (Some(sketches), errand) => sketches.run(errand, study),
-                (None, SketchErrand::List) => {}
+            HostRequest::Sketchbook(request) => match (&self.sketches, request) {
+                (Some(sketches), request) => sketches.run(request, study),
+                (None, SketchbookRequest::List) => {}
                 (None, _) => {
                     let problem = Diagnostic::error("there is no home folder to keep sketches in")
                         .hint("set SHADERSTEP_DATA to a folder");
-                    self.post.send(Mail::Notice(Notice::Failed(problem.into())));
+                    self.events.send(HostEvent::Notice(Notice::Failed(problem.into())));
                 }
             },
         }
     }
 
     fn record(&mut self, video: Video, path: PathBuf) -> Box<dyn Encoder> {
-        let waker = self.post.clone();
-        Box::new(VideoFile { recorder: Recorder::start(video, move || waker.wake()), path, post: self.post.clone() })
+        let waker = self.events.clone();
+        Box::new(VideoFile {
+            recorder: Recorder::start(video, move || waker.wake()),
+            path,
+            events: self.events.clone(),
+        })
     }
 }
 
 struct VideoFile {
     recorder: Recorder,
     path: PathBuf,
-    post: Arc<Post<Mail>>,
+    events: Arc<EventSender<HostEvent>>,
 }
 
 impl Encoder for VideoFile {
@@ -248,33 +254,37 @@ impl Encoder for VideoFile {
     }
 
     fn finish(self: Box<Self>) {
-        let Self { recorder, path, post } = *self;
-        in_background(post, move || {
+        let Self { recorder, path, events } = *self;
+        in_background(events, move || {
             files::write_atomically(&path, &recorder.finish()?)?;
             Ok(saved(&path))
         });
     }
 }
 
-fn in_background(post: Arc<Post<Mail>>, task: impl FnOnce() -> Result<Option<Mail>, Problems> + Send + 'static) {
+fn in_background(
+    events: Arc<EventSender<HostEvent>>,
+    task: impl FnOnce() -> Result<Option<HostEvent>, Problems> + Send + 'static,
+) {
     _ = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || match task() {
-        Ok(mail) => mail.into_iter().for_each(|mail| post.send(mail)),
-        Err(problems) => post.send(Mail::Notice(Notice::Failed(problems))),
+        Ok(event) => event.into_iter().for_each(|event| events.send(event)),
+        Err(problems) => events.send(HostEvent::Notice(Notice::Failed(problems))),
     });
 }
 
 /// The file that a typed name stands for, and the question to ask first if it exists. After a bad name, it asks for another.
 fn clear_to_write(
-    post: &Post<Mail>,
-    what: Export,
+    events: &EventSender<HostEvent>,
+    what: ExportKind,
     typed: &Path,
     replace: bool,
-) -> Result<(PathBuf, Option<Mail>), Diagnostic> {
-    let ask_again = |_: &Diagnostic| post.send(Mail::Ask(Dialog::Save { what, path: typed.display().to_string() }));
+) -> Result<(PathBuf, Option<HostEvent>), Diagnostic> {
+    let ask_again =
+        |_: &Diagnostic| events.send(HostEvent::ShowDialog(Dialog::Save { what, path: typed.display().to_string() }));
     let path = destination(what, typed).inspect_err(ask_again)?;
     let ask = || {
         let again = Action::Write { what, path: path.clone(), replace: true };
-        Mail::Ask(Dialog::confirm(format!("{} exists. Replace it?", path.display()), "Replace", again))
+        HostEvent::ShowDialog(Dialog::confirm(format!("{} exists. Replace it?", path.display()), "Replace", again))
     };
     let question = (!replace && path.exists()).then(ask);
     Ok((path, question))
@@ -282,24 +292,24 @@ fn clear_to_write(
 
 impl DesktopHost {
     fn new(context: &egui::Context, course: Course, store: Option<Store>, sketchbook: Option<PathBuf>) -> Self {
-        let (sender, mail) = mpsc::channel();
-        let post = Arc::new(Post { sender, context: Arc::new(Mutex::new(context.clone())) });
-        let (reporter, reported) = (post.clone(), Mutex::new(std::collections::HashSet::new()));
+        let (sender, inbox) = mpsc::channel();
+        let events = Arc::new(EventSender { sender, context: Arc::new(Mutex::new(context.clone())) });
+        let (reporter, reported) = (events.clone(), Mutex::new(std::collections::HashSet::new()));
         let report_once = move |problem: Diagnostic| {
             if reported.lock().is_ok_and(|mut reported| reported.insert(problem.message.clone())) {
-                reporter.send(Mail::Notice(Notice::Problem(problem)));
+                reporter.send(HostEvent::Notice(Notice::Problem(problem)));
             }
         };
-        let mailer = post.clone();
-        let sketches = sketchbook.map(|folder| Sketches::start(folder, move |mail| mailer.send(mail)));
+        let sketch_events = events.clone();
+        let sketches = sketchbook.map(|folder| DiskSketchbook::start(folder, move |event| sketch_events.send(event)));
         let mut host =
-            Self { post, mail, watcher: None, sketches, saver: store.map(|store| Saver::start(store, report_once)) };
+            Self { events, inbox, watcher: None, sketches, saver: store.map(|store| Saver::start(store, report_once)) };
         host.watch(course);
         host
     }
 
-    fn start(&self, task: impl FnOnce() -> Result<Option<Mail>, Problems> + Send + 'static) {
-        in_background(self.post.clone(), task);
+    fn start(&self, task: impl FnOnce() -> Result<Option<HostEvent>, Problems> + Send + 'static) {
+        in_background(self.events.clone(), task);
     }
 
     /// Writes a bare shader to its own file, unless that holds something which the learner has not seen.
@@ -307,7 +317,7 @@ impl DesktopHost {
         let (page, lesson, text) = (study.page().clone(), study.lesson(), study.text_to_save());
         let (path, known) = match page.sketch.file_name() {
             name if name != IMAGE && !lesson.is_shadertoy => (lesson.assets.path_of(name), page.written.text.clone()),
-            _ => (study.book().entry.path().map(Path::to_owned), lesson.source.text().clone()),
+            _ => (study.course_item().entry.path().map(Path::to_owned), lesson.source.text().clone()),
         };
         let Some(path) = path else { return };
         self.start(move || {
@@ -320,58 +330,59 @@ impl DesktopHost {
         });
     }
 
-    fn write(&self, content: Content, path: PathBuf, replace: bool, study: &Study) {
-        let (what, post) = (content.kind(), self.post.clone());
-        let authors_with = (what == Export::NewLesson).then(|| study.progress().clone());
-        let goes_on_with = (what == Export::Code
+    fn write(&self, content: FileContent, path: PathBuf, replace: bool, study: &Study) {
+        let (what, events) = (content.kind(), self.events.clone());
+        let authors_with = (what == ExportKind::NewLesson).then(|| study.progress().clone());
+        let goes_on_with = (what == ExportKind::Code
             && study.lesson().is_bare
             && !study.is_sketch()
             && !study.lesson().is_shadertoy
             && study.page().sketch.file_name() == IMAGE)
             .then(|| study.progress().clone());
         self.start(move || {
-            let (path, question) = clear_to_write(&post, what, &path, replace)?;
+            let (path, question) = clear_to_write(&events, what, &path, replace)?;
             if question.is_some() {
                 return Ok(question);
             }
             files::write_atomically(&path, &content.into_bytes())?;
             if let Some(progress) = authors_with {
-                post.send(Mail::Opened(Opened::for_authoring(Entry::file(&path), progress)?));
+                events.send(HostEvent::Opened(OpenedCourse::for_authoring(Entry::file(&path), progress)?));
             }
             if let Some(progress) = goes_on_with
                 && let Ok(target) = Target::resolve(Some(&path))
             {
-                post.send(Mail::Renamed(Opened::new(target, progress)?));
+                events.send(HostEvent::Renamed(OpenedCourse::new(target, progress)?));
             }
             Ok(saved(&path))
         });
     }
 
     fn open(&self, mut paths: Vec<PathBuf>, study: &Study) {
-        let (post, progress, assets) = (self.post.clone(), study.progress().clone(), study.lesson().assets.clone());
-        let sketch = study.book().entry.path().filter(|_| study.is_sketch()).map(Path::to_owned);
+        let (events, progress, assets) = (self.events.clone(), study.progress().clone(), study.lesson().assets.clone());
+        let sketch = study.course_item().entry.path().filter(|_| study.is_sketch()).map(Path::to_owned);
         let sketchbook = self.sketches.as_ref().map(|sketches| sketches.folder().to_owned());
         self.start(move || {
             let handed_in = lessons::handed_in(&paths);
             if !handed_in.is_empty() {
-                return Ok(Some(Mail::HandedIn(handed_in)));
+                return Ok(Some(HostEvent::HandedIn(handed_in)));
             }
             let path = paths.pop().unwrap_or_default();
             if project::is_image(&path.to_string_lossy()) {
                 let image = Assets::read_path(&path)?;
                 let name =
                     sketch.map_or(Ok(assets.name_for(&path)), |shader| sketches::adopt(&shader, &path, &image))?;
-                return Ok(Some(Mail::Apply(Command::Bind(name, image))));
+                return Ok(Some(HostEvent::Apply(Command::BindImage(name, image))));
             }
-            let opening = Opening::resolve(Some(path.as_path()).filter(|path| !path.as_os_str().is_empty()));
-            let ask_again = |_: &Diagnostic| post.send(Mail::Ask(Dialog::Open { path: path.display().to_string() }));
+            let opening = OpenTarget::resolve(Some(path.as_path()).filter(|path| !path.as_os_str().is_empty()));
+            let ask_again =
+                |_: &Diagnostic| events.send(HostEvent::ShowDialog(Dialog::Open { path: path.display().to_string() }));
             Ok(Some(match opening.inspect_err(ask_again)? {
-                Opening::Target(target) => {
-                    let mut opened = Opened::new(target, progress)?;
+                OpenTarget::Target(target) => {
+                    let mut opened = OpenedCourse::new(target, progress)?;
                     note_if_sketch(&mut opened.study, sketchbook.as_deref());
-                    Mail::Opened(opened)
+                    HostEvent::Opened(opened)
                 }
-                Opening::Progress(other) => Mail::Merge(other),
+                OpenTarget::Progress(other) => HostEvent::Merge(other),
             }))
         });
     }
@@ -393,20 +404,20 @@ impl DesktopHost {
             None if asked.elapsed() < Duration::from_millis(300) => {
                 Err(Diagnostic::warning("this system has no file dialog").hint("type the path").into())
             }
-            chosen => Ok(chosen.map(|file: rfd::FileHandle| Mail::Browsed(file.path().into()))),
+            chosen => Ok(chosen.map(|file: rfd::FileHandle| HostEvent::Browsed(file.path().into()))),
         });
     }
 }
 
 /// The file that a typed name stands for, if it may be written. The name of a picture or a video must say what it is.
-fn destination(what: Export, typed: &Path) -> Result<PathBuf, Diagnostic> {
+fn destination(what: ExportKind, typed: &Path) -> Result<PathBuf, Diagnostic> {
     let path = match (what, files::extension(typed).as_str()) {
-        (Export::Code | Export::Progress, _) => typed.to_owned(),
+        (ExportKind::Code | ExportKind::Progress, _) => typed.to_owned(),
         (_, "") if !typed.is_dir() => typed.with_extension(what.extension()),
-        (Export::NewLesson, extension) if extension != "toml" => typed.with_added_extension("toml"),
-        (Export::Picture(_) | Export::Video(_), extension) if extension != what.extension() => {
+        (ExportKind::NewLesson, extension) if extension != "toml" => typed.with_added_extension("toml"),
+        (ExportKind::Picture(_) | ExportKind::Video(_), extension) if extension != what.extension() => {
             let name = typed.file_name().unwrap_or_default().display();
-            let kind = if matches!(what, Export::Video(_)) {
+            let kind = if matches!(what, ExportKind::Video(_)) {
                 "the video is saved as an MP4"
             } else {
                 "the picture is saved as a PNG"
@@ -423,6 +434,9 @@ fn destination(what: Export, typed: &Path) -> Result<PathBuf, Diagnostic> {
     files::check_writable(&path).map(|()| path)
 }
 
-fn saved(path: &Path) -> Option<Mail> {
-    Some(Mail::Notice(Notice::done(format!("Saved {}", std::path::absolute(path).unwrap_or(path.into()).display()))))
+fn saved(path: &Path) -> Option<HostEvent> {
+    Some(HostEvent::Notice(Notice::done(format!(
+        "Saved {}",
+        std::path::absolute(path).unwrap_or(path.into()).display()
+    ))))
 }

@@ -12,26 +12,26 @@ use crate::{
     engine::Problems,
     files,
     project::{Assets, Reach},
-    study::Book,
-    ui::{HandedIn, Mail, Planned},
+    study::CourseItem,
+    ui::{HandedIn, HostEvent, PlannedAmendment},
 };
 
-pub fn save(book: &Book, planned: Box<Planned>) -> Result<Mail, Problems> {
-    let path = book.entry.path().ok_or_else(|| Diagnostic::error("this lesson has no file of its own"))?;
+pub fn save(item: &CourseItem, planned: Box<PlannedAmendment>) -> Result<HostEvent, Problems> {
+    let path = item.entry.path().ok_or_else(|| Diagnostic::error("this lesson has no file of its own"))?;
     if *files::read(path)?.text() != planned.known {
         let problem = Diagnostic::error(format!("{} has changed on disk, so nothing was saved", path.display()));
         return Err(problem.hint("mend any errors in it, and save the step again").into());
     }
     files::rewrite_text(path, &planned.text)?;
-    Ok(Mail::LessonSaved(planned, book.read().into()))
+    Ok(HostEvent::LessonSaved(planned, item.read().into()))
 }
 
 /// A picture that lies outside the lesson's folder is copied into it.
-pub fn add_figure(lesson: &Path, assets: &Assets, picture: &Path) -> Result<Mail, Problems> {
+pub fn add_figure(lesson: &Path, assets: &Assets, picture: &Path) -> Result<HostEvent, Problems> {
     let anywhere = Assets { reach: Reach::From(PathBuf::new()), ..Assets::default() };
     let (file, name) = (anywhere.read_figure(&picture.to_string_lossy())?, assets.name_for(picture));
     let is_there = assets.read_figure(&name).is_ok_and(|there| there == file);
-    Ok(Mail::Figure(if is_there { name } else { adopt(lesson, picture, &file)? }, file))
+    Ok(HostEvent::Figure(if is_there { name } else { adopt(lesson, picture, &file)? }, file))
 }
 
 /// Those among these files, and in these folders, that are handed-in work.

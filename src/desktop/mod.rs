@@ -11,6 +11,6 @@ mod system_theme;
 mod window;
 mod workers;
 
-pub use host::{Launch, Opening};
+pub use host::{Launch, OpenTarget};
 pub use window::run;
 pub use workers::{SERVE_ARGUMENT, serve, services};

@@ -19,23 +19,23 @@ use crate::{
     study::{
         Autosave, Command, Study,
         progress::Progress,
-        sketchbook::{Listed, Sketchbook, free_name, new_name, shader_file},
+        sketchbook::{Sketchbook, SketchbookEntry, free_name, new_name, shader_file},
     },
-    ui::{Mail, Notice, Opened, SketchErrand},
+    ui::{HostEvent, Notice, OpenedCourse, SketchbookRequest},
 };
 
 /// An errand, with what it needs to know of the window.
-struct Request {
-    errand: SketchErrand,
+struct QueuedRequest {
+    request: SketchbookRequest,
     /// The file in view, if that is a sketch.
     open: Option<PathBuf>,
     progress: Progress,
 }
 
 /// Dropping it waits for the last save.
-pub struct Sketches {
+pub struct DiskSketchbook {
     folder: PathBuf,
-    requests: Option<mpsc::Sender<Request>>,
+    requests: Option<mpsc::Sender<QueuedRequest>>,
     thread: Option<JoinHandle<()>>,
 }
 
@@ -63,22 +63,23 @@ pub fn adopt(shader: &Path, image: &Path, blob: &Blob) -> Result<String, Diagnos
     files::write_atomically(&shader.with_file_name(&free), bytes).map(|()| free)
 }
 
-impl Sketches {
-    pub fn start(folder: PathBuf, post: impl Fn(Mail) + Send + 'static) -> Self {
-        let (requests, inbox) = mpsc::channel::<Request>();
-        let mut disk = Disk { folder: folder.clone(), written: HashMap::new() };
+impl DiskSketchbook {
+    pub fn start(folder: PathBuf, send_event: impl Fn(HostEvent) + Send + 'static) -> Self {
+        let (requests, inbox) = mpsc::channel::<QueuedRequest>();
+        let mut disk = SketchFolder { folder: folder.clone(), written: HashMap::new() };
         let serve = move || {
             while let Ok(first) = inbox.recv() {
                 let mut waiting =
                     [first].into_iter().chain(inbox.try_iter()).collect::<Vec<_>>().into_iter().peekable();
-                while let Some(request) = waiting.next() {
+                while let Some(queued) = waiting.next() {
                     if waiting
                         .peek()
-                        .is_some_and(|next| request.saved_file().is_some() && next.saved_file() == request.saved_file())
+                        .is_some_and(|next| queued.saved_file().is_some() && next.saved_file() == queued.saved_file())
                     {
                         continue;
                     }
-                    disk.serve(request, &post).unwrap_or_else(|problems| post(Mail::Notice(Notice::Failed(problems))));
+                    disk.serve(queued, &send_event)
+                        .unwrap_or_else(|problems| send_event(HostEvent::Notice(Notice::Failed(problems))));
                 }
             }
         };
@@ -93,38 +94,42 @@ impl Sketches {
         &self.folder
     }
 
-    pub fn run(&self, errand: SketchErrand, study: &Study) {
-        let open = study.book().entry.path().filter(|_| study.is_sketch()).map(Path::to_owned);
+    pub fn run(&self, request: SketchbookRequest, study: &Study) {
+        let open = study.course_item().entry.path().filter(|_| study.is_sketch()).map(Path::to_owned);
         let progress =
-            if matches!(errand, SketchErrand::Save(_)) { Progress::default() } else { study.progress().clone() };
+            if matches!(request, SketchbookRequest::Save(_)) { Progress::default() } else { study.progress().clone() };
         self.requests.iter().for_each(|requests| {
-            _ = requests.send(Request { errand: errand.clone(), open: open.clone(), progress: progress.clone() })
+            _ = requests.send(QueuedRequest {
+                request: request.clone(),
+                open: open.clone(),
+                progress: progress.clone(),
+            })
         });
     }
 }
 
-impl Drop for Sketches {
+impl Drop for DiskSketchbook {
     fn drop(&mut self) {
         self.requests = None;
         _ = self.thread.take().map(JoinHandle::join);
     }
 }
 
-impl Request {
+impl QueuedRequest {
     fn saved_file(&self) -> Option<PathBuf> {
-        let SketchErrand::Save(Autosave { file, .. }) = &self.errand else { return None };
+        let SketchbookRequest::Save(Autosave { file, .. }) = &self.request else { return None };
         let open = self.open.as_ref()?;
         Some(if file == IMAGE { open.clone() } else { open.parent()?.join(file) })
     }
 }
 
-struct Disk {
+struct SketchFolder {
     folder: PathBuf,
     /// What this window last wrote to each file.
     written: HashMap<PathBuf, Arc<str>>,
 }
 
-impl Disk {
+impl SketchFolder {
     fn shader(&self, name: &str) -> PathBuf {
         self.folder.join(name).join(shader_file(name))
     }
@@ -134,19 +139,23 @@ impl Disk {
         entries.map(|entry| entry.file_name().to_string_lossy().into()).collect()
     }
 
-    fn serve(&mut self, request: Request, post: &dyn Fn(Mail)) -> Result<(), Problems> {
-        let saved_file = request.saved_file();
-        let Request { errand, open, progress } = request;
-        let opened = |path: &Path| Opened::sketch(Entry::file(path), progress.clone()).map(Mail::Opened);
+    fn serve(&mut self, queued: QueuedRequest, send_event: &dyn Fn(HostEvent)) -> Result<(), Problems> {
+        let saved_file = queued.saved_file();
+        let QueuedRequest { request, open, progress } = queued;
+        let opened = |path: &Path| OpenedCourse::sketch(Entry::file(path), progress.clone()).map(HostEvent::Opened);
         let forget = |name: &str| {
-            Mail::Apply(Command::Forget(Listed::read(name, name, Entry::file(&self.shader(name))).book.key))
+            HostEvent::Apply(Command::DropProgress(
+                SketchbookEntry::read(name, name, Entry::file(&self.shader(name))).item.key,
+            ))
         };
-        match errand {
-            SketchErrand::Save(autosave) => return Ok(saved_file.map_or(Ok(()), |path| self.save(path, autosave))?),
-            SketchErrand::Open(name) => return opened(&self.shader(&name)).map(post),
-            SketchErrand::Create { title, files } => return opened(&self.create(&title, &files)?).map(post),
-            SketchErrand::List => {}
-            SketchErrand::Rename { name, title } => {
+        match request {
+            SketchbookRequest::Save(autosave) => {
+                return Ok(saved_file.map_or(Ok(()), |path| self.save(path, autosave))?);
+            }
+            SketchbookRequest::Open(name) => return opened(&self.shader(&name)).map(send_event),
+            SketchbookRequest::Create { title, files } => return opened(&self.create(&title, &files)?).map(send_event),
+            SketchbookRequest::List => {}
+            SketchbookRequest::Rename { name, title } => {
                 let (new, old, forgotten) =
                     (new_name(&name, &title, &self.names())?, self.shader(&name), forget(&name));
                 let is_open = open.is_some_and(|open| open.canonicalize().ok() == old.canonicalize().ok());
@@ -157,17 +166,17 @@ impl Disk {
                     .inspect_err(|_| _ = fs::rename(&renamed, &old))
                     .map_err(failed)?;
                 if is_open {
-                    post(opened(&self.shader(&new))?);
+                    send_event(opened(&self.shader(&new))?);
                 }
-                (new != name).then(|| post(forgotten));
+                (new != name).then(|| send_event(forgotten));
             }
-            SketchErrand::Delete(name) => {
+            SketchbookRequest::Delete(name) => {
                 let (folder, forgotten) = (self.folder.join(&name), forget(&name));
                 fs::remove_dir_all(&folder).map_err(|error| files::failure("delete", &folder, &error))?;
-                post(forgotten);
+                send_event(forgotten);
             }
         }
-        post(Mail::Sketchbook(self.list(&progress)));
+        send_event(HostEvent::Sketchbook(self.list(&progress)));
         Ok(())
     }
 
@@ -205,13 +214,17 @@ impl Disk {
             let path = Path::new(address);
             let target =
                 Target::resolve(Some(path)).ok().filter(|_| path.is_absolute() && !holds(&self.folder, path))?;
-            Some(Listed::read(&path.file_name()?.to_string_lossy(), address, target.course.entries.first()?.clone()))
+            Some(SketchbookEntry::read(
+                &path.file_name()?.to_string_lossy(),
+                address,
+                target.course.entries.first()?.clone(),
+            ))
         };
         Sketchbook {
             sketches: names
                 .iter()
                 .rev()
-                .map(|(_, name)| Listed::read(name, name, Entry::file(&self.shader(name))))
+                .map(|(_, name)| SketchbookEntry::read(name, name, Entry::file(&self.shader(name))))
                 .collect(),
             recent: progress.recent.iter().filter_map(recent).collect(),
             place: format!("in {}", self.folder.display()),

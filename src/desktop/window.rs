@@ -17,7 +17,7 @@ use winit::{
     window::{Icon, Window, WindowId},
 };
 
-use super::{Launch, frames::Open, screen::Screen};
+use super::{Launch, frames::OpenWindow, screen::Screen};
 use crate::{
     diagnostic::Diagnostic,
     engine::Problems,
@@ -32,14 +32,14 @@ const CLOSING_TIME: Duration = Duration::from_secs(2);
 /// How often a window that is to close looks whether its last save is over.
 const SAVE_POLL: Duration = Duration::from_millis(10);
 
-enum Event {
+enum UserEvent {
     Repaint(Instant),
     Access(accesskit_winit::Event),
     #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "elsewhere winit tells the theme"))]
     Theme(egui::Theme),
 }
 
-impl From<accesskit_winit::Event> for Event {
+impl From<accesskit_winit::Event> for UserEvent {
     fn from(event: accesskit_winit::Event) -> Self {
         Self::Access(event)
     }
@@ -80,10 +80,10 @@ fn no_display(error: &dyn std::error::Error) -> Diagnostic {
 }
 
 struct Handler {
-    proxy: EventLoopProxy<Event>,
+    proxy: EventLoopProxy<UserEvent>,
     compiler: Arc<Compiler>,
     start: Option<(Launch, JoinHandle<Option<Gpu>>)>,
-    open: Option<Open>,
+    open: Option<OpenWindow>,
     failure: Option<Diagnostic>,
 }
 
@@ -106,7 +106,7 @@ impl Handler {
         let (context, proxy) = (egui::Context::default(), self.proxy.clone());
         context.set_request_repaint_callback(move |request| {
             if let Some(at) = Instant::now().checked_add(request.delay) {
-                _ = proxy.send_event(Event::Repaint(at));
+                _ = proxy.send_event(UserEvent::Repaint(at));
             }
         });
         let (scale, side) =
@@ -121,7 +121,7 @@ impl Handler {
         event_loop: &ActiveEventLoop,
         launch: Launch,
         early: JoinHandle<Option<Gpu>>,
-    ) -> Result<Open, Diagnostic> {
+    ) -> Result<OpenWindow, Diagnostic> {
         let monitor = event_loop.primary_monitor().or(event_loop.available_monitors().next());
         let room = monitor.as_ref().map(|monitor| monitor.size().to_logical::<u32>(monitor.scale_factor()));
         let [width, height] = launch.study.preferences().window;
@@ -153,13 +153,13 @@ impl Handler {
         #[cfg(target_os = "linux")]
         {
             let proxy = self.proxy.clone();
-            super::system_theme::follow(move |theme| _ = proxy.send_event(Event::Theme(theme)));
+            super::system_theme::follow(move |theme| _ = proxy.send_event(UserEvent::Theme(theme)));
         }
-        Ok(Open::new(app, screen, input, window, Duration::from_secs(1000) / rate))
+        Ok(OpenWindow::new(app, screen, input, window, Duration::from_secs(1000) / rate))
     }
 
     /// Replaces a lost device. The app, with all the learner's work, stays.
-    fn recover(&self, event_loop: &ActiveEventLoop, open: &mut Open, lost: &str) -> Result<(), Diagnostic> {
+    fn recover(&self, event_loop: &ActiveEventLoop, open: &mut OpenWindow, lost: &str) -> Result<(), Diagnostic> {
         // A window has room for one surface only.
         open.screen = None;
         open.recoveries += 1;
@@ -174,7 +174,7 @@ impl Handler {
     }
 
     /// Runs something that uses the device, and replaces the device if it has been lost.
-    fn guarded(&mut self, event_loop: &ActiveEventLoop, work: fn(&mut Open)) {
+    fn guarded(&mut self, event_loop: &ActiveEventLoop, work: fn(&mut OpenWindow)) {
         let Some(mut open) = self.open.take() else { return };
         // egui's renderer panics when the device is lost in the middle of a frame.
         if open.lost_device().is_none()
@@ -196,7 +196,7 @@ impl Handler {
     }
 }
 
-impl ApplicationHandler<Event> for Handler {
+impl ApplicationHandler<UserEvent> for Handler {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         match self.start.take().map(|(launch, early)| self.create(event_loop, launch, early)) {
             Some(Ok(open)) => self.open = Some(open),
@@ -205,30 +205,30 @@ impl ApplicationHandler<Event> for Handler {
         }
     }
 
-    fn user_event(&mut self, _: &ActiveEventLoop, event: Event) {
+    fn user_event(&mut self, _: &ActiveEventLoop, event: UserEvent) {
         match (&mut self.open, event) {
-            (Some(open), Event::Repaint(at)) => open.repaint(at),
-            (Some(open), Event::Access(event)) => open.access(event.window_event),
-            (Some(open), Event::Theme(theme)) => open.set_system_theme(theme),
+            (Some(open), UserEvent::Repaint(at)) => open.repaint(at),
+            (Some(open), UserEvent::Access(event)) => open.access(event.window_event),
+            (Some(open), UserEvent::Theme(theme)) => open.set_system_theme(theme),
             (None, _) => {}
         }
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match event {
-            WindowEvent::CloseRequested => self.open.iter_mut().for_each(Open::ask_to_quit),
+            WindowEvent::CloseRequested => self.open.iter_mut().for_each(OpenWindow::ask_to_quit),
             WindowEvent::Destroyed => self.stop(event_loop, None),
-            WindowEvent::RedrawRequested => self.guarded(event_loop, Open::paint),
+            WindowEvent::RedrawRequested => self.guarded(event_loop, OpenWindow::paint),
             event => self.open.iter_mut().for_each(|open| open.input(&event)),
         }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        self.guarded(event_loop, Open::update_if_due);
-        let due = match self.open.as_mut().map(Open::quitting) {
+        self.guarded(event_loop, OpenWindow::update_if_due);
+        let due = match self.open.as_mut().map(OpenWindow::quitting) {
             Some(Quitting::Now) => return self.stop(event_loop, None),
             Some(Quitting::Soon) => Some(Instant::now() + SAVE_POLL),
-            _ => self.open.as_ref().and_then(Open::due),
+            _ => self.open.as_ref().and_then(OpenWindow::due),
         };
         event_loop.set_control_flow(due.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }

@@ -17,7 +17,7 @@ use crate::{
     gpu::{FORMAT, Gpu, Size},
     native,
     shader::{Compiler, STACK_BYTES},
-    ui::work::{Delivery, Link, Numbered, Outbox, Report, Routine, Services, Start, Workers, wake},
+    ui::work::{Delivery, Envelope, Executor, Report, ReportSink, Services, StartReason, WorkerLink, Workers, wake},
     wire,
 };
 
@@ -37,31 +37,31 @@ pub fn services(context: egui::Context, gpu: Gpu, compiler: Arc<Compiler>) -> Se
 struct Desktop(Arc<Compiler>);
 
 impl Workers for Desktop {
-    fn start(&self, services: &Services, start: Start) -> Box<dyn Link> {
-        let ((orders, inbox), (outbox, reports)) = (mpsc::channel(), mpsc::channel());
+    fn start(&self, services: &Services, start: StartReason) -> Box<dyn WorkerLink> {
+        let ((requests, inbox), (sink, reports)) = (mpsc::channel(), mpsc::channel());
         let (context, viewer, compiler) = (services.context.clone(), services.gpu.clone(), self.0.clone());
         let deliver = move |report: Report, texture| {
-            let is_news = report.is_news();
-            if outbox.send((report, texture)).is_ok() && is_news {
+            let needs_repaint = report.needs_repaint();
+            if sink.send((report, texture)).is_ok() && needs_repaint {
                 wake(&context);
             }
         };
         _ = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || match start {
-            Start::First => on_this_thread(&inbox, compiler, viewer, deliver),
-            Start::Replacement => through_processes(&inbox, &compiler, &viewer, deliver),
+            StartReason::First => on_this_thread(&inbox, compiler, viewer, deliver),
+            StartReason::Replacement => through_processes(&inbox, &compiler, &viewer, deliver),
         });
-        Box::new(Channels { orders, reports })
+        Box::new(Channels { requests, reports })
     }
 }
 
 struct Channels {
-    orders: mpsc::Sender<Numbered>,
+    requests: mpsc::Sender<Envelope>,
     reports: mpsc::Receiver<Delivery>,
 }
 
-impl Link for Channels {
-    fn send(&mut self, order: Numbered) {
-        _ = self.orders.send(order);
+impl WorkerLink for Channels {
+    fn send(&mut self, request: Envelope) {
+        _ = self.requests.send(request);
     }
 
     fn receive(&mut self) -> Option<Delivery> {
@@ -70,7 +70,7 @@ impl Link for Channels {
 }
 
 fn on_this_thread(
-    inbox: &mpsc::Receiver<Numbered>,
+    inbox: &mpsc::Receiver<Envelope>,
     compiler: Arc<Compiler>,
     viewer: Gpu,
     deliver: impl Fn(Report, Option<wgpu::Texture>) + Send + Sync + 'static,
@@ -86,18 +86,18 @@ fn on_this_thread(
     work(inbox, &engine, &hand_over);
 }
 
-struct Mailbox<'a> {
-    inbox: &'a mpsc::Receiver<Numbered>,
-    newest: RefCell<Option<Numbered>>,
+struct RequestQueue<'a> {
+    inbox: &'a mpsc::Receiver<Envelope>,
+    newest: RefCell<Option<Envelope>>,
     deliver: &'a Deliver,
 }
 
-impl Mailbox<'_> {
+impl RequestQueue<'_> {
     /// Fails once the window has dropped its end.
     fn refresh(&self) -> Result<(), mpsc::RecvError> {
         loop {
             match self.inbox.try_recv() {
-                Ok(order) => *self.newest.borrow_mut() = Some(order),
+                Ok(request) => *self.newest.borrow_mut() = Some(request),
                 Err(mpsc::TryRecvError::Empty) => return Ok(()),
                 Err(mpsc::TryRecvError::Disconnected) => return Err(mpsc::RecvError),
             }
@@ -105,7 +105,7 @@ impl Mailbox<'_> {
     }
 
     /// The newest order. Unless the worker `is_busy`, it waits for one.
-    fn take(&self, is_busy: bool) -> Result<Option<Numbered>, mpsc::RecvError> {
+    fn take(&self, is_busy: bool) -> Result<Option<Envelope>, mpsc::RecvError> {
         if !is_busy && self.newest.borrow().is_none() {
             let first = self.inbox.recv_timeout(REST).or_else(|_| {
                 native::release_free_memory();
@@ -117,7 +117,7 @@ impl Mailbox<'_> {
     }
 }
 
-impl Outbox for Mailbox<'_> {
+impl ReportSink for RequestQueue<'_> {
     fn send(&self, engine: &Engine, report: Report, texture: Option<wgpu::Texture>) {
         // What a failed device has made says nothing about the shader.
         if !engine.is_broken() {
@@ -125,25 +125,25 @@ impl Outbox for Mailbox<'_> {
         }
     }
 
-    fn has_news(&self) -> bool {
+    fn has_newer_request(&self) -> bool {
         self.refresh().is_err() || self.newest.borrow().is_some()
     }
 }
 
 /// Works until the orders end. A failed device is replaced.
-fn work(inbox: &mpsc::Receiver<Numbered>, engine: &dyn Fn() -> Engine, deliver: &Deliver) {
-    let routine = || {
+fn work(inbox: &mpsc::Receiver<Envelope>, engine: &dyn Fn() -> Engine, deliver: &Deliver) {
+    let executor = || {
         let deliver = deliver.clone();
         let observer =
             move |sketch: Option<&Sketch>| deliver(Report::Compiling(sketch.map(Sketch::pipeline_checksum)), None);
-        Routine::new(engine().observed_by(Arc::new(observer)))
+        Executor::new(engine().observed_by(Arc::new(observer)))
     };
-    let (mailbox, mut current) = (Mailbox { inbox, newest: RefCell::default(), deliver }, routine());
-    while let Ok(order) = mailbox.take(current.is_busy()) {
-        order.into_iter().for_each(|order| current.accept(order));
+    let (queue, mut current) = (RequestQueue { inbox, newest: RefCell::default(), deliver }, executor());
+    while let Ok(request) = queue.take(current.is_busy()) {
+        request.into_iter().for_each(|request| current.accept(request));
         // wgpu reports some failures of a device by a panic.
-        if catch_unwind(AssertUnwindSafe(|| current.step(&mailbox))).is_err() || current.engine.is_broken() {
-            current = routine();
+        if catch_unwind(AssertUnwindSafe(|| current.step(&queue))).is_err() || current.engine.is_broken() {
+            current = executor();
             deliver(Report::DeviceLost, None);
         }
     }
@@ -154,7 +154,7 @@ type Piped = (Report, Option<(Size, usize)>);
 
 /// Works on the orders from the standard input until that closes.
 pub fn serve() -> io::Result<()> {
-    let (orders, inbox) = mpsc::channel();
+    let (requests, inbox) = mpsc::channel();
     let deliver: Deliver = Arc::new(|report, drawn| {
         let (report, pixels) = match drawn.map(|(gpu, texture)| gpu.read(&texture)).transpose() {
             Ok(pixels) => (report, pixels),
@@ -170,15 +170,15 @@ pub fn serve() -> io::Result<()> {
         .stack_size(STACK_BYTES)
         .spawn(move || work(&inbox, &|| Engine::new(compiler.clone(), None), &deliver))?;
     // Reading goes on while the driver compiles, so this process ends with its parent whatever it is doing.
-    while let Ok(order) = wire::receive(&mut io::stdin()) {
-        _ = orders.send(order);
+    while let Ok(request) = wire::receive(&mut io::stdin()) {
+        _ = requests.send(request);
     }
     Ok(())
 }
 
-struct Killed(Child);
+struct KillOnDrop(Child);
 
-impl Drop for Killed {
+impl Drop for KillOnDrop {
     fn drop(&mut self) {
         _ = self.0.kill();
         _ = self.0.wait();
@@ -187,7 +187,7 @@ impl Drop for Killed {
 
 /// Passes the orders to a process, and to a new one if that has crashed.
 fn through_processes(
-    inbox: &mpsc::Receiver<Numbered>,
+    inbox: &mpsc::Receiver<Envelope>,
     compiler: &Compiler,
     viewer: &Gpu,
     deliver: impl Fn(Report, Option<wgpu::Texture>) + Sync,
@@ -206,14 +206,14 @@ fn through_processes(
     while let Some(first) = next.take() {
         let mut command = Command::new(compiler.program());
         command.arg(SERVE_ARGUMENT).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        let Ok(mut child) = command.spawn().map(Killed) else { return };
+        let Ok(mut child) = command.spawn().map(KillOnDrop) else { return };
         let Some((mut input, mut output)) = child.0.stdin.take().zip(child.0.stdout.take()) else { return };
         thread::scope(|scope| {
             scope.spawn(|| {
                 _ = pass_on(&mut output);
                 deliver(Report::DeviceLost, None);
             });
-            next = [first].into_iter().chain(inbox).find(|order| wire::send(&mut input, order).is_err());
+            next = [first].into_iter().chain(inbox).find(|request| wire::send(&mut input, request).is_err());
             drop(child);
         });
     }

@@ -38,12 +38,12 @@ impl Autosaves {
 
 impl Study {
     pub fn is_sketch(&self) -> bool {
-        self.outlook.is_sketch
+        self.options.is_sketch
     }
 
     /// Says that the open shader is in the sketchbook. What an earlier window could not save is saved now.
     pub fn keep_as_sketch(&mut self) {
-        self.outlook.is_sketch = true;
+        self.options.is_sketch = true;
         self.refresh();
         if self.page.is_edited {
             self.autosave(&self.page.sketch.text.clone());
@@ -55,7 +55,7 @@ impl Study {
     }
 
     pub(super) fn autosave(&mut self, text: &str) {
-        if self.outlook.is_sketch && !self.page.has_conflict {
+        if self.options.is_sketch && !self.page.has_conflict {
             let (file, known) = (self.page.sketch.file_name().to_owned(), self.page.written.text.clone());
             let Autosaves { due, under_way } = &mut self.autosaves;
             due.retain(|older| older.file != file);

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    History, Stroke, Study,
-    progress::{Change, Draft, SliderRecord, StepChange},
+    EditKind, Study, UndoStack,
+    progress::{CodeDraft, ProgressChange, SliderRecord, StepChange},
 };
 use crate::{
     engine::Sketch,
@@ -14,29 +14,29 @@ use crate::{
 };
 
 impl Study {
-    fn history_key(&self) -> (String, String) {
-        (self.page.lesson_key.clone(), format!("{:?} {}", self.page.sheet, self.step().id))
+    fn undo_key(&self) -> (String, String) {
+        (self.page.lesson_key.clone(), format!("{:?} {}", self.page.draft_key, self.step().id))
     }
 
-    fn history(&mut self) -> &mut History {
-        self.histories.entry(self.history_key()).or_default()
+    fn undo_stack(&mut self) -> &mut UndoStack {
+        self.undo_stacks.entry(self.undo_key()).or_default()
     }
 
     pub fn can_undo(&self) -> bool {
-        self.histories.get(&self.history_key()).is_some_and(History::can_undo)
+        self.undo_stacks.get(&self.undo_key()).is_some_and(UndoStack::can_undo)
     }
 
-    pub(super) fn travel(&mut self, step: fn(&mut History, &str) -> Option<String>) {
+    pub(super) fn undo_or_redo(&mut self, step: fn(&mut UndoStack, &str) -> Option<String>) {
         let shown = self.page.sketch.text.clone();
-        if let Some(text) = step(self.history(), &shown) {
+        if let Some(text) = step(self.undo_stack(), &shown) {
             self.show(&text);
         }
     }
 
-    pub(super) fn edit(&mut self, text: &str, stroke: Stroke) {
+    pub(super) fn edit(&mut self, text: &str, kind: EditKind) {
         let shown = self.page.sketch.text.clone();
         if *shown != *text {
-            self.history().note(&shown, text, stroke);
+            self.undo_stack().note(&shown, text, kind);
             self.show(text);
         }
     }
@@ -56,23 +56,23 @@ impl Study {
         }
         // The number that an exercise asks for is a draft too, as an edit of a later step may drop its slider's record.
         let is_asked =
-            |name: &str| params.contains_key(name) && page.opened.anchor(page.step, name).id == page.step().id;
+            |name: &str| params.contains_key(name) && page.opened.slider_origin(page.step, name).id == page.step().id;
         settings.retain(|name, _| page.exercise.is_none() || !is_asked(name));
         let is_draft =
             *Sketch::of_text(&page.written.text, params, &settings).text != *text || self.autosaves.are_under_way();
         self.autosave(text);
         let base = self.draft().map_or_else(|| page.written.text.to_string(), |draft| draft.base.clone());
-        self.store_draft(is_draft.then(|| Draft { text: text.into(), base }));
+        self.store_draft(is_draft.then(|| CodeDraft { text: text.into(), base }));
     }
 
-    fn draft(&self) -> Option<&Draft> {
-        self.record().draft(self.page.sheet.clone())
+    fn draft(&self) -> Option<&CodeDraft> {
+        self.record().draft(self.page.draft_key.clone())
     }
 
-    fn store_draft(&mut self, draft: Option<Draft>) {
+    fn store_draft(&mut self, draft: Option<CodeDraft>) {
         if self.draft() != draft.as_ref() {
             let replaces = self.draft().map(|old| old.text.clone());
-            self.change_step(StepChange::Draft { sheet: self.page.sheet.clone(), draft, replaces });
+            self.change_step(StepChange::Draft { draft_key: self.page.draft_key.clone(), draft, replaces });
         }
     }
 
@@ -88,9 +88,14 @@ impl Study {
     }
 
     fn store_record(&mut self, name: &str, record: Option<SliderRecord>) {
-        let (lesson, step) = (self.page.lesson_key.clone(), self.page.opened.anchor(self.page.step, name).id.clone());
+        let (lesson, step) =
+            (self.page.lesson_key.clone(), self.page.opened.slider_origin(self.page.step, name).id.clone());
         if self.progress.step(&lesson, &step).sliders.get(name) != record.as_ref() {
-            self.change(Change::Step { lesson, step, change: StepChange::Slider { name: name.into(), record } });
+            self.change(ProgressChange::Step {
+                lesson,
+                step,
+                change: StepChange::Slider { name: name.into(), record },
+            });
         }
     }
 
@@ -115,24 +120,27 @@ impl Study {
         // Starting from the lesson's own text brings back its spelling when the number returns to its value.
         let (mut settings, start) = (page.sketch.settings(), if page.is_edited { &page.sketch } else { &page.written });
         settings.insert(name.into(), value);
-        self.edit(&Sketch::of_text(&start.text, &page.opened.lesson.params, &settings).text, Stroke::Turn(name.into()));
+        self.edit(
+            &Sketch::of_text(&start.text, &page.opened.lesson.params, &settings).text,
+            EditKind::Drag(name.into()),
+        );
     }
 
     /// A slider that a comment makes is an edit of whichever file holds it.
     fn set_in_text(&mut self, name: &str, value: Vec<f32>) {
         let (page, setting) = (self.page.clone(), Settings::from([(name.into(), value)]));
-        let turned = |text: &Arc<str>| {
+        let with_value = |text: &Arc<str>| {
             Some(Sketch::of_text(text, &page.opened.lesson.params, &setting)).filter(|own| own.control(name).is_some())
         };
         let mut files = page.sketch.files();
         files.sort_by_key(|file| file.0 != page.sketch.file_name());
-        let Some((file, sketch)) = files.into_iter().find_map(|(file, text)| Some((file, turned(text)?))) else {
+        let Some((file, sketch)) = files.into_iter().find_map(|(file, text)| Some((file, with_value(text)?))) else {
             return;
         };
-        let tab = self.outlook.tab.replace(file.into());
+        let tab = self.options.tab.replace(file.into());
         self.refresh();
-        self.edit(&sketch.text, Stroke::Turn(name.into()));
-        self.outlook.tab = tab;
+        self.edit(&sketch.text, EditKind::Drag(name.into()));
+        self.options.tab = tab;
     }
 
     pub(super) fn reset_slider(&mut self, name: &str) {
@@ -142,7 +150,7 @@ impl Study {
 
     pub(super) fn reset_code(&mut self) {
         let page = self.page.clone();
-        self.edit(&page.written.text, Stroke::Whole);
+        self.edit(&page.written.text, EditKind::Single);
         self.store_draft(None);
         for control in page.sketch.controls.iter().filter(|control| control.literal.is_none() && !control.is_in_text) {
             self.store_slider(&control.name, &page.written_value(&control.name));
@@ -150,13 +158,13 @@ impl Study {
     }
 
     pub(super) fn reset_every_file(&mut self) {
-        let (page, tab) = (self.page.clone(), self.outlook.tab.take());
+        let (page, tab) = (self.page.clone(), self.options.tab.take());
         for (name, _) in page.sketch.project().map(Project::tabs).unwrap_or_default() {
-            self.outlook.tab = Some(name.into());
+            self.options.tab = Some(name.into());
             self.refresh();
             self.reset_code();
         }
-        self.outlook.tab = tab;
+        self.options.tab = tab;
         self.refresh();
         self.reset_code();
     }
@@ -175,8 +183,8 @@ impl Study {
         let spare =
             ["iChannel0", "iChannel1", "iChannel2", "iChannel3"].into_iter().find(|sampler| feed(sampler).is_none());
         let edit = directives::bind(&sketch.text, sampler.or(spare).unwrap_or("iChannel4"), &name);
-        self.outlook.given.files.insert(project::beside(sketch.file_name(), &name), Ok(image));
-        self.edit(&edit.applied_to(&sketch.text), Stroke::Whole);
+        self.options.supplied.files.insert(project::beside(sketch.file_name(), &name), Ok(image));
+        self.edit(&edit.applied_to(&sketch.text), EditKind::Single);
     }
 
     pub(super) fn settle_conflict(&mut self, keep_mine: bool) {
@@ -184,7 +192,7 @@ impl Study {
         let theirs = self.page.written.text.to_string();
         self.change_step(StepChange::SetAside(if keep_mine { theirs.clone() } else { draft.text.clone() }));
         if keep_mine {
-            self.store_draft(Some(Draft { base: theirs, ..draft }));
+            self.store_draft(Some(CodeDraft { base: theirs, ..draft }));
         } else {
             self.reset_code();
         }
@@ -205,8 +213,8 @@ impl Study {
         let Some(draft) = self.draft().filter(|draft| draft.base != *written).cloned() else { return };
         if draft.text == *written && !self.autosaves.are_under_way() {
             self.store_draft(None);
-        } else if is_own_save || draft.text == *written || self.history().has_held(&written) {
-            self.store_draft(Some(Draft { base: written.to_string(), ..draft }));
+        } else if is_own_save || draft.text == *written || self.undo_stack().has_held(&written) {
+            self.store_draft(Some(CodeDraft { base: written.to_string(), ..draft }));
         }
     }
 }

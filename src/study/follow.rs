@@ -4,13 +4,13 @@
 use std::collections::BTreeMap;
 
 use super::{
-    identity::{Identity, Likeness},
-    progress::{Change, LessonRecord, Progress},
+    identity::{LessonIdentity, Likeness},
+    progress::{LessonRecord, Progress, ProgressChange},
 };
 
 /// The keys at which a lesson is known to be now. A record under any other key is free to follow its lesson.
 /// Where the lesson there is known too, files that have swapped their numbers can be told apart.
-pub type Present = BTreeMap<String, Option<Identity>>;
+pub type ExistingLessons = BTreeMap<String, Option<LessonIdentity>>;
 
 /// A key as its folder, and its lesson's id. A `#` and what follows are no part of either.
 pub(super) fn split_key(key: &str) -> (&str, String) {
@@ -20,54 +20,54 @@ pub(super) fn split_key(key: &str) -> (&str, String) {
 }
 
 /// A lesson that looks for its progress.
-struct Seeker<'a> {
+struct LessonMatcher<'a> {
     key: &'a str,
-    identity: &'a Identity,
-    present: &'a Present,
+    identity: &'a LessonIdentity,
+    existing: &'a ExistingLessons,
     /// The other lessons of its folder that have its id, as `02-homework` has that of `01-homework`.
-    namesakes: Vec<(&'a String, &'a Identity)>,
+    namesakes: Vec<(&'a String, &'a LessonIdentity)>,
 }
 
 impl Progress {
     /// The changes that bring a lesson's progress to its key. A record whose own lesson is still there is copied.
-    pub fn follow(&self, key: &str, identity: &Identity, present: &Present) -> Vec<Change> {
-        let known = present.iter().filter_map(|(other, lesson)| Some((other, lesson.as_ref()?)));
+    pub fn follow(&self, key: &str, identity: &LessonIdentity, existing: &ExistingLessons) -> Vec<ProgressChange> {
+        let known = existing.iter().filter_map(|(other, lesson)| Some((other, lesson.as_ref()?)));
         let namesakes = known
             .filter(|(other, lesson)| *other != key && lesson.id == identity.id)
             .filter(|(other, _)| split_key(other).0 == split_key(key).0)
             .collect();
-        let seeker = Seeker { key, identity, present, namesakes };
+        let matcher = LessonMatcher { key, identity, existing, namesakes };
 
         let mut changes = Vec::new();
         let mut own = self.lessons.get(key).and_then(|record| record.identity.as_ref());
         // A namesake that its own record describes is a copy, and has not come from this key.
-        let has_come_from_here = |recorded: &Identity, (other, there): &(&String, &Identity)| {
+        let has_come_from_here = |recorded: &LessonIdentity, (other, there): &(&String, &LessonIdentity)| {
             let settled = self.lessons.get(*other).and_then(|record| record.identity.as_ref());
             let likeness = recorded.likeness(there);
             likeness > recorded.likeness(identity) && settled.is_none_or(|own| own.likeness(there) < likeness)
         };
-        if own.is_some_and(|own| seeker.namesakes.iter().any(|namesake| has_come_from_here(own, namesake))) {
+        if own.is_some_and(|own| matcher.namesakes.iter().any(|namesake| has_come_from_here(own, namesake))) {
             // It waits under a key that no lesson has, until its own lesson asks for it.
             let spare = (1..).map(|nth| format!("{key}#{nth}")).find(|spare| !self.lessons.contains_key(spare));
-            changes.extend(spare.map(|to| Change::Move { from: key.into(), to }));
+            changes.extend(spare.map(|to| ProgressChange::Move { from: key.into(), to }));
             own = None;
         }
         let others = || self.lessons.iter().filter(|(other, _)| *other != key);
-        let unnamed = others().filter(|(other, record)| own.is_none() && seeker.owns_unidentified(other, record));
-        changes.extend(unnamed.map(|(from, _)| Change::Move { from: from.clone(), to: key.into() }));
+        let unnamed = others().filter(|(other, record)| own.is_none() && matcher.owns_unidentified(other, record));
+        changes.extend(unnamed.map(|(from, _)| ProgressChange::Move { from: from.clone(), to: key.into() }));
 
         // When the first download is deleted, its old drafts must not come back to the second.
         let is_original = |other: &String| self.lessons.get(key).is_some_and(|record| record.copy_of.contains(other));
         let rank = |(other, record): (&String, &LessonRecord)| {
             let theirs = record.identity.as_ref()?;
-            let (likeness, is_free) = (theirs.likeness(identity), seeker.is_free(other, theirs));
+            let (likeness, is_free) = (theirs.likeness(identity), matcher.is_free(other, theirs));
             let is_namesake = theirs.id == identity.id;
             let fits = match (likeness, is_free) {
                 (Likeness::Different, _) => false,
-                (_, true) if own.is_some() => is_namesake && seeker.namesakes.is_empty() && !is_original(other),
+                (_, true) if own.is_some() => is_namesake && matcher.namesakes.is_empty() && !is_original(other),
                 (Likeness::Identical, true) => true,
                 (Likeness::Revised, true) => is_namesake || split_key(other).0 == split_key(key).0,
-                (_, false) => own.is_none() && seeker.is_copy_of(other, theirs, likeness),
+                (_, false) => own.is_none() && matcher.is_copy_of(other, theirs, likeness),
             };
             let same_name = other.rsplit(['/', '\\']).next() == key.rsplit(['/', '\\']).next();
             fits.then(|| ((likeness, is_namesake, same_name, is_free), other.clone()))
@@ -75,28 +75,28 @@ impl Progress {
         // Of equals, `max_by_key` takes the last, and the first is wanted.
         if let Some(((.., is_free), from)) = others().rev().filter_map(rank).max_by_key(|found| found.0) {
             let to = key.into();
-            changes.push(if is_free { Change::Move { from, to } } else { Change::Copy { from, to } });
+            changes.push(if is_free { ProgressChange::Move { from, to } } else { ProgressChange::Copy { from, to } });
         }
         changes
     }
 }
 
-impl Seeker<'_> {
-    fn is_a_namesakes(&self, recorded: &Identity) -> bool {
+impl LessonMatcher<'_> {
+    fn is_a_namesakes(&self, recorded: &LessonIdentity) -> bool {
         self.namesakes.iter().any(|(_, other)| recorded.likeness(other) > recorded.likeness(self.identity))
     }
 
     /// Whether a record's lesson has left its key.
-    fn is_free(&self, key: &str, recorded: &Identity) -> bool {
-        let is_outdone = |there: &Identity| recorded.likeness(there) < recorded.likeness(self.identity);
+    fn is_free(&self, key: &str, recorded: &LessonIdentity) -> bool {
+        let is_outdone = |there: &LessonIdentity| recorded.likeness(there) < recorded.likeness(self.identity);
         match self.namesakes.iter().find(|(other, _)| *other == key) {
             Some((_, there)) => is_outdone(there),
-            None => !self.present.contains_key(key) && !self.is_a_namesakes(recorded),
+            None => !self.existing.contains_key(key) && !self.is_a_namesakes(recorded),
         }
     }
 
     /// Whether this is a second download of a lesson that is still there, and not a lesson made from it.
-    fn is_copy_of(&self, key: &str, other: &Identity, likeness: Likeness) -> bool {
+    fn is_copy_of(&self, key: &str, other: &LessonIdentity, likeness: Likeness) -> bool {
         let is_beside = split_key(key).0 == split_key(self.key).0;
         match self.identity.id.strip_prefix(&other.id) {
             _ if self.is_a_namesakes(other) => false,
@@ -111,15 +111,15 @@ impl Seeker<'_> {
     fn owns_unidentified(&self, key: &str, record: &LessonRecord) -> bool {
         let (folder, id) = split_key(key);
         let extension = |key: &'_ str| key.rsplit('.').next().map(str::to_lowercase);
-        if record.identity.is_some() || id != self.identity.id || self.present.contains_key(key) {
+        if record.identity.is_some() || id != self.identity.id || self.existing.contains_key(key) {
             return false;
         }
         let drafts = || record.steps.values().flat_map(|step| step.drafts.values());
-        let fitting = |lesson: &Identity| drafts().filter(|draft| lesson.has_shader(&draft.base)).count();
+        let fitting = |lesson: &LessonIdentity| drafts().filter(|draft| lesson.has_shader(&draft.base)).count();
         if let Some(whole_name) = key.strip_suffix('#') {
-            return whole_name == self.key || (!self.present.contains_key(whole_name) && fitting(self.identity) > 0);
+            return whole_name == self.key || (!self.existing.contains_key(whole_name) && fitting(self.identity) > 0);
         }
-        let is_outdone = |(other, lesson): &(&String, &Identity)| {
+        let is_outdone = |(other, lesson): &(&String, &LessonIdentity)| {
             (fitting(lesson), self.key) > (fitting(self.identity), other.as_str())
         };
         let has_its_steps = || record.steps.keys().all(|step| self.identity.has_step(step));

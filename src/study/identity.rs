@@ -18,7 +18,7 @@ static STARTER_CODE: LazyLock<BTreeSet<u32>> = LazyLock::new(|| {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Identity {
+pub struct LessonIdentity {
     /// The lesson's id: its file's name, without number and extension.
     pub id: String,
     pub title: String,
@@ -54,7 +54,7 @@ pub fn checksum(code: &str) -> u32 {
     crc32fast::hash(code.as_bytes())
 }
 
-impl Identity {
+impl LessonIdentity {
     pub fn of(lesson: &Lesson) -> Self {
         let identify = |step: &Step| StepIdentity {
             id: step.id.clone(),

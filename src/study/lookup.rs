@@ -2,14 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Book, Place};
+use super::{CourseItem, StepPosition};
 use crate::glsl::{self, builtins, library};
 
 const MOST: usize = 150;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct StepLink {
-    pub place: Place,
+    pub place: StepPosition,
     pub lesson: String,
     pub title: String,
 }
@@ -29,10 +29,10 @@ pub struct Index {
 }
 
 impl Index {
-    pub fn of(books: &[Book]) -> Self {
+    pub fn of(items: &[CourseItem]) -> Self {
         let mut index = Self::default();
         for (nth, lesson) in
-            books.iter().enumerate().filter_map(|(nth, book)| Some((nth, &book.opened.as_ref()?.lesson)))
+            items.iter().enumerate().filter_map(|(nth, item)| Some((nth, &item.opened.as_ref()?.lesson)))
         {
             for (position, step) in lesson.steps.iter().enumerate() {
                 let quoted = step.text.split('`').skip(1).step_by(2);
@@ -45,7 +45,7 @@ impl Index {
                         (if is_own_lesson { 0 } else { 1 + u8::from(!step.code.contains(name)) }, index.steps.len());
                     index.teachers.entry(name.into()).and_modify(|best| *best = rank.min(*best)).or_insert(rank);
                 }
-                let place = Place { lesson: nth, step: position };
+                let place = StepPosition { lesson: nth, step: position };
                 index.steps.push(StepLink { place, lesson: lesson.title.clone(), title: step.title.clone() });
             }
         }

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, btree_map::Entry};
 
 use super::{
-    identity::{Identity, Likeness, StepIdentity, checksum, pair_steps},
-    progress::{LessonRecord, Progress, Sheet, StepRecord},
+    identity::{LessonIdentity, Likeness, StepIdentity, checksum, pair_steps},
+    progress::{DraftKey, LessonRecord, Progress, StepRecord},
 };
 
 impl Progress {
@@ -26,7 +26,7 @@ impl Progress {
         }
     }
 
-    fn twin_of(&self, identity: &Identity, keys: &BTreeSet<String>) -> Option<String> {
+    fn twin_of(&self, identity: &LessonIdentity, keys: &BTreeSet<String>) -> Option<String> {
         let rank = |key: &String| {
             let ours = self.lessons.get(key)?.identity.as_ref()?;
             let (likeness, is_namesake) = (ours.likeness(identity), ours.id == identity.id);
@@ -53,7 +53,7 @@ impl LessonRecord {
     }
 
     /// Takes the lesson as it is now. The record of a step that it no longer has is kept, in case that comes back.
-    pub(super) fn identify(&mut self, identity: Identity) {
+    pub(super) fn identify(&mut self, identity: LessonIdentity) {
         let mut old = self.identity.take().map_or(Vec::new(), |old| old.steps);
         old.append(&mut self.lost);
         let known: BTreeSet<_> = old.iter().map(|step| step.id.clone()).collect();
@@ -82,8 +82,8 @@ impl LessonRecord {
 impl StepRecord {
     /// A record of format 1 tells of its step only through the code that its drafts were made from.
     fn guess_identity(&self, id: &str) -> StepIdentity {
-        let base = |sheet| self.draft(sheet).map(|draft| checksum(&draft.base));
-        StepIdentity { id: id.into(), title: None, code: base(Sheet::Code), start: base(Sheet::Attempt) }
+        let base = |draft_key| self.draft(draft_key).map(|draft| checksum(&draft.base));
+        StepIdentity { id: id.into(), title: None, code: base(DraftKey::Code), start: base(DraftKey::Attempt) }
     }
 
     fn absorb(&mut self, other: Self) {
@@ -98,8 +98,8 @@ impl StepRecord {
             self.sliders.entry(name).or_insert(slider);
         }
         let mut competing = other.set_aside;
-        for (sheet, draft) in other.drafts {
-            match self.drafts.entry(sheet) {
+        for (draft_key, draft) in other.drafts {
+            match self.drafts.entry(draft_key) {
                 Entry::Vacant(free) => drop(free.insert(draft)),
                 Entry::Occupied(_) => competing.push(draft.text),
             }

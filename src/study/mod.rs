@@ -2,20 +2,20 @@
 //! It knows no egui and waits for no disk, so it is tested without a window.
 
 mod autosave;
-mod book;
 mod clock;
+mod course_item;
 mod editing;
 mod follow;
-mod history;
 pub mod identity;
 pub mod lookup;
 mod merge;
+mod orphans;
 mod page;
 pub mod progress;
-mod shelf;
+mod reload;
 pub mod sketchbook;
 pub mod store;
-mod strays;
+mod undo;
 pub mod values;
 #[cfg(not(target_family = "wasm"))]
 pub mod watcher;
@@ -23,16 +23,16 @@ pub mod watcher;
 use std::{collections::HashMap, sync::Arc};
 
 pub use autosave::Autosave;
-pub use book::{Book, Opened, course_key};
 pub use clock::Clock;
-pub use follow::Present;
-use history::History;
-pub use history::Stroke;
-use page::Outlook;
-pub use page::{Exercising, Page};
-use progress::{Change, Preferences, Progress, StepChange, StepRecord};
-use shelf::resume_at;
-pub use strays::Stray;
+pub use course_item::{CourseItem, OpenedLesson, course_key};
+pub use follow::ExistingLessons;
+pub use orphans::OrphanDraft;
+use page::PageOptions;
+pub use page::{ActiveExercise, StepPage};
+use progress::{Preferences, Progress, ProgressChange, StepChange, StepRecord};
+use reload::resume_at;
+pub use undo::EditKind;
+use undo::UndoStack;
 
 use crate::{
     diagnostic::Diagnostic,
@@ -43,7 +43,7 @@ use crate::{
 
 /// Indices of a lesson on the shelf, and of one of its steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Place {
+pub struct StepPosition {
     pub lesson: usize,
     pub step: usize,
 }
@@ -53,17 +53,17 @@ pub enum Command {
     Next,
     Previous,
     GoToStep(usize),
-    GoTo(Place),
+    GoTo(StepPosition),
     /// Opens a lesson where the learner left it.
     OpenLesson(usize),
     /// Replaces the step's code.
-    Edit(String, Stroke),
+    Edit(String, EditKind),
     /// Puts a pass or a file of the step in view, by its name.
     OpenTab(String),
     /// A file that a draft names, as it was read.
-    Supply(String, Result<Blob, Diagnostic>),
+    SupplyFile(String, Result<Blob, Diagnostic>),
     /// Has the shader read an image, which goes by this name.
-    Bind(String, Blob),
+    BindImage(String, Blob),
     Undo,
     Redo,
     Set(String, Vec<f32>),
@@ -81,46 +81,46 @@ pub enum Command {
     RestoreAside,
     DropAside,
     /// Makes a draft that has lost its step the code of this one.
-    TakeStray,
-    DropStray,
+    TakeOrphan,
+    DropOrphan,
     NextHint,
     ShowSolution(bool),
     Solved,
     /// Answers a prediction, by the index of a picture.
     Pick(usize),
-    Author(bool),
+    SetAuthoring(bool),
     /// Adds what is open to the recent files.
-    Remember,
+    AddToRecent,
     /// Drops the progress under a key, whose file is gone.
-    Forget(String),
-    Prefer(Preferences),
+    DropProgress(String),
+    SetPreferences(Preferences),
     /// The lessons as they now are on disk.
-    Shelve(Vec<Book>),
+    Reload(Vec<CourseItem>),
     /// Folds in the progress of another file.
     Merge(Box<Progress>),
     /// The graphics device was lost while it drew this code.
-    Blame(Arc<str>),
+    CountDeviceLoss(Arc<str>),
     /// Lets such code be drawn again.
-    Forgive(Arc<str>),
+    ClearDeviceLosses(Arc<str>),
 }
 
 pub struct Study {
     course: String,
     /// The book at `place` is always open.
-    shelf: Vec<Book>,
+    items: Vec<CourseItem>,
     /// The lesson as its file is now, while the step in view does not build there.
-    newer: Option<Arc<Opened>>,
-    present: Present,
-    place: Place,
-    page: Arc<Page>,
+    newer: Option<Arc<OpenedLesson>>,
+    existing: ExistingLessons,
+    place: StepPosition,
+    page: Arc<StepPage>,
     progress: Progress,
     /// Changes to `progress` that have not been handed to the store yet.
-    unsaved: Vec<Change>,
-    histories: HashMap<(String, String), History>,
+    unsaved: Vec<ProgressChange>,
+    undo_stacks: HashMap<(String, String), UndoStack>,
     /// A move to a lesson that is still being read.
     waiting: Option<Command>,
     shows_solution: bool,
-    outlook: Outlook,
+    options: PageOptions,
     autosaves: autosave::Autosaves,
     pub clock: Clock,
 }
@@ -129,43 +129,43 @@ impl Study {
     /// Reads only the lesson that is shown: the one with `step`, or where the learner stopped, or the first.
     pub fn open(target: &Target, step: Option<&str>, mut progress: Progress) -> Result<Self, Vec<Diagnostic>> {
         let course = course_key(&target.course);
-        let mut shelf = Book::all_unread(&target.course);
-        let present = book::survey(&progress, &shelf);
+        let mut items = CourseItem::all_unread(&target.course);
+        let existing = course_item::existing_lessons(&progress, &items);
         let (lesson, step) = match (step, target.chosen) {
             (None, None) => {
-                let last = shelf::last_open(&progress, &course, &shelf, &present);
-                let readable = last.into_iter().chain(0..shelf.len()).find(|&index| {
-                    shelf[index] = shelf[index].read();
-                    shelf[index].opened.is_some()
+                let last = reload::last_open(&progress, &course, &items, &existing);
+                let readable = last.into_iter().chain(0..items.len()).find(|&index| {
+                    items[index] = items[index].read();
+                    items[index].opened.is_some()
                 });
                 (readable.unwrap_or(0), None)
             }
             _ => {
                 let found = target.find_step(step)?;
-                let book = &mut shelf[found.index];
-                (book.opened, book.problems) = (Some(Arc::new(Opened::new(found.lesson))), found.problems);
+                let item = &mut items[found.index];
+                (item.opened, item.problems) = (Some(Arc::new(OpenedLesson::new(found.lesson))), found.problems);
                 (found.index, found.step)
             }
         };
-        let book = &shelf[lesson];
-        let opened = book.opened.clone().ok_or_else(|| book.problems.clone())?;
-        let unsaved = shelf::claim(&mut progress, book, &present);
-        let place = Place { lesson, step: step.or_else(|| resume_at(&progress, book)).unwrap_or(0) };
-        let page = Arc::new(Page::new(&book.key, opened, place.step, &progress, &Outlook::default()));
-        let (histories, clock) = Default::default();
+        let item = &items[lesson];
+        let opened = item.opened.clone().ok_or_else(|| item.problems.clone())?;
+        let unsaved = reload::claim(&mut progress, item, &existing);
+        let place = StepPosition { lesson, step: step.or_else(|| resume_at(&progress, item)).unwrap_or(0) };
+        let page = Arc::new(StepPage::new(&item.key, opened, place.step, &progress, &PageOptions::default()));
+        let (undo_stacks, clock) = Default::default();
         let mut study = Self {
             course,
-            shelf,
+            items,
             newer: None,
-            present,
+            existing,
             place,
             page,
             progress,
             unsaved,
-            histories,
+            undo_stacks,
             waiting: None,
             shows_solution: false,
-            outlook: Outlook::default(),
+            options: PageOptions::default(),
             autosaves: Default::default(),
             clock,
         };
@@ -177,20 +177,20 @@ impl Study {
         &self.course
     }
 
-    pub fn shelf(&self) -> &[Book] {
-        &self.shelf
+    pub fn course_items(&self) -> &[CourseItem] {
+        &self.items
     }
 
-    pub fn book(&self) -> &Book {
-        &self.shelf[self.place.lesson]
+    pub fn course_item(&self) -> &CourseItem {
+        &self.items[self.place.lesson]
     }
 
-    pub fn place(&self) -> Place {
+    pub fn place(&self) -> StepPosition {
         self.place
     }
 
     /// What is shown now. It is a new `Arc` after every change.
-    pub fn page(&self) -> &Arc<Page> {
+    pub fn page(&self) -> &Arc<StepPage> {
         &self.page
     }
 
@@ -225,7 +225,7 @@ impl Study {
     }
 
     pub fn is_authoring(&self) -> bool {
-        self.outlook.is_authoring
+        self.options.is_authoring
     }
 
     /// What the step asks, if it asks something: an exercise's task, or a prediction's question.
@@ -260,17 +260,19 @@ impl Study {
 
     /// One that the lesson names, as it was read or has been given since.
     pub fn file(&self, name: &str) -> Option<Blob> {
-        [&self.outlook.given, &self.lesson().assets].into_iter().find_map(|assets| assets.files.get(name)?.clone().ok())
+        [&self.options.supplied, &self.lesson().assets]
+            .into_iter()
+            .find_map(|assets| assets.files.get(name)?.clone().ok())
     }
 
     /// The paths of the files that are named and could not be read.
     pub fn missing_files(&self) -> Vec<String> {
-        let (own, given) = (&self.lesson().assets.files, &self.outlook.given.files);
-        let is_missing = |name: &&String| given.get(*name).or(own.get(*name)).is_some_and(Result::is_err);
-        own.keys().chain(given.keys()).filter(is_missing).cloned().collect()
+        let (own, supplied) = (&self.lesson().assets.files, &self.options.supplied.files);
+        let is_missing = |name: &&String| supplied.get(*name).or(own.get(*name)).is_some_and(Result::is_err);
+        own.keys().chain(supplied.keys()).filter(is_missing).cloned().collect()
     }
 
-    pub fn take_unsaved(&mut self) -> Vec<Change> {
+    pub fn take_unsaved(&mut self) -> Vec<ProgressChange> {
         std::mem::take(&mut self.unsaved)
     }
 
@@ -288,26 +290,26 @@ impl Study {
     }
 
     /// Where Next (`forward`) or Previous leads. It passes over lessons that do not load.
-    pub fn neighbour(&self, forward: bool) -> Option<Place> {
-        let Place { lesson, step } = self.place;
+    pub fn neighbour(&self, forward: bool) -> Option<StepPosition> {
+        let StepPosition { lesson, step } = self.place;
         let within =
             if forward { Some(step + 1).filter(|&next| next < self.lesson().steps.len()) } else { step.checked_sub(1) };
         if let Some(step) = within {
-            return Some(Place { lesson, step });
+            return Some(StepPosition { lesson, step });
         }
-        let is_usable = |&index: &usize| self.shelf[index].opened.is_some() || self.shelf[index].problems.is_empty();
+        let is_usable = |&index: &usize| self.items[index].opened.is_some() || self.items[index].problems.is_empty();
         let lesson =
-            if forward { (lesson + 1..self.shelf.len()).find(is_usable) } else { (0..lesson).rfind(is_usable) }?;
-        let last = self.shelf[lesson].opened.as_ref().map_or(0, |opened| opened.lesson.steps.len() - 1);
-        Some(Place { lesson, step: if forward { 0 } else { last } })
+            if forward { (lesson + 1..self.items.len()).find(is_usable) } else { (0..lesson).rfind(is_usable) }?;
+        let last = self.items[lesson].opened.as_ref().map_or(0, |opened| opened.lesson.steps.len() - 1);
+        Some(StepPosition { lesson, step: if forward { 0 } else { last } })
     }
 
     /// What another step would show, if its lesson has been read.
-    pub fn page_at(&self, place: Place) -> Option<Page> {
-        let book = self.shelf.get(place.lesson)?;
-        let opened = book.opened.clone().filter(|opened| place.step < opened.lesson.steps.len())?;
-        let tab = self.outlook.tab.clone().filter(|_| place == self.place);
-        Some(Page::new(&book.key, opened, place.step, &self.progress, &Outlook { tab, ..self.outlook.clone() }))
+    pub fn page_at(&self, place: StepPosition) -> Option<StepPage> {
+        let item = self.items.get(place.lesson)?;
+        let opened = item.opened.clone().filter(|opened| place.step < opened.lesson.steps.len())?;
+        let tab = self.options.tab.clone().filter(|_| place == self.place);
+        Some(StepPage::new(&item.key, opened, place.step, &self.progress, &PageOptions { tab, ..self.options.clone() }))
     }
 
     pub fn set_all(&mut self, settings: Settings) {
@@ -320,22 +322,22 @@ impl Study {
             Command::Next | Command::Previous => {
                 self.go_when_read(self.neighbour(matches!(command, Command::Next)), command)
             }
-            Command::GoToStep(step) => self.go(Place { step, ..self.place }),
-            Command::GoTo(place) => self.go_when_read((place.lesson < self.shelf.len()).then_some(place), command),
+            Command::GoToStep(step) => self.go(StepPosition { step, ..self.place }),
+            Command::GoTo(place) => self.go_when_read((place.lesson < self.items.len()).then_some(place), command),
             Command::OpenLesson(lesson) => {
-                let step = self.shelf.get(lesson).map(|book| resume_at(&self.progress, book).unwrap_or(0));
-                self.go_when_read(step.map(|step| Place { lesson, step }), command);
+                let step = self.items.get(lesson).map(|item| resume_at(&self.progress, item).unwrap_or(0));
+                self.go_when_read(step.map(|step| StepPosition { lesson, step }), command);
             }
-            Command::Edit(text, stroke) => {
+            Command::Edit(text, kind) => {
                 // A file that was missing may be there by now.
-                self.outlook.given.files.retain(|_, read| read.is_ok());
-                self.edit(&text, stroke);
+                self.options.supplied.files.retain(|_, read| read.is_ok());
+                self.edit(&text, kind);
             }
-            Command::OpenTab(name) => self.outlook.tab = Some(name),
-            Command::Supply(name, read) => drop(self.outlook.given.files.insert(name, read)),
-            Command::Bind(name, image) => self.bind(name, image),
-            Command::Undo => self.travel(History::undo),
-            Command::Redo => self.travel(History::redo),
+            Command::OpenTab(name) => self.options.tab = Some(name),
+            Command::SupplyFile(name, read) => drop(self.options.supplied.files.insert(name, read)),
+            Command::BindImage(name, image) => self.bind(name, image),
+            Command::Undo => self.undo_or_redo(UndoStack::undo),
+            Command::Redo => self.undo_or_redo(UndoStack::redo),
             Command::Set(name, value) => self.set(&name, &value),
             Command::ResetSlider(name) => self.reset_slider(&name),
             Command::ResetCode => self.reset_code(),
@@ -344,12 +346,12 @@ impl Study {
                 self.shows_solution = false;
                 self.change_step(StepChange::Unsolved);
             }
-            Command::ResetLesson => self.forget(Change::ResetLesson { lesson: self.page.lesson_key.clone() }),
-            Command::ResetEverything => self.forget(Change::ResetEverything),
+            Command::ResetLesson => self.forget(ProgressChange::ResetLesson { lesson: self.page.lesson_key.clone() }),
+            Command::ResetEverything => self.forget(ProgressChange::ResetEverything),
             Command::KeepMine | Command::TakeTheirs => self.settle_conflict(matches!(command, Command::KeepMine)),
             Command::RestoreAside | Command::DropAside => self.take_aside(matches!(command, Command::RestoreAside)),
-            Command::TakeStray => self.drop_stray().into_iter().for_each(|text| self.swap_in(&text)),
-            Command::DropStray => drop(self.drop_stray()),
+            Command::TakeOrphan => self.drop_orphan().into_iter().for_each(|text| self.swap_in(&text)),
+            Command::DropOrphan => drop(self.drop_orphan()),
             Command::NextHint => {
                 let hints = self.step().exercise.as_ref().map_or(0, |(exercise, _)| exercise.hints.len());
                 self.change_step(StepChange::Hints((self.record().hints + 1).min(hints)));
@@ -366,20 +368,22 @@ impl Study {
                 self.clock.set(0.0);
             }
             Command::Pick(_) => {}
-            Command::Author(is_on) => self.outlook.is_authoring = is_on,
-            Command::Remember => self.remember(),
-            Command::Forget(key) => self.change(Change::ResetLesson { lesson: key }),
-            Command::Prefer(preferences) => self.change(Change::Prefer(preferences)),
-            Command::Shelve(books) => {
-                self.shelve(books);
+            Command::SetAuthoring(is_on) => self.options.is_authoring = is_on,
+            Command::AddToRecent => self.remember(),
+            Command::DropProgress(key) => self.change(ProgressChange::ResetLesson { lesson: key }),
+            Command::SetPreferences(preferences) => self.change(ProgressChange::SetPreferences(preferences)),
+            Command::Reload(items) => {
+                self.reload(items);
                 let own = self.page.opened.lesson.assets.clone();
-                self.outlook.given.files.retain(|name, _| own.files.get(name).is_none_or(Result::is_err));
+                self.options.supplied.files.retain(|name, _| own.files.get(name).is_none_or(Result::is_err));
             }
-            Command::Blame(code) => self.change(Change::Blame(identity::checksum(&code))),
-            Command::Forgive(code) => self.change(Change::Forgive(identity::checksum(&code))),
+            Command::CountDeviceLoss(code) => self.change(ProgressChange::CountDeviceLoss(identity::checksum(&code))),
+            Command::ClearDeviceLosses(code) => {
+                self.change(ProgressChange::ClearDeviceLosses(identity::checksum(&code)))
+            }
             Command::Merge(other) => {
-                self.change(Change::Merge(*other));
-                self.claim_all(&self.shelf.clone());
+                self.change(ProgressChange::Merge(*other));
+                self.claim_all(&self.items.clone());
             }
         }
         self.refresh();
@@ -389,43 +393,47 @@ impl Study {
     }
 
     fn remember(&mut self) {
-        let path = match &self.book().entry.origin {
-            Origin::File(_) if !self.outlook.is_sketch => self.course.clone(),
+        let path = match &self.course_item().entry.origin {
+            Origin::File(_) if !self.options.is_sketch => self.course.clone(),
             Origin::Text { collection, name, .. } if **collection == *CHOSEN => name.clone(),
             _ => return,
         };
-        self.change(Change::Opened(path));
+        self.change(ProgressChange::AddToRecent(path));
     }
 
-    fn change(&mut self, change: Change) {
+    fn change(&mut self, change: ProgressChange) {
         self.progress.apply(&change);
         self.unsaved.push(change);
     }
 
     fn change_step(&mut self, change: StepChange) {
-        self.change(Change::Step { lesson: self.page.lesson_key.clone(), step: self.step().id.clone(), change });
+        self.change(ProgressChange::Step {
+            lesson: self.page.lesson_key.clone(),
+            step: self.step().id.clone(),
+            change,
+        });
     }
 
-    fn forget(&mut self, reset: Change) {
+    fn forget(&mut self, reset: ProgressChange) {
         // The step in view can still be brought back with undo.
         self.reset_every_file();
         self.change(reset);
         self.go(self.place);
     }
 
-    fn go_when_read(&mut self, place: Option<Place>, command: Command) {
+    fn go_when_read(&mut self, place: Option<StepPosition>, command: Command) {
         match place {
-            Some(place) if self.shelf[place.lesson].opened.is_some() => self.go(place),
-            Some(place) if self.shelf[place.lesson].problems.is_empty() => self.waiting = Some(command),
+            Some(place) if self.items[place.lesson].opened.is_some() => self.go(place),
+            Some(place) if self.items[place.lesson].problems.is_empty() => self.waiting = Some(command),
             _ => {}
         }
     }
 
-    fn go(&mut self, place: Place) {
+    fn go(&mut self, place: StepPosition) {
         let place = self.prefer_newer(place);
         let Some(page) = self.page_at(place) else { return };
         if place != self.place {
-            self.outlook.tab = None;
+            self.options.tab = None;
             // A simulation starts from its first frame.
             if page.has_memory() {
                 self.clock.set(0.0);
@@ -437,8 +445,8 @@ impl Study {
 
     fn visit(&mut self) {
         let (course, lesson, step) = (self.course.clone(), self.page.lesson_key.clone(), self.step().id.clone());
-        self.change(Change::Visit { course, lesson, step });
-        if let Some(change) = shelf::identify(&self.progress, self.book()) {
+        self.change(ProgressChange::Visit { course, lesson, step });
+        if let Some(change) = reload::identify(&self.progress, self.course_item()) {
             self.change(change);
         }
     }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Opened,
-    progress::{Draft, Progress, Sheet},
+    OpenedLesson,
+    progress::{CodeDraft, DraftKey, Progress},
 };
 use crate::{
     engine::{
@@ -20,11 +20,11 @@ use crate::{
 
 /// What the learner has chosen for the step in view, and what is not saved.
 #[derive(Clone, Debug, Default)]
-pub struct Outlook {
+pub struct PageOptions {
     /// The name of the pass or file in view. Without one, the step's own.
     pub tab: Option<String>,
     /// The files that were dropped, or that a draft names.
-    pub given: Assets,
+    pub supplied: Assets,
     /// Whether the file is in the sketchbook, and so is saved as it is typed.
     pub is_sketch: bool,
     /// Whether the lesson itself is being edited. It then asks nothing of its reader.
@@ -32,11 +32,11 @@ pub struct Outlook {
 }
 
 #[derive(Debug)]
-pub struct Page {
+pub struct StepPage {
     pub lesson_key: String,
-    pub opened: Arc<Opened>,
+    pub opened: Arc<OpenedLesson>,
     pub step: usize,
-    pub sheet: Sheet,
+    pub draft_key: DraftKey,
     /// The code as the lesson gives it; for an exercise, the starting code.
     pub written: Arc<Sketch>,
     /// The code on screen.
@@ -45,7 +45,7 @@ pub struct Page {
     pub before: Option<Arc<Sketch>>,
     /// The file in view as it is there. A file that is new is empty.
     pub before_text: Option<Arc<str>>,
-    pub exercise: Option<Exercising>,
+    pub exercise: Option<ActiveExercise>,
     /// The pictures to pick from, if the step is a prediction, and which of them was picked.
     pub choices: Vec<Choice>,
     pub picked: Option<usize>,
@@ -59,41 +59,42 @@ pub struct Page {
 }
 
 #[derive(Debug)]
-pub struct Exercising {
+pub struct ActiveExercise {
     pub task: Arc<Task>,
     pub goal: Arc<Sketch>,
 }
 
-impl Exercising {
+impl ActiveExercise {
     /// An open exercise has none.
     pub fn has_goal(&self) -> bool {
         self.task.criterion != Criterion::Open
     }
 }
 
-impl Page {
+impl StepPage {
     pub(super) fn new(
         lesson_key: &str,
-        opened: Arc<Opened>,
+        opened: Arc<OpenedLesson>,
         index: usize,
         progress: &Progress,
-        outlook: &Outlook,
+        options: &PageOptions,
     ) -> Self {
         let (lesson, step) = (&opened.lesson, &opened.lesson.steps[index]);
         let mut assets = Assets::clone(&lesson.assets);
-        assets.files.extend(outlook.given.files.clone());
-        let tab = outlook.tab.as_ref().unwrap_or(&step.focus);
+        assets.files.extend(options.supplied.files.clone());
+        let tab = options.tab.as_ref().unwrap_or(&step.focus);
         let sketch = |parts: &[Part], edited: &Edited, settings: &Settings| {
             let whole = Sketch::of_parts(parts, edited, &assets, &lesson.params, settings);
             Arc::new(whole.at_name(tab).unwrap_or(whole))
         };
         let parent = lesson.parent_of(step);
-        let asks = progress.preferences.exercises && !outlook.is_authoring;
+        let asks = progress.preferences.exercises && !options.is_authoring;
         let start = parent.filter(|_| step.exercise.is_some() && asks);
         let parts = start.map_or_else(|| step.parts(), |parent| step.starting_parts(parent));
         let own = progress.step(lesson_key, &step.id);
-        let drafts = || own.drafts.iter().filter(|(sheet, _)| sheet.is_attempt() == start.is_some());
-        let edited: Edited = drafts().map(|(sheet, draft)| (sheet.file().into(), draft.text.as_str().into())).collect();
+        let drafts = || own.drafts.iter().filter(|(draft_key, _)| draft_key.is_attempt() == start.is_some());
+        let edited: Edited =
+            drafts().map(|(draft_key, draft)| (draft_key.file().into(), draft.text.as_str().into())).collect();
         // A file that only a draft names is part of the lesson's own text all the same.
         let written = match sketch(&parts, &Edited::new(), &Settings::new()) {
             written if written.at_name(tab).is_ok() || edited.is_empty() => written,
@@ -103,7 +104,7 @@ impl Page {
         };
 
         let learners = |name: &String| {
-            let record = progress.step(lesson_key, &opened.anchor(index, name).id).sliders.get(name)?;
+            let record = progress.step(lesson_key, &opened.slider_origin(index, name).id).sliders.get(name)?;
             // When the lesson itself has changed the number since, the lesson's wins.
             let is_current =
                 written.control(name).is_none_or(|control| control.value == record.written && !control.is_in_text);
@@ -116,20 +117,21 @@ impl Page {
             Arc::new(written.with_settings(&lesson.params, &settings))
         };
         let shown = if edited.is_empty() { unedited.clone() } else { sketch(&parts, &edited, &settings) };
-        let sheet = Sheet::of(shown.file_name(), start.is_some());
+        let draft_key = DraftKey::of(shown.file_name(), start.is_some());
         // After a save, a draft is what the file holds.
-        let is_saved =
-            |(sheet, draft): &(&Sheet, &Draft)| written.text_of(sheet.file()).is_some_and(|text| **text == draft.text);
+        let is_saved = |(draft_key, draft): &(&DraftKey, &CodeDraft)| {
+            written.text_of(draft_key.file()).is_some_and(|text| **text == draft.text)
+        };
         let unsaved =
             Vec::from_iter(drafts().filter(|found| !is_saved(found) && shown.text_of(found.0.file()).is_some()));
-        let draft = unsaved.iter().find(|found| *found.0 == sheet).map(|found| found.1);
+        let draft = unsaved.iter().find(|found| *found.0 == draft_key).map(|found| found.1);
         // The parent gets the learner's values too, except where the number is what this step changes.
         let mut shared = settings.clone();
-        shared.retain(|name, _| opened.anchor(index, name).id != step.id || !lesson.params.contains_key(name));
+        shared.retain(|name, _| opened.slider_origin(index, name).id != step.id || !lesson.params.contains_key(name));
         let before = parent.map(|parent| {
             sketch(&if start.is_some() { parts.clone() } else { parent.parts() }, &Edited::new(), &shared)
         });
-        let before = before.or((!unsaved.is_empty() && !outlook.is_sketch).then_some(unedited));
+        let before = before.or((!unsaved.is_empty() && !options.is_sketch).then_some(unedited));
         let before_text = before.as_ref().map(|before| before.text_of(shown.file_name()).cloned().unwrap_or_default());
         let task = start.and_then(|_| Task::of(lesson, step, &settings));
         let choices = if asks && step.prediction.is_some() { prediction::choices(lesson, step) } else { Vec::new() };
@@ -138,11 +140,11 @@ impl Page {
             choices,
             lesson_key: lesson_key.into(),
             step: index,
-            sheet,
+            draft_key,
             has_drafts: !unsaved.is_empty(),
             is_edited: draft.is_some(),
             has_conflict: draft.is_some_and(|draft| draft.base != *written.text),
-            exercise: task.map(|task| Exercising {
+            exercise: task.map(|task| ActiveExercise {
                 goal: Arc::new(task.goal.at_name(tab).unwrap_or(task.goal.clone())),
                 task: Arc::new(task),
             }),

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::identity::{Identity, StepIdentity, checksum};
+use super::identity::{LessonIdentity, StepIdentity, checksum};
 use crate::{
     diagnostic::{Diagnostic, Source},
     project::{IMAGE, shadertoy},
@@ -104,7 +104,7 @@ pub struct LessonRecord {
     pub steps: BTreeMap<String, StepRecord>,
     /// The lesson as it was when it was last read.
     #[serde(skip_serializing_if = "is_default")]
-    pub identity: Option<Identity>,
+    pub identity: Option<LessonIdentity>,
     /// The steps that have a record, and that the lesson no longer has.
     #[serde(skip_serializing_if = "is_default")]
     pub lost: Vec<StepIdentity>,
@@ -131,7 +131,7 @@ pub struct StepRecord {
     #[serde(skip_serializing_if = "is_default")]
     pub sliders: BTreeMap<String, SliderRecord>,
     #[serde(skip_serializing_if = "is_default")]
-    pub drafts: BTreeMap<Sheet, Draft>,
+    pub drafts: BTreeMap<DraftKey, CodeDraft>,
     /// Versions of the code that lost to another, oldest first.
     #[serde(skip_serializing_if = "is_default")]
     pub set_aside: Vec<String>,
@@ -140,13 +140,13 @@ pub struct StepRecord {
 /// An exercise has two texts to edit: the attempt, and the solved step that readers see. So has each further file.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-pub enum Sheet {
+pub enum DraftKey {
     Code,
     Attempt,
     File { name: String, is_attempt: bool },
 }
 
-impl Sheet {
+impl DraftKey {
     pub fn of(file: &str, is_attempt: bool) -> Self {
         match (file, is_attempt) {
             (IMAGE, false) => Self::Code,
@@ -165,14 +165,14 @@ impl Sheet {
 }
 
 /// `code` or `attempt`, and for another file than the image a colon and its name.
-impl From<Sheet> for String {
-    fn from(sheet: Sheet) -> Self {
-        let kind = if sheet.is_attempt() { "attempt" } else { "code" };
-        if sheet.file() == IMAGE { kind.into() } else { format!("{kind}:{}", sheet.file()) }
+impl From<DraftKey> for String {
+    fn from(draft_key: DraftKey) -> Self {
+        let kind = if draft_key.is_attempt() { "attempt" } else { "code" };
+        if draft_key.file() == IMAGE { kind.into() } else { format!("{kind}:{}", draft_key.file()) }
     }
 }
 
-impl TryFrom<String> for Sheet {
+impl TryFrom<String> for DraftKey {
     type Error = String;
 
     fn try_from(key: String) -> Result<Self, String> {
@@ -184,7 +184,7 @@ impl TryFrom<String> for Sheet {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Draft {
+pub struct CodeDraft {
     pub text: String,
     /// The code that it was made from.
     pub base: String,
@@ -198,7 +198,7 @@ pub struct SliderRecord {
 }
 
 #[derive(Clone, Debug)]
-pub enum Change {
+pub enum ProgressChange {
     Visit {
         course: String,
         lesson: String,
@@ -213,11 +213,11 @@ pub enum Change {
         lesson: String,
     },
     ResetEverything,
-    Prefer(Preferences),
+    SetPreferences(Preferences),
     /// Notes what a lesson is like now. Records follow the steps whose ids have changed.
     Identify {
         lesson: String,
-        identity: Identity,
+        identity: LessonIdentity,
     },
     /// A lesson has a new key. What that key already holds is joined to its record.
     Move {
@@ -232,10 +232,10 @@ pub enum Change {
     /// Folds in another progress file. Nothing of either is lost, and the preferences stay.
     Merge(Progress),
     /// Counts a lost device against the code with this checksum.
-    Blame(u32),
-    Forgive(u32),
+    CountDeviceLoss(u32),
+    ClearDeviceLosses(u32),
     /// Puts a path at the head of the recent ones.
-    Opened(String),
+    AddToRecent(String),
 }
 
 #[derive(Clone, Debug)]
@@ -251,8 +251,8 @@ pub enum StepChange {
     },
     /// `replaces` is the draft that this window knew. Any other, from another window, is set aside.
     Draft {
-        sheet: Sheet,
-        draft: Option<Draft>,
+        draft_key: DraftKey,
+        draft: Option<CodeDraft>,
         replaces: Option<String>,
     },
     SetAside(String),
@@ -294,46 +294,46 @@ impl Progress {
     }
 
     /// Whether this code has lost the graphics device so often that it must not be drawn.
-    pub fn bars(&self, code: &str) -> bool {
+    pub fn is_blocked(&self, code: &str) -> bool {
         !self.losses.is_empty() && self.losses.get(&checksum(code)).is_some_and(|&losses| losses >= MOST_LOSSES)
     }
 
-    pub fn apply(&mut self, change: &Change) {
+    pub fn apply(&mut self, change: &ProgressChange) {
         match change.clone() {
-            Change::Visit { course, lesson, step } => {
+            ProgressChange::Visit { course, lesson, step } => {
                 self.courses.insert(course, lesson.clone());
                 let record = self.lessons.entry(lesson).or_default();
                 record.place = Some(step.clone());
                 record.steps.entry(step).or_default().seen = true;
             }
-            Change::Step { lesson, step, change } => {
+            ProgressChange::Step { lesson, step, change } => {
                 self.lessons.entry(lesson).or_default().steps.entry(step).or_default().apply(change)
             }
-            Change::ResetLesson { lesson } => {
+            ProgressChange::ResetLesson { lesson } => {
                 // Without its identity it would count as new, and take the progress of a copy again.
                 let LessonRecord { identity, copy_of, .. } = self.lessons.remove(&lesson).unwrap_or_default();
                 self.lessons.insert(lesson, LessonRecord { identity, copy_of, ..LessonRecord::default() });
             }
-            Change::ResetEverything => *self = Self { preferences: self.preferences, ..Self::default() },
-            Change::Prefer(preferences) => self.preferences = preferences,
-            Change::Identify { lesson, identity } => self.lessons.entry(lesson).or_default().identify(identity),
-            Change::Move { from, to } => {
+            ProgressChange::ResetEverything => *self = Self { preferences: self.preferences, ..Self::default() },
+            ProgressChange::SetPreferences(preferences) => self.preferences = preferences,
+            ProgressChange::Identify { lesson, identity } => self.lessons.entry(lesson).or_default().identify(identity),
+            ProgressChange::Move { from, to } => {
                 self.courses.values_mut().filter(|last| **last == from).for_each(|last| last.clone_from(&to));
                 let record = self.lessons.remove(&from);
                 self.file_under(to, record);
             }
-            Change::Copy { from, to } => {
+            ProgressChange::Copy { from, to } => {
                 let mut record = self.lessons.get(&from).cloned();
                 record.iter_mut().for_each(|record| _ = record.copy_of.insert(from.clone()));
                 self.file_under(to, record);
             }
-            Change::Merge(other) => self.merge(other),
-            Change::Blame(code) => {
+            ProgressChange::Merge(other) => self.merge(other),
+            ProgressChange::CountDeviceLoss(code) => {
                 let losses = self.losses.entry(code).or_default();
                 *losses = losses.saturating_add(1);
             }
-            Change::Forgive(code) => drop(self.losses.remove(&code)),
-            Change::Opened(path) => {
+            ProgressChange::ClearDeviceLosses(code) => drop(self.losses.remove(&code)),
+            ProgressChange::AddToRecent(path) => {
                 self.recent.retain(|old| *old != path);
                 self.recent.insert(0, path);
                 self.recent.truncate(MOST_RECENT);
@@ -356,8 +356,8 @@ impl Progress {
 }
 
 impl StepRecord {
-    pub fn draft(&self, sheet: Sheet) -> Option<&Draft> {
-        self.drafts.get(&sheet)
+    pub fn draft(&self, draft_key: DraftKey) -> Option<&CodeDraft> {
+        self.drafts.get(&draft_key)
     }
 
     fn apply(&mut self, change: StepChange) {
@@ -369,18 +369,18 @@ impl StepRecord {
             StepChange::Hints(seen) => self.hints = self.hints.max(seen),
             StepChange::Slider { name, record: Some(record) } => drop(self.sliders.insert(name, record)),
             StepChange::Slider { name, record: None } => drop(self.sliders.remove(&name)),
-            StepChange::Draft { sheet, draft, replaces } => {
+            StepChange::Draft { draft_key, draft, replaces } => {
                 // What this window replaces may have been set aside by the other, and is now outdated.
                 self.set_aside.retain(|text| {
-                    Some(text) != replaces.as_ref() || self.drafts.get(&sheet).is_some_and(|own| own.text == *text)
+                    Some(text) != replaces.as_ref() || self.drafts.get(&draft_key).is_some_and(|own| own.text == *text)
                 });
-                let old = self.drafts.remove(&sheet).map(|old| old.text);
+                let old = self.drafts.remove(&draft_key).map(|old| old.text);
                 if let Some(other) = old
                     .filter(|old| Some(old) != replaces.as_ref() && draft.as_ref().is_none_or(|new| new.text != *old))
                 {
                     self.apply(StepChange::SetAside(other));
                 }
-                self.drafts.extend(draft.map(|draft| (sheet, draft)));
+                self.drafts.extend(draft.map(|draft| (draft_key, draft)));
             }
             StepChange::SetAside(text) if !self.set_aside.contains(&text) => self.set_aside.push(text),
             StepChange::SetAside(_) => {}

@@ -1,6 +1,6 @@
 //! The learner's own shaders, and the files that were opened last, as the course page lists them.
 
-use super::Book;
+use super::CourseItem;
 use crate::{
     diagnostic::Diagnostic,
     lesson::{Course, Entry},
@@ -10,24 +10,28 @@ use crate::{
 const LONGEST_NAME: usize = 60;
 
 #[derive(Clone)]
-pub struct Listed {
+pub struct SketchbookEntry {
     pub name: String,
     /// What opens it: a sketch's name, or a path.
     pub address: String,
     /// Of a folder, its first.
-    pub book: Book,
+    pub item: CourseItem,
 }
 
-impl Listed {
+impl SketchbookEntry {
     pub fn read(name: &str, address: &str, entry: Entry) -> Self {
-        Self { name: name.into(), address: address.into(), book: Book::all_unread(&Course::of_one(entry))[0].read() }
+        Self {
+            name: name.into(),
+            address: address.into(),
+            item: CourseItem::all_unread(&Course::of_one(entry))[0].read(),
+        }
     }
 }
 
 #[derive(Clone, Default)]
 pub struct Sketchbook {
-    pub sketches: Vec<Listed>,
-    pub recent: Vec<Listed>,
+    pub sketches: Vec<SketchbookEntry>,
+    pub recent: Vec<SketchbookEntry>,
     /// Where the sketches are kept, in words.
     pub place: String,
 }

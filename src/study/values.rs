@@ -11,13 +11,13 @@ use crate::{
 
 /// The passes that the learner has picked, by the line of the loop or function.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Choices {
+pub struct ChosenPasses {
     passes: BTreeMap<usize, usize>,
     /// The line of the latest pick. Other regions follow it.
     latest: Option<usize>,
 }
 
-impl Choices {
+impl ChosenPasses {
     pub fn pick(&mut self, line: usize, pass: usize) {
         self.passes.insert(line, pass);
         self.latest = Some(line);
@@ -25,7 +25,7 @@ impl Choices {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Value {
+pub struct TracedValue {
     pub role: Role,
     pub name: String,
     pub numbers: Vec<Number>,
@@ -43,7 +43,7 @@ pub struct Passes {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct LineValues {
-    pub values: Vec<Value>,
+    pub values: Vec<TracedValue>,
     /// On the first line of a loop or function that ran more than once.
     pub passes: Option<Passes>,
     pub ran: bool,
@@ -53,14 +53,14 @@ pub struct LineValues {
 
 /// The chosen pass of a region, as ranges of the trace.
 #[derive(Clone, Default)]
-struct Window {
+struct PassRange {
     body: Span,
     /// The loop's test and update that led to it.
-    lead: Span,
+    loop_header: Span,
 }
 
 /// Every line of `text` that has code, by its number from 1.
-pub fn by_line(trace: &Trace, text: &str, choices: &Choices) -> BTreeMap<usize, LineValues> {
+pub fn by_line(trace: &Trace, text: &str, picked: &ChosenPasses) -> BTreeMap<usize, LineValues> {
     let compiled = &trace.compiled;
     let mut starts = vec![Vec::new(); compiled.regions.len()];
     for (index, entry) in trace.entries.iter().enumerate() {
@@ -70,10 +70,10 @@ pub fn by_line(trace: &Trace, text: &str, choices: &Choices) -> BTreeMap<usize, 
     }
     let mut lines = BTreeMap::<usize, LineValues>::new();
     // What was not picked shows its last pass up to the end of the latest pick, so a call follows its loop.
-    let (unfocused, _) = windows(trace, &starts, choices, usize::MAX);
-    let latest = compiled.regions.iter().position(|region| Some(region.line) == choices.latest);
-    let (windows, passes) =
-        windows(trace, &starts, choices, latest.map_or(usize::MAX, |region| unfocused[region].body.end));
+    let (unfocused, _) = pass_ranges(trace, &starts, picked, usize::MAX);
+    let latest = compiled.regions.iter().position(|region| Some(region.line) == picked.latest);
+    let (pass_ranges, passes) =
+        pass_ranges(trace, &starts, picked, latest.map_or(usize::MAX, |region| unfocused[region].body.end));
     for site in &compiled.sites {
         let Event::Ran { lines: own, .. } = &site.event else { continue };
         for &line in own {
@@ -89,22 +89,22 @@ pub fn by_line(trace: &Trace, text: &str, choices: &Choices) -> BTreeMap<usize, 
         }
     }
     for (index, entry) in trace.entries.iter().enumerate() {
-        let (site, window) = (trace.site(entry), &windows[trace.site(entry).region]);
+        let (site, range) = (trace.site(entry), &pass_ranges[trace.site(entry).region]);
         match &site.event {
             Event::Ran { lines: own, .. }
-                if window.body.contains(&index) || window.lead.contains(&index) && site.between_passes =>
+                if range.body.contains(&index) || range.loop_header.contains(&index) && site.between_passes =>
             {
                 own.iter().for_each(|line| lines.entry(*line).or_default().ran = true);
             }
             Event::Value { role: Role::Read { .. }, .. } => {}
             Event::Value { .. } if site.file.is_some() => {}
             Event::Value { role, name, .. }
-                if if site.between_passes { &window.lead } else { &window.body }.contains(&index) =>
+                if if site.between_passes { &range.loop_header } else { &range.body }.contains(&index) =>
             {
                 let line = lines.entry(site.line).or_default();
                 line.ran = true;
                 line.values.retain(|earlier| earlier.name != *name);
-                line.values.push(Value { role: *role, name: name.clone(), numbers: entry.value.clone() });
+                line.values.push(TracedValue { role: *role, name: name.clone(), numbers: entry.value.clone() });
             }
             _ => {}
         }
@@ -134,18 +134,23 @@ fn add_what_the_text_says(lines: &mut BTreeMap<usize, LineValues>, outline: &Out
     }
 }
 
-fn windows(trace: &Trace, starts: &[Vec<usize>], choices: &Choices, focus: usize) -> (Vec<Window>, Vec<Passes>) {
-    let (mut windows, mut all_passes) = (Vec::<Window>::new(), Vec::new());
+fn pass_ranges(
+    trace: &Trace,
+    starts: &[Vec<usize>],
+    picked: &ChosenPasses,
+    focus: usize,
+) -> (Vec<PassRange>, Vec<Passes>) {
+    let (mut pass_ranges, mut all_passes) = (Vec::<PassRange>::new(), Vec::new());
     for (region, starts) in trace.compiled.regions.iter().zip(starts) {
-        let outer = region.parent.map_or(0..trace.entries.len(), |parent| windows[parent].body.clone());
+        let outer = region.parent.map_or(0..trace.entries.len(), |parent| pass_ranges[parent].body.clone());
         let first = starts.partition_point(|&start| start < outer.start);
         let own = &starts[first..starts.partition_point(|&start| start < outer.end).max(first)];
         let usual = own.partition_point(|&start| start < focus).saturating_sub(1);
-        let chosen = choices.passes.get(&region.line).map_or(usual, |&pass| pass.min(own.len().saturating_sub(1)));
+        let chosen = picked.passes.get(&region.line).map_or(usual, |&pass| pass.min(own.len().saturating_sub(1)));
         let start = own.get(chosen).copied().unwrap_or(outer.end);
-        let lead = chosen.checked_sub(1).map_or(outer.start, |before| own[before])..start;
-        windows.push(Window { body: start..own.get(chosen + 1).copied().unwrap_or(outer.end), lead });
+        let loop_header = chosen.checked_sub(1).map_or(outer.start, |before| own[before])..start;
+        pass_ranges.push(PassRange { body: start..own.get(chosen + 1).copied().unwrap_or(outer.end), loop_header });
         all_passes.push(Passes { chosen, count: own.len(), is_loop: region.parent.is_some(), ordinal: first + chosen });
     }
-    (windows, all_passes)
+    (pass_ranges, all_passes)
 }

@@ -14,7 +14,7 @@ use notify::{
     event::{AccessKind, AccessMode},
 };
 
-use super::Book;
+use super::CourseItem;
 use crate::lesson::Course;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(400);
@@ -25,13 +25,13 @@ const COARSE_TIME: Duration = Duration::from_secs(3);
 
 /// How saves are noticed. Each way can be used alone, so that a test of one is not passed by the other.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Events {
+pub enum WatchMode {
     /// File events, and polling for the saves that send none.
-    Use,
+    EventsAndPolling,
     /// Polling alone.
-    Ignore,
+    Polling,
     /// File events alone.
-    Only,
+    Events,
 }
 
 enum Signal {
@@ -56,18 +56,18 @@ fn stamp(path: &Path) -> Stamp {
 
 impl Watcher {
     /// `deliver` gets every book once all are read, and after each change.
-    pub fn start(course: Course, events: Events, deliver: impl Fn(Vec<Book>) + Send + 'static) -> Self {
+    pub fn start(course: Course, events: WatchMode, deliver: impl Fn(Vec<CourseItem>) + Send + 'static) -> Self {
         let (sender, signals) = mpsc::channel();
         let touched = sender.clone();
         thread::spawn(move || {
             let is_on_disk = course.entries[0].path().is_some();
-            let _events = (is_on_disk && events != Events::Ignore).then(|| listen(&course, touched));
-            let mut reader = Reader { course, known: HashMap::new(), order: Vec::new() };
+            let _events = (is_on_disk && events != WatchMode::Polling).then(|| listen(&course, touched));
+            let mut reader = CourseReader { course, known: HashMap::new(), order: Vec::new() };
             let mut touched = Vec::new();
-            let patience = if is_on_disk && events != Events::Only { POLL_INTERVAL } else { Duration::MAX };
+            let patience = if is_on_disk && events != WatchMode::Events { POLL_INTERVAL } else { Duration::MAX };
             loop {
-                if let Some(books) = reader.changed_books(&touched) {
-                    deliver(books);
+                if let Some(items) = reader.changed_items(&touched) {
+                    deliver(items);
                 }
                 touched = match signals.recv_timeout(patience) {
                     Ok(Signal::Touched(paths)) => paths,
@@ -98,14 +98,14 @@ fn listen(course: &Course, touched: mpsc::Sender<Signal>) -> Option<notify::Reco
     Some(watcher)
 }
 
-struct Reader {
+struct CourseReader {
     course: Course,
-    known: HashMap<String, (Vec<Stamp>, Book)>,
-    order: Vec<Book>,
+    known: HashMap<String, (Vec<Stamp>, CourseItem)>,
+    order: Vec<CourseItem>,
 }
 
-impl Reader {
-    fn changed_books(&mut self, touched: &[PathBuf]) -> Option<Vec<Book>> {
+impl CourseReader {
+    fn changed_items(&mut self, touched: &[PathBuf]) -> Option<Vec<CourseItem>> {
         let mut changed = self.order.is_empty();
         if let Some(mut listed) = self.course.folder.as_deref().and_then(|folder| Course::folder(folder).ok()) {
             listed.entries.iter_mut().for_each(|entry| entry.assets = self.course.entries[0].assets.clone());
@@ -113,10 +113,10 @@ impl Reader {
             self.course = listed;
         }
         if changed {
-            self.order = Book::all_unread(&self.course);
+            self.order = CourseItem::all_unread(&self.course);
         }
-        for book in &self.order {
-            let (path, old) = (book.entry.path(), self.known.get(&book.key).filter(|old| old.1.entry == book.entry));
+        for item in &self.order {
+            let (path, old) = (item.entry.path(), self.known.get(&item.key).filter(|old| old.1.entry == item.entry));
             // Its own file, and those that it named when it was last read.
             let assets = old.and_then(|old| old.1.opened.as_ref()).map(|opened| &opened.lesson.assets);
             let named = assets.iter().flat_map(|assets| assets.files.keys().filter_map(|name| assets.path_of(name)));
@@ -124,30 +124,30 @@ impl Reader {
             let now = Vec::from_iter(paths.iter().map(|path| stamp(path)));
             let is_young = now.iter().flatten().any(|(time, _)| time.elapsed().is_ok_and(|age| age < COARSE_TIME));
             let is_touched = paths.iter().any(|path| touched.iter().any(|other| other.file_name() == path.file_name()));
-            let is_same_text = |old: &Book| {
+            let is_same_text = |old: &CourseItem| {
                 let text = path.filter(|_| paths.len() == 1).and_then(|path| crate::files::read(path).ok());
                 old.opened.as_ref().zip(text).is_some_and(|(opened, text)| opened.lesson.source.text() == text.text())
             };
             if old.is_some_and(|old| old.0 == now && (!(is_young || is_touched) || is_same_text(&old.1))) {
                 continue;
             }
-            let mut new = book.read();
-            let is_whole = |book: &Book| {
-                book.problems.is_empty()
-                    && book.opened.as_ref().is_some_and(|opened| !opened.lesson.source.text().is_empty())
+            let mut new = item.read();
+            let is_whole = |item: &CourseItem| {
+                item.problems.is_empty()
+                    && item.opened.as_ref().is_some_and(|opened| !opened.lesson.source.text().is_empty())
             };
             for pause in SETTLE_TIMES.into_iter().filter(|_| old.is_some_and(|old| is_whole(&old.1))) {
                 if !is_whole(&new) {
                     thread::sleep(pause);
-                    new = book.read();
+                    new = item.read();
                 }
             }
-            let text = |book: &Book| {
-                book.opened.as_ref().map(|opened| (opened.lesson.source.text().clone(), opened.lesson.assets.clone()))
+            let text = |item: &CourseItem| {
+                item.opened.as_ref().map(|opened| (opened.lesson.source.text().clone(), opened.lesson.assets.clone()))
             };
             changed |= old.is_none_or(|old| text(&old.1) != text(&new) || old.1.problems != new.problems);
-            self.known.insert(book.key.clone(), (now, new));
+            self.known.insert(item.key.clone(), (now, new));
         }
-        changed.then(|| self.order.iter().filter_map(|book| Some(self.known.get(&book.key)?.1.clone())).collect())
+        changed.then(|| self.order.iter().filter_map(|item| Some(self.known.get(&item.key)?.1.clone())).collect())
     }
 }

@@ -34,7 +34,7 @@ const BODIES: [&str; 3] = [
 ];
 
 /// The place in pixels, the picture, and the one that it is set against.
-type Subject = ([f32; 4], wgpu::Texture, Option<wgpu::Texture>);
+type BlitKey = ([f32; 4], wgpu::Texture, Option<wgpu::Texture>);
 
 /// Enough for two pictures, and the thumbnails of most projects.
 const RECENT: usize = 12;
@@ -47,7 +47,7 @@ pub struct Blitter {
     sampler: wgpu::Sampler,
     pipelines: [OnceLock<wgpu::RenderPipeline>; 3],
     /// The last few that were painted. Using one again lets the window see that a frame has not changed.
-    recent: RefCell<VecDeque<(Subject, egui::PaintCallback)>>,
+    recent: RefCell<VecDeque<(BlitKey, egui::PaintCallback)>>,
 }
 
 struct Callback(wgpu::RenderPipeline, wgpu::BindGroup);

@@ -2,7 +2,7 @@
 
 use egui::{CentralPanel, Frame, Panel, Ui, Vec2};
 
-use super::{panel::SidePanel, panes, stage, state::Cx};
+use super::{panel::SidePanel, panes, stage, state::ViewContext};
 
 /// assets/site/site.css lays its poster out by these sizes too.
 const WIDE: f32 = 700.0;
@@ -14,7 +14,7 @@ const STAGE_SHARE: f32 = 0.38;
 const FINGER: f32 = 34.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Form {
+pub enum FormFactor {
     /// Panes side by side under a bar.
     #[default]
     Wide,
@@ -24,7 +24,7 @@ pub enum Form {
     Tall,
 }
 
-impl Form {
+impl FormFactor {
     pub fn of(size: Vec2) -> Self {
         match size {
             Vec2 { x, y } if x >= WIDE && y >= TALL => Self::Wide,
@@ -39,17 +39,17 @@ impl Form {
     }
 }
 
-pub fn show(ui: &mut Ui, cx: &mut Cx, panel: &mut SidePanel) {
+pub fn show(ui: &mut Ui, cx: &mut ViewContext, panel: &mut SidePanel) {
     let Vec2 { x: width, y: height } = ui.available_size();
     ui.spacing_mut().interact_size.y = cx.view.form.row();
     cx.view.has_text_pane = false;
     if cx.view.is_picture_alone {
         return drop(CentralPanel::no_frame().show(ui, |ui| stage::show_alone(ui, cx)));
     }
-    if cx.view.form == Form::Wide {
+    if cx.view.form == FormFactor::Wide {
         return panes::show(ui, cx, panel);
     }
-    if cx.view.form == Form::Tall {
+    if cx.view.form == FormFactor::Tall {
         let top = Panel::top("stage").frame(Frame::NONE).resizable(false);
         top.exact_size((height * STAGE_SHARE).round()).show(ui, |ui| stage::show(ui, cx));
         CentralPanel::no_frame().show(ui, |ui| panel.show(ui, cx));

@@ -4,11 +4,11 @@
 use std::{path::PathBuf, sync::Arc};
 
 use super::{
-    author::{Amending, Planned},
+    author::{PendingAmendment, PlannedAmendment},
     dialogs::Dialog,
     notices::Notice,
     prose::{IllustrationKey, RasterRequest},
-    state::Export,
+    state::ExportKind,
 };
 use crate::{
     authoring::Refusal,
@@ -23,9 +23,9 @@ use crate::{
         video::{Frame, Video},
     },
     study::{
-        Autosave, Book, Command, Study,
+        Autosave, Command, CourseItem, Study,
         lookup::Index,
-        progress::{Change, Progress},
+        progress::{Progress, ProgressChange},
         sketchbook::Sketchbook,
         store::Saving,
     },
@@ -36,13 +36,13 @@ pub trait Host {
     fn reconnect(&mut self, context: &egui::Context);
     /// Reads the lessons of the course that is now open, and mails them whenever they change.
     fn watch(&mut self, course: Course);
-    fn receive(&mut self) -> Option<Mail>;
-    fn save(&mut self, changes: Vec<Change>);
+    fn receive(&mut self) -> Option<HostEvent>;
+    fn save(&mut self, changes: Vec<ProgressChange>);
     /// Nothing where progress has no place to be saved.
     fn saving(&self) -> Option<Saving>;
     /// `iDate`: the year, the month from 0, the day, and the seconds since midnight.
     fn date(&self) -> [f32; 4];
-    fn run(&mut self, errand: Errand, study: &Study);
+    fn run(&mut self, request: HostRequest, study: &Study);
     fn record(&mut self, video: Video, path: PathBuf) -> Box<dyn Encoder>;
 }
 
@@ -58,7 +58,7 @@ pub trait Encoder {
 
 /// What the views must know of where they run.
 #[derive(Clone, Default)]
-pub struct Hosting {
+pub struct HostInfo {
     /// Files are chosen and downloaded there, and have no paths.
     pub is_browser: bool,
     /// One step alone, in a frame of another page.
@@ -74,20 +74,20 @@ pub struct Hosting {
 }
 
 #[derive(Clone)]
-pub enum Errand {
+pub enum HostRequest {
     /// Writes a bare shader back to its file.
     SaveShader,
     Write {
-        content: Content,
+        content: FileContent,
         path: PathBuf,
         replace: bool,
     },
     /// What was typed. An empty path is the home course.
     Open(PathBuf),
     /// Opens the last of the files that were dropped or, if they are handed-in work, reads them all.
-    Take(Vec<egui::DroppedFileHandle>),
+    OpenDropped(Vec<egui::DroppedFileHandle>),
     /// Reads a file that a draft names.
-    Fetch(String),
+    ReadFile(String),
     /// Shows the system's file dialog.
     Browse {
         to_save: Option<PathBuf>,
@@ -103,11 +103,11 @@ pub enum Errand {
     Rasterize(RasterRequest),
     /// Reads the home course, for the search.
     IndexCourse,
-    Sketchbook(SketchErrand),
+    Sketchbook(SketchbookRequest),
     /// Works out what becomes of the open lesson's file.
-    Amend(Box<Amending>),
+    Amend(Box<PendingAmendment>),
     /// Unless the file has changed meanwhile.
-    SaveLesson(Box<Planned>),
+    SaveLesson(Box<PlannedAmendment>),
     /// Puts a picture beside the lesson. A browser asks for the file.
     AddFigure(PathBuf),
     /// Reads handed-in files against the open course.
@@ -118,7 +118,7 @@ pub enum Errand {
 pub type HandedIn = (String, Vec<u8>);
 
 #[derive(Clone)]
-pub enum SketchErrand {
+pub enum SketchbookRequest {
     List,
     Create {
         title: String,
@@ -135,21 +135,21 @@ pub enum SketchErrand {
 }
 
 #[derive(Clone)]
-pub enum Content {
+pub enum FileContent {
     /// A file of any other kind.
-    Bytes(Export, Vec<u8>),
+    Bytes(ExportKind, Vec<u8>),
     Code(Arc<str>),
     Picture(Picture),
     Progress(Progress),
 }
 
-impl Content {
-    pub fn kind(&self) -> Export {
+impl FileContent {
+    pub fn kind(&self) -> ExportKind {
         match self {
-            Self::Code(_) => Export::Code,
+            Self::Code(_) => ExportKind::Code,
             Self::Bytes(kind, _) => *kind,
-            Self::Picture(picture) => Export::Picture(picture.size),
-            Self::Progress(_) => Export::Progress,
+            Self::Picture(picture) => ExportKind::Picture(picture.size),
+            Self::Progress(_) => ExportKind::Progress,
         }
     }
 
@@ -163,37 +163,37 @@ impl Content {
     }
 }
 
-pub enum Mail {
-    Shelve(Vec<Book>),
+pub enum HostEvent {
+    Reloaded(Vec<CourseItem>),
     Apply(Command),
     Notice(Notice),
-    Ask(Dialog),
+    ShowDialog(Dialog),
     Browsed(PathBuf),
-    Opened(Box<Opened>),
+    Opened(Box<OpenedCourse>),
     /// A shader file was saved under a new name, and that file is now open.
-    Renamed(Box<Opened>),
+    Renamed(Box<OpenedCourse>),
     /// The learner has opened a progress file.
     Merge(Progress),
     /// The progress as it is now that another window has saved.
-    CatchUp(Progress),
+    SavedElsewhere(Progress),
     /// The answer to `PrepareVideo`.
-    Record(Video, PathBuf),
+    VideoPrepared(Video, PathBuf),
     Rasterized(IllustrationKey, Result<Raster, Diagnostic>),
     Index(Index),
     Sketchbook(Sketchbook),
-    Planned(Box<Planned>),
-    Refused(Refusal, Box<Amending>),
+    Planned(Box<PlannedAmendment>),
+    Refused(Refusal, Box<PendingAmendment>),
     /// With the lesson as it has been read again.
-    LessonSaved(Box<Planned>, Box<Book>),
+    LessonSaved(Box<PlannedAmendment>, Box<CourseItem>),
     /// By its path from the lesson, and with its bytes.
     Figure(String, crate::project::Blob),
     HandedIn(Vec<HandedIn>),
     Marking(Box<Marking>),
 }
 
-impl Mail {
+impl HostEvent {
     /// The work of `Errand::Amend`.
-    pub fn plan(amending: Box<Amending>, page: &crate::study::Page) -> Self {
+    pub fn plan(amending: Box<PendingAmendment>, page: &crate::study::StepPage) -> Self {
         match amending.plan(&page.lesson_key, &page.opened.lesson) {
             Ok(planned) => Self::Planned(planned.into()),
             Err(refusal) => Self::Refused(refusal, amending),
@@ -201,25 +201,25 @@ impl Mail {
     }
 
     /// The work of `Errand::Mark`.
-    pub fn marking(books: &[Book], files: Vec<HandedIn>) -> Self {
-        let opened = Vec::from_iter(books.iter().filter_map(|book| book.opened.clone().or_else(|| book.read().opened)));
+    pub fn marking(items: &[CourseItem], files: Vec<HandedIn>) -> Self {
+        let opened = Vec::from_iter(items.iter().filter_map(|item| item.opened.clone().or_else(|| item.read().opened)));
         Self::Marking(Marking::new(&Vec::from_iter(opened.iter().map(|opened| &opened.lesson)), files).into())
     }
 }
 
-pub struct Opened {
+pub struct OpenedCourse {
     pub study: Study,
     pub course: Course,
 }
 
-impl Opened {
+impl OpenedCourse {
     pub fn new(target: Target, progress: Progress) -> Result<Box<Self>, Problems> {
         Ok(Box::new(Self { study: Study::open(&target, None, progress)?, course: target.course }))
     }
 
     pub fn for_authoring(entry: Entry, progress: Progress) -> Result<Box<Self>, Problems> {
         let mut opened = Self::new(Target::of_one(entry), progress)?;
-        opened.study.apply(Command::Author(true));
+        opened.study.apply(Command::SetAuthoring(true));
         Ok(opened)
     }
 

@@ -4,10 +4,10 @@
 use std::{ops::Range, path::PathBuf};
 
 use super::{
-    author::{Amending, ClaimRequest, Planned},
-    host::{Content, Encoder, Errand},
-    state::Export,
-    work::{Order, Report, Scene, Services, Worker},
+    author::{ClaimRequest, PendingAmendment, PlannedAmendment},
+    host::{Encoder, FileContent, HostRequest},
+    state::ExportKind,
+    work::{Report, Scene, Services, WorkRequest, Worker},
 };
 use crate::{
     authoring::Refusal,
@@ -21,29 +21,29 @@ use crate::{
 /// How many frames of a video are ordered at a time.
 const BATCH: u32 = 4;
 
-pub struct Destination {
+pub struct SaveTarget {
     pub path: PathBuf,
     pub replace: bool,
 }
 
-pub enum Goal {
+pub enum JobKind {
     CopyPicture,
-    SavePicture(Destination),
-    SavePiece(PieceFormat, Destination),
+    SavePicture(SaveTarget),
+    SavePiece(PieceFormat, SaveTarget),
     Video(Box<Recording>),
     Claim(ClaimRequest),
-    Amend(Box<Planned>),
+    Amend(Box<PlannedAmendment>),
     /// With the answers that the worker has in hand.
     Marks(Box<Marking>, Option<Box<MarkJob>>),
 }
 
-pub enum Outcome {
+pub enum JobOutcome {
     Failed(Problems),
     Copy(Picture),
     /// The rest is the host's.
-    Errand(Errand),
+    Host(HostRequest),
     Encoded,
-    Refused(Refusal, Box<Amending>),
+    Refused(Refusal, Box<PendingAmendment>),
     Marks(Table),
 }
 
@@ -66,17 +66,17 @@ pub struct JobProgress {
 
 struct RunningJob {
     worker: Worker,
-    goal: Goal,
+    kind: JobKind,
 }
 
 #[derive(Default)]
 pub struct Jobs(Vec<RunningJob>);
 
 impl Jobs {
-    pub fn start(&mut self, services: &Services, order: Option<Order>, goal: Goal) {
+    pub fn start(&mut self, services: &Services, request: Option<WorkRequest>, kind: JobKind) {
         let mut worker = Worker::new(services);
-        order.into_iter().for_each(|order| worker.order(order, false));
-        self.0.push(RunningJob { worker, goal });
+        request.into_iter().for_each(|request| worker.send(request, false));
+        self.0.push(RunningJob { worker, kind });
     }
 
     pub fn is_empty(&self) -> bool {
@@ -93,48 +93,48 @@ impl Jobs {
     }
 
     pub fn cancel_marking(&mut self) {
-        self.0.retain(|job| !matches!(job.goal, Goal::Marks(..)));
+        self.0.retain(|job| !matches!(job.kind, JobKind::Marks(..)));
     }
 
     /// Moves every job on, and returns what has come of one that is over.
-    pub fn poll(&mut self) -> Option<Outcome> {
+    pub fn poll(&mut self) -> Option<JobOutcome> {
         let (index, outcome) = self.0.iter_mut().enumerate().find_map(|(index, job)| Some((index, job.advance()?)))?;
-        if let (Goal::Video(recording), Outcome::Encoded) = (self.0.remove(index).goal, &outcome) {
+        if let (JobKind::Video(recording), JobOutcome::Encoded) = (self.0.remove(index).kind, &outcome) {
             recording.encoder.finish();
         }
         Some(outcome)
     }
 }
 
-impl Destination {
-    fn write(&self, content: Content) -> Outcome {
-        Outcome::Errand(Errand::Write { content, path: self.path.clone(), replace: self.replace })
+impl SaveTarget {
+    fn write(&self, content: FileContent) -> JobOutcome {
+        JobOutcome::Host(HostRequest::Write { content, path: self.path.clone(), replace: self.replace })
     }
 }
 
-impl Goal {
+impl JobKind {
     /// Nothing while it goes on.
-    fn take(&mut self, report: Report) -> Result<Option<Outcome>, Problems> {
+    fn take(&mut self, report: Report) -> Result<Option<JobOutcome>, Problems> {
         Ok(Some(match (report, self) {
-            (Report::Snapshot(picture), Self::SavePicture(to)) => to.write(Content::Picture(picture?)),
-            (Report::Snapshot(picture), _) => Outcome::Copy(picture?),
+            (Report::Snapshot(picture), Self::SavePicture(to)) => to.write(FileContent::Picture(picture?)),
+            (Report::Snapshot(picture), _) => JobOutcome::Copy(picture?),
             (Report::Exported(text), Self::SavePiece(format, to)) => {
-                to.write(Content::Bytes(Export::Piece(*format), text?.into()))
+                to.write(FileContent::Bytes(ExportKind::Piece(*format), text?.into()))
             }
             (Report::Probed(trace), Self::Claim(request)) => {
-                Outcome::Errand(Errand::Amend(request.clone().answered(&trace?)?.into()))
+                JobOutcome::Host(HostRequest::Amend(request.clone().answered(&trace?)?.into()))
             }
-            (Report::Tried(Ok(())), Self::Amend(planned)) => Outcome::Errand(Errand::SaveLesson(planned.clone())),
+            (Report::Tried(Ok(())), Self::Amend(planned)) => JobOutcome::Host(HostRequest::SaveLesson(planned.clone())),
             (Report::Tried(Err(refusal)), Self::Amend(planned)) => {
-                Outcome::Refused(refusal, planned.amending.clone().into())
+                JobOutcome::Refused(refusal, planned.amending.clone().into())
             }
             (Report::Frame(frame), Self::Video(recording)) => {
                 recording.encoder.add(frame?);
                 recording.awaited.start += 1;
                 return Ok(None);
             }
-            (Report::Marked(result), Self::Marks(marking, in_hand)) => {
-                in_hand.take().into_iter().zip([result]).for_each(|(job, result)| marking.finish(&job, result));
+            (Report::Marked(result), Self::Marks(marking, current)) => {
+                current.take().into_iter().zip([result]).for_each(|(job, result)| marking.finish(&job, result));
                 return Ok(None);
             }
             _ => return Ok(None),
@@ -144,47 +144,50 @@ impl Goal {
 
 impl RunningJob {
     fn progress(&self) -> Option<JobProgress> {
-        let (title, unit, (done, total)) = match &self.goal {
-            Goal::Video(own) => {
+        let (title, unit, (done, total)) = match &self.kind {
+            JobKind::Video(own) => {
                 ("Making the video", "frames", (own.awaited.start as usize, own.video.frames() as usize))
             }
-            Goal::Marks(marking, _) => ("Marking", "answers", marking.progress()),
+            JobKind::Marks(marking, _) => ("Marking", "answers", marking.progress()),
             _ => return None,
         };
         Some(JobProgress { title, unit, done, total })
     }
 
     /// Nothing while it goes on.
-    fn advance(&mut self) -> Option<Outcome> {
+    fn advance(&mut self) -> Option<JobOutcome> {
         while let Some((report, _)) = self.worker.receive() {
-            if let Some(outcome) = self.goal.take(report).unwrap_or_else(|problems| Some(Outcome::Failed(problems))) {
+            if let Some(outcome) = self.kind.take(report).unwrap_or_else(|problems| Some(JobOutcome::Failed(problems)))
+            {
                 return Some(outcome);
             }
         }
         if self.worker.lost_with.take().is_some() {
-            let Goal::Marks(..) = self.goal else {
+            let JobKind::Marks(..) = self.kind else {
                 let problem = Diagnostic::error("the graphics device was lost over this picture");
-                return Some(Outcome::Failed(problem.hint("choose a smaller size, or make the shader lighter").into()));
+                return Some(JobOutcome::Failed(
+                    problem.hint("choose a smaller size, or make the shader lighter").into(),
+                ));
             };
-            _ = self.goal.take(Report::Marked(MarkResult::lost()));
+            _ = self.kind.take(Report::Marked(MarkResult::lost()));
         }
-        match &mut self.goal {
-            Goal::Video(recording) => {
+        match &mut self.kind {
+            JobKind::Video(recording) => {
                 let Recording { scene, video, encoder, awaited } = &mut **recording;
                 if awaited.start == video.frames() || encoder.has_failed() {
-                    return Some(Outcome::Encoded);
+                    return Some(JobOutcome::Encoded);
                 }
                 if awaited.start == awaited.end && encoder.wants_frame() {
                     awaited.end = (awaited.end + BATCH).min(video.frames());
-                    self.worker.order(
-                        Order::Frames(scene.clone(), awaited.clone().map(|frame| video.inputs(frame)).collect()),
+                    self.worker.send(
+                        WorkRequest::Frames(scene.clone(), awaited.clone().map(|frame| video.inputs(frame)).collect()),
                         false,
                     );
                 }
             }
-            Goal::Marks(marking, in_hand @ None) => match marking.next_job() {
-                Some(job) => self.worker.order_again(Order::Mark(in_hand.insert(job.into()).clone())),
-                None => return Some(Outcome::Marks(marking.table())),
+            JobKind::Marks(marking, current @ None) => match marking.next_job() {
+                Some(job) => self.worker.resend(WorkRequest::Mark(current.insert(job.into()).clone())),
+                None => return Some(JobOutcome::Marks(marking.table())),
             },
             _ => {}
         }

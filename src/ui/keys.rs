@@ -3,10 +3,10 @@
 use egui::{FocusDirection, Key, Modifiers, Ui, Vec2, os::OperatingSystem};
 
 use super::{
-    code::Request,
+    code::EditorRequest,
     dialogs::Dialog,
-    stage::Layout,
-    state::{Action, Cx, Export},
+    stage::StageLayout,
+    state::{Action, ExportKind, ViewContext},
 };
 use crate::study::Command;
 
@@ -100,7 +100,7 @@ fn pressed(ui: &Ui, modifiers: Modifiers, key: Key) -> bool {
     presses(ui, modifiers, key) > 0
 }
 
-fn searches(ui: &Ui, cx: &mut Cx) {
+fn searches(ui: &Ui, cx: &mut ViewContext) {
     let (command, text) = (Modifiers::COMMAND, &cx.study.page().sketch.text);
     if pressed(ui, command, Key::K) {
         let caret = cx.view.caret.filter(|_| ui.ctx().text_edit_focused()).map(|caret| text.floor_char_boundary(caret));
@@ -110,7 +110,7 @@ fn searches(ui: &Ui, cx: &mut Cx) {
     let replaces =
         pressed(ui, command, Key::H) || (ui.ctx().os().is_mac() && pressed(ui, command | Modifiers::ALT, Key::F));
     if (replaces || pressed(ui, command, Key::F)) && !cx.view.shows_course {
-        cx.view.editor_request = Some(Request::Find { replaces });
+        cx.view.editor_request = Some(EditorRequest::Find { replaces });
     }
 }
 
@@ -122,7 +122,7 @@ fn drop_emacs_keys(ui: &Ui) {
     }
 }
 
-pub fn read(ui: &Ui, cx: &mut Cx) {
+pub fn read(ui: &Ui, cx: &mut ViewContext) {
     let is_busy = cx.view.dialog.is_some() || cx.view.job.is_some() || egui::Popup::is_any_open(ui.ctx());
     if !is_busy && !cx.view.picture_has_keys {
         searches(ui, cx);
@@ -137,12 +137,12 @@ pub fn read(ui: &Ui, cx: &mut Cx) {
         return;
     }
     let (command, shifted) = (Modifiers::COMMAND, Modifiers::COMMAND | Modifiers::SHIFT);
-    if pressed(ui, command, Key::O) && !cx.view.hosting.is_embedded {
+    if pressed(ui, command, Key::O) && !cx.view.host_info.is_embedded {
         cx.ask_for_file();
     }
     cx.view.is_presenting ^= pressed(ui, Modifiers::NONE, Key::F5);
     let is_plain = |key| !ui.ctx().text_edit_focused() && pressed(ui, Modifiers::NONE, key);
-    if (pressed(ui, command, Key::N) || is_plain(Key::N)) && !cx.view.hosting.is_embedded {
+    if (pressed(ui, command, Key::N) || is_plain(Key::N)) && !cx.view.host_info.is_embedded {
         cx.view.dialog = Some(Dialog::new_shader(cx));
     }
     if !cx.view.shows_course {
@@ -161,7 +161,7 @@ pub fn read(ui: &Ui, cx: &mut Cx) {
         } else if saves && cx.study.lesson().is_editable() {
             cx.actions.push(Action::Save);
         } else if saves || pressed(ui, shifted, Key::S) {
-            cx.view.dialog = Some(Dialog::save(cx, Export::Code));
+            cx.view.dialog = Some(Dialog::save(cx, ExportKind::Code));
         }
     }
     if ui.ctx().text_edit_focused() {
@@ -172,7 +172,7 @@ pub fn read(ui: &Ui, cx: &mut Cx) {
         cx.view.dialog = Some(Dialog::Keys);
     }
     cx.view.is_presenting ^= pressed(ui, Modifiers::NONE, Key::F);
-    if pressed(ui, Modifiers::NONE, Key::L) && !cx.view.hosting.is_embedded {
+    if pressed(ui, Modifiers::NONE, Key::L) && !cx.view.host_info.is_embedded {
         if cx.view.shows_course { cx.view.shows_course = false } else { cx.open_course_page() }
     }
     if cx.view.shows_course {
@@ -183,8 +183,8 @@ pub fn read(ui: &Ui, cx: &mut Cx) {
     }
 }
 
-fn arrows(ui: &Ui, cx: &mut Cx) {
-    let is_embedded = cx.view.hosting.is_embedded;
+fn arrows(ui: &Ui, cx: &mut ViewContext) {
+    let is_embedded = cx.view.host_info.is_embedded;
     let mut steps = vec![(Key::PageDown, Command::Next), (Key::PageUp, Command::Previous)];
     if !cx.view.arrows_taken {
         steps.extend([(Key::ArrowRight, Command::Next), (Key::ArrowLeft, Command::Previous)]);
@@ -201,7 +201,7 @@ fn arrows(ui: &Ui, cx: &mut Cx) {
     {
         let pixels = presses(ui, Modifiers::SHIFT, key) + 10 * presses(ui, Modifiers::SHIFT | Modifiers::COMMAND, key);
         if pixels > 0 {
-            let canvas = Layout::new(cx.view, page, ui.pixels_per_point()).canvas;
+            let canvas = StageLayout::new(cx.view, page, ui.pixels_per_point()).canvas;
             let size = Vec2::from(canvas.map(|side| side as f32));
             let from = cx
                 .view
@@ -213,7 +213,7 @@ fn arrows(ui: &Ui, cx: &mut Cx) {
     }
 }
 
-fn letters(ui: &Ui, cx: &mut Cx) {
+fn letters(ui: &Ui, cx: &mut ViewContext) {
     let (plain, page) = (|key| pressed(ui, Modifiers::NONE, key), cx.study.page());
     if presses(ui, Modifiers::NONE, Key::D) % 2 == 1 {
         cx.toggle_diff();

@@ -10,7 +10,7 @@ mod curve;
 mod dialogs;
 mod fonts;
 mod form;
-mod graphics;
+mod frame_clock;
 mod host;
 mod jobs;
 mod keyboard;
@@ -23,23 +23,25 @@ mod prose;
 mod quitting;
 mod requests;
 mod results;
+mod scheduler;
 mod stage;
 mod state;
 mod theme;
 mod thumbnail;
-mod ticker;
 mod widgets;
 pub mod work;
 
 pub use app::App;
-pub use author::Planned;
+pub use author::PlannedAmendment;
 pub use dialogs::Dialog;
 pub use fonts::add_fallback_font;
-pub use host::{Content, Encoder, Errand, HandedIn, Host, Hosting, Mail, Opened, SketchErrand};
+pub use host::{
+    Encoder, FileContent, HandedIn, Host, HostEvent, HostInfo, HostRequest, OpenedCourse, SketchbookRequest,
+};
 pub use keys::events_of_one_frame;
 pub use meshes::Meshes;
 pub use notices::Notice;
 pub use prose::{RasterRequest, in_visual_order};
 pub use quitting::Quitting;
-pub use state::{Action, Export};
+pub use state::{Action, ExportKind};
 pub use theme::background;

@@ -6,7 +6,7 @@ use egui::{CentralPanel, CursorIcon, Frame, Id, Margin, Panel, Rect, Sense, Ui, 
 use super::{
     panel::{self, SidePanel},
     stage,
-    state::Cx,
+    state::ViewContext,
     theme::palette,
 };
 use crate::study::progress::{Pane, Panes};
@@ -36,11 +36,11 @@ impl Side {
         if self == Self::Text { "text" } else { "code" }
     }
 
-    pub fn fold(self, cx: &mut Cx, is_folded: bool) {
+    pub fn fold(self, cx: &mut ViewContext, is_folded: bool) {
         cx.prefer(|preferences| self.of(&mut preferences.panes).is_folded = is_folded);
     }
 
-    pub fn fold_button(self, ui: &mut Ui, cx: &mut Cx) {
+    pub fn fold_button(self, ui: &mut Ui, cx: &mut ViewContext) {
         if super::widgets::sign(ui, "‹", &format!("Fold the {}", self.name())).clicked() {
             self.fold(cx, true);
         }
@@ -63,8 +63,8 @@ const fn margin(left: i8, right: i8, top: i8, bottom: i8) -> Margin {
     Margin { left, right, top, bottom }
 }
 
-pub fn show(ui: &mut Ui, cx: &mut Cx, panel: &mut SidePanel) {
-    if !cx.view.hosting.is_embedded {
+pub fn show(ui: &mut Ui, cx: &mut ViewContext, panel: &mut SidePanel) {
+    if !cx.view.host_info.is_embedded {
         fixed(Panel::top("bar"), BAR_HEIGHT, margin(14, 10, 8, 8))
             .show_separator_line(true)
             .show(ui, |ui| panel::header::bar(ui, cx));
@@ -121,7 +121,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, panel: &mut SidePanel) {
 }
 
 /// A strip that brings its pane back.
-fn folded(ui: &mut Ui, cx: &mut Cx, side: Side) {
+fn folded(ui: &mut Ui, cx: &mut ViewContext, side: Side) {
     let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click());
     let (colors, words) = (palette(ui), format!("Show the {}", side.name()));
     response.widget_info(|| WidgetInfo::labeled(egui::Role::Button, true, &words));
@@ -138,7 +138,7 @@ fn folded(ui: &mut Ui, cx: &mut Cx, side: Side) {
 
 impl Divider {
     /// A double click gives the pane its usual width.
-    fn show(&self, ui: &Ui, cx: &mut Cx) {
+    fn show(&self, ui: &Ui, cx: &mut ViewContext) {
         let rect = self.pane.with_min_x(self.pane.right() - 1.0).with_max_x(self.pane.right() + 7.0);
         let response = ui.interact(rect, Id::unique(("divider", self.side.name())), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{
     results::WorkerResults,
-    stage::{Layout, Source, THUMBNAIL_HEIGHT},
+    stage::{StageLayout, THUMBNAIL_HEIGHT, TextureSource},
     state::{Compare, ViewState},
     work::{Analysis, Answered, GradeQuestion, PictureKey, PictureKind, PlotQuestion, ProbeQuestion, Scene},
 };
@@ -13,10 +13,10 @@ use crate::{
     glsl::{self, knob::Literal},
     gpu::{Inputs, Mouse},
     shader::{Variant, Watch},
-    study::Page,
+    study::StepPage,
 };
 
-pub fn picture_key(page: &Page, role: PictureKind) -> PictureKey {
+pub fn picture_key(page: &StepPage, role: PictureKind) -> PictureKey {
     PictureKey { lesson: page.lesson_key.clone(), step: page.step().id.clone(), role }
 }
 
@@ -26,16 +26,16 @@ fn in_other_run(mut scene: Scene) -> Scene {
     scene
 }
 
-pub struct Requests<'a> {
+pub struct RequestBuilder<'a> {
     pub view: &'a ViewState,
     pub inputs: Inputs,
     pub pixels_per_point: f32,
     pub is_playing: bool,
 }
 
-impl Requests<'_> {
-    fn scene(&self, page: &Page, sketch: &Arc<Sketch>, variant: Variant) -> Scene {
-        let canvas = Layout::new(self.view, page, self.pixels_per_point).canvas;
+impl RequestBuilder<'_> {
+    fn scene(&self, page: &StepPage, sketch: &Arc<Sketch>, variant: Variant) -> Scene {
+        let canvas = StageLayout::new(self.view, page, self.pixels_per_point).canvas;
         Scene {
             sketch: sketch.clone(),
             variant,
@@ -47,13 +47,13 @@ impl Requests<'_> {
     }
 
     /// What a neighbouring step will show first. One with buffers starts from its first frame.
-    pub fn ahead(&self, page: &Page) -> Vec<(PictureKey, Scene)> {
+    pub fn ahead(&self, page: &StepPage) -> Vec<(PictureKey, Scene)> {
         let inputs = if page.has_memory() { Inputs::default() } else { Inputs { run: None, ..self.inputs.clone() } };
-        Requests { inputs, ..*self }.pictures(page)
+        RequestBuilder { inputs, ..*self }.pictures(page)
     }
 
     /// The picture, and the goal or parent if that is shown too.
-    pub fn pictures(&self, page: &Page) -> Vec<(PictureKey, Scene)> {
+    pub fn pictures(&self, page: &StepPage) -> Vec<(PictureKey, Scene)> {
         let other = page.goal().or(page.before.as_ref()).filter(|_| self.view.compare(page) != Compare::Off);
         let sketches =
             [(PictureKind::Main, &page.sketch)].into_iter().chain(other.map(|other| (PictureKind::Other, other)));
@@ -65,14 +65,14 @@ impl Requests<'_> {
     }
 
     /// The pictures of the step in view, with a number that is being dragged as a uniform, and any overlay.
-    pub fn shown(&self, page: &Page, results: &WorkerResults) -> Vec<(PictureKey, Scene)> {
+    pub fn shown(&self, page: &StepPage, results: &WorkerResults) -> Vec<(PictureKey, Scene)> {
         let mut scenes = self.pictures(page);
         if let Some(literal) = self.view.live_number.and_then(|start| literal_at(&page.sketch.text, start)) {
             scenes[0].1.sketch = Arc::new(Sketch::clone(&page.sketch).with_live(literal));
         }
         let main = scenes[0].1.clone();
-        let sources = Source::all(&page.sketch);
-        let viewing = |source: &Source| {
+        let sources = TextureSource::all(&page.sketch);
+        let viewing = |source: &TextureSource| {
             let inputs = if source.moves() { main.inputs.clone() } else { Inputs::default() };
             Scene { sketch: Sketch::clone(&main.sketch).viewing(source.channel.clone()).into(), inputs, ..main.clone() }
         };
@@ -93,12 +93,13 @@ impl Requests<'_> {
     }
 
     /// The selected expression, or the step's own, in the pass that is chosen for the loop around it.
-    fn watching(&self, page: &Page, main: &Scene, results: &WorkerResults) -> Option<Scene> {
+    fn watching(&self, page: &StepPage, main: &Scene, results: &WorkerResults) -> Option<Scene> {
         let watch = self.view.selected.clone().or(page.watch())?;
         let line =
             watch.span_in(&main.sketch.text).map(|span| crate::diagnostic::line_of(&main.sketch.text, span.start));
         let passes = line.and_then(|line| results.lines.get(&results.lines.get(&line)?.region_line)?.passes);
-        let watched_pass = passes.filter(|_| self.view.choices != Default::default()).map(|passes| passes.ordinal);
+        let watched_pass =
+            passes.filter(|_| self.view.chosen_passes != Default::default()).map(|passes| passes.ordinal);
         Some(Scene {
             variant: Variant::Watch(watch),
             inputs: Inputs { watched_pass, ..main.inputs.clone() },
@@ -108,9 +109,9 @@ impl Requests<'_> {
 
     /// Questions about the picture that is on screen, so that numbers and picture agree.
     /// There are none until it has been drawn, which leaves the processor to it.
-    pub fn analysis(&self, page: &Page, results: &WorkerResults) -> Option<Analysis> {
-        let painting = results.main.as_ref().filter(|main| !main.has_failed())?;
-        let (mut main, traits) = (painting.scene.clone(), painting.traits()?);
+    pub fn analysis(&self, page: &StepPage, results: &WorkerResults) -> Option<Analysis> {
+        let picture = results.main.as_ref().filter(|main| !main.has_failed())?;
+        let (mut main, traits) = (picture.scene.clone(), picture.traits()?);
         if page.has_memory() {
             // The buffers move on with each order, so the questions are about the frame that is being ordered.
             main = self.scene(page, &page.sketch, Variant::Picture);

@@ -4,10 +4,10 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use super::{
     requests::picture_key,
-    stage::Source,
+    stage::TextureSource,
     state::ViewState,
     widgets::sentence,
-    work::{Answered, Findings, Painting, PictureCache, PictureKind, ProbeQuestion},
+    work::{Answered, CachedPicture, Findings, PictureCache, PictureKind, ProbeQuestion},
 };
 use crate::{
     diagnostic::{Diagnostic, line_of},
@@ -17,8 +17,8 @@ use crate::{
     },
     gpu::Trace,
     study::{
-        Page,
-        values::{Choices, LineValues, by_line},
+        StepPage,
+        values::{ChosenPasses, LineValues, by_line},
     },
 };
 
@@ -36,11 +36,11 @@ pub struct WorkerResults {
     /// When the pause that new errors wait for will have passed, while the learner types.
     pause_ends: Option<f64>,
     /// Whether the code has errors, all of which wait for that.
-    pub is_hushed: bool,
-    pub main: Option<Arc<Painting>>,
-    pub other: Option<Arc<Painting>>,
+    pub hides_errors: bool,
+    pub main: Option<Arc<CachedPicture>>,
+    pub other: Option<Arc<CachedPicture>>,
     /// The selected value, or the pixels of a warning, once it has been drawn.
-    pub overlay: Option<Arc<Painting>>,
+    pub overlay: Option<Arc<CachedPicture>>,
     /// The picture of the step before, which stays up until this step's first is ready.
     pub stand_in: Option<wgpu::Texture>,
     /// The thumbnails of a project's buffers and images.
@@ -50,7 +50,7 @@ pub struct WorkerResults {
     pub findings: Findings,
     pub lines: Arc<BTreeMap<usize, LineValues>>,
     /// The passes that `lines` shows.
-    choices: Choices,
+    chosen_passes: ChosenPasses,
 }
 
 pub struct Problem {
@@ -85,7 +85,7 @@ impl Problem {
 
 impl WorkerResults {
     pub fn gather(
-        page: &Page,
+        page: &StepPage,
         view: &ViewState,
         cache: &PictureCache,
         mut findings: Findings,
@@ -93,15 +93,15 @@ impl WorkerResults {
         now: f64,
     ) -> Self {
         let [main, other, overlay] = [PictureKind::Main, PictureKind::Other, PictureKind::Overlay]
-            .map(|role| cache.paintings.get(&picture_key(page, role)).cloned());
+            .map(|role| cache.rendered.get(&picture_key(page, role)).cloned());
         let stand_in = main.is_none().then(|| earlier.texture().cloned()).flatten();
-        let is_wanted = |painting: &Arc<Painting>| match (&painting.scene.variant, &view.selected) {
+        let is_wanted = |picture: &Arc<CachedPicture>| match (&picture.scene.variant, &view.selected) {
             (crate::shader::Variant::Watch(shown), Some(selected)) => shown == selected,
             (_, None) if view.viewed.is_some() => {
-                painting.scene.sketch.within.as_ref().is_some_and(|within| within.viewing.is_some())
+                picture.scene.sketch.within.as_ref().is_some_and(|within| within.viewing.is_some())
             }
             (_, selected) => {
-                selected.is_none() && view.marked_check.is_some() && painting.scene.marked_check == view.marked_check
+                selected.is_none() && view.marked_check.is_some() && picture.scene.marked_check == view.marked_check
             }
         };
         // While a slider is dragged the picture is always a little behind, but new ones keep coming.
@@ -148,18 +148,18 @@ impl WorkerResults {
             };
             problems.retain(|problem| is_old(problem) && problem.line() != Some(line));
         }
-        let is_hushed = typing.is_some()
+        let hides_errors = typing.is_some()
             && main.as_ref().is_some_and(|main| main.has_failed())
             && problems.iter().all(|problem| !problem.diagnostic.is_error());
         problems.sort_by_key(|problem| problem.diagnostic.span.as_ref().map(|span| span.start));
         let lines = match (&findings.probe, &earlier.findings.probe) {
-            (Some(now), Some(before)) if Arc::ptr_eq(now, before) && view.choices == earlier.choices => {
+            (Some(now), Some(before)) if Arc::ptr_eq(now, before) && view.chosen_passes == earlier.chosen_passes => {
                 earlier.lines.clone()
             }
             (probe, _) => {
                 let sorted =
                     probe.as_deref().and_then(|Answered { question: ProbeQuestion { scene, .. }, answer: trace }| {
-                        Some(by_line(trace.as_ref().ok()?, &scene.sketch.text, &view.choices))
+                        Some(by_line(trace.as_ref().ok()?, &scene.sketch.text, &view.chosen_passes))
                     });
                 sorted.unwrap_or_default().into()
             }
@@ -167,20 +167,20 @@ impl WorkerResults {
         Self {
             waits_since,
             pause_ends: typing.map(|(time, _)| time + TYPING_PAUSE),
-            is_hushed,
+            hides_errors,
             is_compiling,
             main,
             other,
             overlay: overlay.filter(is_wanted),
             stand_in,
-            sources: (0..Source::all(&page.sketch).len())
-                .map(|index| cache.paintings.get(&picture_key(page, PictureKind::Source(index)))?.texture().cloned())
+            sources: (0..TextureSource::all(&page.sketch).len())
+                .map(|index| cache.rendered.get(&picture_key(page, PictureKind::Source(index)))?.texture().cloned())
                 .collect(),
             replaying: cache.replaying,
             problems,
             findings,
             lines,
-            choices: view.choices.clone(),
+            chosen_passes: view.chosen_passes.clone(),
         }
     }
 
@@ -189,7 +189,7 @@ impl WorkerResults {
     }
 
     pub fn has_failed(&self) -> bool {
-        !self.is_compiling && !self.is_hushed && self.main.as_ref().is_some_and(|main| main.has_failed())
+        !self.is_compiling && !self.hides_errors && self.main.as_ref().is_some_and(|main| main.has_failed())
     }
 
     /// In how many seconds it will look different with nothing new from the workers.
@@ -203,7 +203,7 @@ impl WorkerResults {
     }
 
     /// What is wrong with the code as it is now, once the learner has changed it and paused.
-    pub fn feedback(&self, page: &Page) -> Option<&Feedback> {
+    pub fn feedback(&self, page: &StepPage) -> Option<&Feedback> {
         match self.findings.grade.as_deref()? {
             Answered { question, answer: Verdict::Differs(feedback) }
                 if question.sketch == page.sketch && page.has_drafts && !self.waits_for_pause() =>
@@ -214,7 +214,7 @@ impl WorkerResults {
         }
     }
 
-    pub fn blamed_line(&self, page: &Page) -> Option<usize> {
+    pub fn blamed_line(&self, page: &StepPage) -> Option<usize> {
         self.feedback(page)?
             .line
             .as_ref()
@@ -223,7 +223,7 @@ impl WorkerResults {
     }
 
     /// Its problems in words or, with none, its grade.
-    pub fn remarks(&self, page: &Page) -> String {
+    pub fn remarks(&self, page: &StepPage) -> String {
         let words = |Problem { diagnostic, .. }: &Problem| sentence(&diagnostic.message);
         match self.verdict() {
             _ if !self.problems.is_empty() => {
@@ -236,8 +236,8 @@ impl WorkerResults {
         }
     }
 
-    fn reads(&self, kind: fn(Traits) -> bool, others: &[&Option<Arc<Painting>>]) -> bool {
-        let reads = |painting: &Arc<Painting>| painting.traits().is_some_and(kind);
+    fn reads(&self, kind: fn(Traits) -> bool, others: &[&Option<Arc<CachedPicture>>]) -> bool {
+        let reads = |picture: &Arc<CachedPicture>| picture.traits().is_some_and(kind);
         self.main.iter().chain(others.iter().copied().flatten()).any(reads)
     }
 
@@ -262,8 +262,8 @@ impl WorkerResults {
 
     /// Whether the pictures on screen are of this frame. A simulation waits for that before it goes on.
     pub fn shows_frame(&self, frame: u32, compares: bool) -> bool {
-        let is_there = |painting: &Option<Arc<Painting>>| {
-            painting.as_ref().is_some_and(|own| own.has_failed() || own.scene.inputs.frame == frame)
+        let is_there = |picture: &Option<Arc<CachedPicture>>| {
+            picture.as_ref().is_some_and(|own| own.has_failed() || own.scene.inputs.frame == frame)
         };
         is_there(&self.main) && (!compares || is_there(&self.other))
     }

@@ -7,15 +7,15 @@ use egui::{Rect, Vec2};
 use super::{
     author::{self, ClaimRequest},
     blit::Blitter,
-    code::Request,
+    code::EditorRequest,
     dialogs::Dialog,
-    form::Form,
-    host::{Errand, Hosting},
+    form::FormFactor,
+    host::{HostInfo, HostRequest},
     jobs::JobProgress,
     notices::Notices,
     prose::Illustrations,
     results::WorkerResults,
-    work::{PictureCache, Thumbnail},
+    work::{PictureCache, ThumbnailRequest},
 };
 use crate::{
     diagnostic::Diagnostic,
@@ -24,8 +24,8 @@ use crate::{
     publish::{piece::PieceFormat, video::Video},
     shader::Watch,
     study::{
-        Clock, Command, Page, Place, Study, lookup::Index, progress::Preferences, sketchbook::Sketchbook,
-        values::Choices,
+        Clock, Command, StepPage, StepPosition, Study, lookup::Index, progress::Preferences, sketchbook::Sketchbook,
+        values::ChosenPasses,
     },
 };
 
@@ -36,7 +36,7 @@ pub enum Action {
     /// Writes a bare shader back to its file.
     Save,
     Write {
-        what: Export,
+        what: ExportKind,
         path: PathBuf,
         replace: bool,
     },
@@ -48,11 +48,11 @@ pub enum Action {
         to_save: Option<PathBuf>,
     },
     ReadArticle,
-    Errand(Errand),
+    Host(HostRequest),
     /// Leaves for a step of the home course or, with none, for its page.
-    GoHome(Option<Place>),
+    GoHome(Option<StepPosition>),
     CancelJob,
-    AskWhereToSave(Export),
+    AskWhereToSave(ExportKind),
     /// With the learner's name.
     HandIn(String),
     Claim(ClaimRequest),
@@ -61,7 +61,7 @@ pub enum Action {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Export {
+pub enum ExportKind {
     Code,
     Picture(Size),
     Video(Video),
@@ -75,7 +75,7 @@ pub enum Export {
     NewLesson,
 }
 
-impl Export {
+impl ExportKind {
     pub fn extension(self) -> &'static str {
         match self {
             Self::Code => "frag",
@@ -102,8 +102,8 @@ pub enum Compare {
 
 #[derive(Default)]
 pub struct ViewState {
-    pub hosting: Hosting,
-    pub form: Form,
+    pub host_info: HostInfo,
+    pub form: FormFactor,
     pub shows_course: bool,
     pub is_presenting: bool,
     pub is_picture_alone: bool,
@@ -129,7 +129,7 @@ pub struct ViewState {
     pub marked_check: Option<usize>,
     /// The buffer or image that is shown in place of the picture.
     pub viewed: Option<usize>,
-    pub choices: Choices,
+    pub chosen_passes: ChosenPasses,
     pub mouse: Mouse,
     pub keys: Keys,
     /// Whether keys go to the shader.
@@ -138,7 +138,7 @@ pub struct ViewState {
     pub live_number: Option<usize>,
     pub wants_editor: bool,
     /// For the editor's next pass.
-    pub editor_request: Option<Request>,
+    pub editor_request: Option<EditorRequest>,
     pub wanted_caret: Option<usize>,
     pub wanted_selection: Option<Selection>,
     pub was_undone: bool,
@@ -158,30 +158,31 @@ pub struct ViewState {
     pub dismissed: Vec<Diagnostic>,
     pub illustrations: Illustrations,
     /// Those that are in view in this frame.
-    pub thumbnails: Vec<Thumbnail>,
+    pub thumbnails: Vec<ThumbnailRequest>,
     pub sketchbook: Sketchbook,
     pub index: Index,
     pub job: Option<JobProgress>,
-    pub unsaved_words: author::Unsaved,
+    pub unsaved_texts: author::Unsaved,
     /// The name that work was last handed in under.
     pub learner: String,
     pub marks: Option<std::sync::Arc<crate::class::Table>>,
 }
 
 impl ViewState {
-    pub fn new(hosting: Hosting) -> Self {
-        Self { hosting, wipe: 0.5, inspects: true, ..Self::default() }
+    pub fn new(host_info: HostInfo) -> Self {
+        Self { host_info, wipe: 0.5, inspects: true, ..Self::default() }
     }
 
     /// Forgets what belonged to the step that was left.
     pub fn arrive(&mut self) {
-        (self.selected, self.marked_check, self.live_number, self.choices, self.wants_slider) = Default::default();
+        (self.selected, self.marked_check, self.live_number, self.chosen_passes, self.wants_slider) =
+            Default::default();
         (self.viewed, self.keys, self.picture_has_keys) = Default::default();
         (self.witness, self.caret, self.typed) = Default::default();
         self.notices.drop_passing();
     }
 
-    pub fn compare(&self, page: &Page) -> Compare {
+    pub fn compare(&self, page: &StepPage) -> Compare {
         match (page.goal(), &page.before) {
             _ if self.is_picture_alone || page.is_predicting() => Compare::Off,
             (Some(_), _) => self.goal_compare,
@@ -190,23 +191,23 @@ impl ViewState {
         }
     }
 
-    pub fn plot(&self, page: &Page) -> Option<Axis> {
+    pub fn plot(&self, page: &StepPage) -> Option<Axis> {
         // Where room is short, an exercise needs it for its goal.
-        let has_room = !self.is_presenting && (self.form == Form::Wide || page.exercise.is_none());
+        let has_room = !self.is_presenting && (self.form == FormFactor::Wide || page.exercise.is_none());
         let is_usual = self.selected.is_some() || (self.inspects && has_room && page.watch().is_some());
         (self.plots.unwrap_or(is_usual) && self.can_inspect(page)).then_some(self.axis)
     }
 
     /// Values would give a prediction away.
-    fn can_inspect(&self, page: &Page) -> bool {
+    fn can_inspect(&self, page: &StepPage) -> bool {
         !self.is_picture_alone && !page.is_predicting()
     }
 
-    pub fn toggle_plot(&mut self, page: &Page) {
+    pub fn toggle_plot(&mut self, page: &StepPage) {
         self.plots = Some(self.plot(page).is_none());
     }
 
-    pub fn toggle_compare(&mut self, page: &Page) {
+    pub fn toggle_compare(&mut self, page: &StepPage) {
         match (page.goal(), self.goal_compare) {
             (None, _) => self.wipes ^= true,
             (_, Compare::Wipe) => self.goal_compare = Compare::Difference,
@@ -216,21 +217,21 @@ impl ViewState {
     }
 
     /// The place that is looked at: the pin, the pointer or, under a plot, the one that the step's text is about.
-    pub fn place(&self, page: &Page) -> Option<Vec2> {
+    pub fn place(&self, page: &StepPage) -> Option<Vec2> {
         let claimed = page.step().expects.first().map(|(claim, _)| Vec2::new(claim.at[0] as f32, claim.at[1] as f32));
         let usual = self.plot(page).map(|_| claimed.unwrap_or(Vec2::splat(0.5)));
         let pointed = self.pin.or(self.hover).or(self.witness);
         pointed.filter(|_| self.can_inspect(page) && (self.inspects || usual.is_some())).or(usual)
     }
 
-    pub fn pixel(&self, page: &Page, canvas: Size) -> Option<[u32; 2]> {
+    pub fn pixel(&self, page: &StepPage, canvas: Size) -> Option<[u32; 2]> {
         self.place(page)
             .map(|share| [0, 1].map(|axis| ((share[axis] * canvas[axis] as f32) as u32).min(canvas[axis] - 1)))
     }
 }
 
 /// What a view gets: things to read, and two ways to change something.
-pub struct Cx<'a> {
+pub struct ViewContext<'a> {
     pub study: &'a Study,
     pub results: &'a WorkerResults,
     pub blitter: &'a Blitter,
@@ -239,13 +240,13 @@ pub struct Cx<'a> {
     pub actions: &'a mut Vec<Action>,
 }
 
-impl Cx<'_> {
+impl ViewContext<'_> {
     pub fn send(&mut self, command: Command) {
         self.actions.push(Action::Study(command));
     }
 
-    pub fn ask_host(&mut self, errand: Errand) {
-        self.actions.push(Action::Errand(errand));
+    pub fn ask_host(&mut self, request: HostRequest) {
+        self.actions.push(Action::Host(request));
     }
 
     /// Nothing where there is nothing to compare the code with.
@@ -269,12 +270,13 @@ impl Cx<'_> {
 
     /// Whether the lesson is a file of the reader's own.
     pub fn can_author(&self) -> bool {
-        let is_own = self.study.book().entry.path().is_some() || self.study.course_key() == crate::lesson::CHOSEN;
+        let is_own =
+            self.study.course_item().entry.path().is_some() || self.study.course_key() == crate::lesson::CHOSEN;
         is_own && !self.study.lesson().is_editable()
     }
 
     pub fn has_exercises(&self) -> bool {
-        let mut lessons = self.study.shelf().iter().filter_map(|book| book.opened.as_ref());
+        let mut lessons = self.study.course_items().iter().filter_map(|item| item.opened.as_ref());
         lessons.any(|opened| opened.lesson.steps.iter().any(|step| step.exercise.is_some()))
     }
 
@@ -295,7 +297,7 @@ impl Cx<'_> {
     }
 
     pub fn open_tab(&mut self, name: &str) {
-        (self.view.selected, self.view.marked_check, self.view.choices) = Default::default();
+        (self.view.selected, self.view.marked_check, self.view.chosen_passes) = Default::default();
         self.send(Command::OpenTab(name.into()));
     }
 
@@ -308,7 +310,7 @@ impl Cx<'_> {
     }
 
     pub fn ask_for_file(&mut self) {
-        match self.view.hosting.is_browser {
+        match self.view.host_info.is_browser {
             true => self.actions.push(Action::Browse { to_save: None }),
             false => self.view.dialog = Some(Dialog::Open { path: String::new() }),
         }
@@ -325,7 +327,7 @@ impl Cx<'_> {
     pub fn prefer(&mut self, change: impl FnOnce(&mut Preferences)) {
         let mut preferences = self.study.preferences();
         change(&mut preferences);
-        self.send(Command::Prefer(preferences));
+        self.send(Command::SetPreferences(preferences));
     }
 
     pub fn set_clock(&mut self, change: impl FnOnce(&mut Clock)) {

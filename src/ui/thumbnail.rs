@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use egui::{Color32, CornerRadius, Rect, Ui, pos2, vec2};
 
-use super::{state::Cx, work::Thumbnail};
+use super::{state::ViewContext, work::ThumbnailRequest};
 use crate::engine::Sketch;
 
-pub struct Still<'a> {
+pub struct ThumbnailView<'a> {
     /// What it is kept under.
     pub key: &'a str,
     /// A picture of another aspect than its frame's fills it, and its overhang is cut off.
@@ -15,12 +15,12 @@ pub struct Still<'a> {
     pub corners: CornerRadius,
 }
 
-impl Still<'_> {
+impl ThumbnailView<'_> {
     /// `make` is called only if `is_current` does not hold of the sketch that is known.
     pub fn paint(
         &self,
         ui: &Ui,
-        cx: &mut Cx,
+        cx: &mut ViewContext,
         frame: Rect,
         is_current: impl Fn(&Sketch) -> bool,
         make: impl FnOnce() -> Sketch,
@@ -37,7 +37,7 @@ impl Still<'_> {
             None => ui.painter().rect_filled(frame, self.corners, super::theme::palette(ui).control),
         };
         let known = old.map(|old| old.0.sketch.clone()).filter(|sketch| is_current(sketch));
-        cx.view.thumbnails.push(Thumbnail {
+        cx.view.thumbnails.push(ThumbnailRequest {
             key: self.key.into(),
             sketch: known.unwrap_or_else(|| Arc::new(make())),
             size,

@@ -5,7 +5,7 @@ use base64::{Engine as _, engine::general_purpose::STANDARD};
 use super::{
     files,
     page::window,
-    sketches::{self, Sketches},
+    sketches::{self, BrowserSketchbook},
 };
 use crate::{
     diagnostic::Diagnostic,
@@ -15,7 +15,7 @@ use crate::{
         share,
         site::{Site, SiteLesson},
     },
-    study::{Place, Study},
+    study::{StepPosition, Study},
 };
 
 /// The start of the address of a file that was opened in this tab.
@@ -32,11 +32,11 @@ pub struct Home {
     pub lessons: Vec<SiteLesson>,
 }
 
-pub enum Destination {
+pub enum Route {
     /// The course page or, with a single lesson, where the learner stopped.
     Front,
     Lesson(usize),
-    Step(Place),
+    Step(StepPosition),
     /// A lesson or shader from elsewhere.
     Foreign(Entry),
 }
@@ -50,12 +50,12 @@ impl Home {
     }
 
     /// The target for a destination, and the id of its step.
-    pub fn target(&self, destination: &Destination) -> (Target, Option<&str>) {
+    pub fn target(&self, destination: &Route) -> (Target, Option<&str>) {
         let (chosen, step) = match *destination {
-            Destination::Foreign(ref entry) => return (Target::of_one(entry.clone()), None),
-            Destination::Front => (None, None),
-            Destination::Lesson(lesson) => (Some(lesson), None),
-            Destination::Step(Place { lesson, step }) => (Some(lesson), Some(&*self.lessons[lesson].steps[step].1)),
+            Route::Foreign(ref entry) => return (Target::of_one(entry.clone()), None),
+            Route::Front => (None, None),
+            Route::Lesson(lesson) => (Some(lesson), None),
+            Route::Step(StepPosition { lesson, step }) => (Some(lesson), Some(&*self.lessons[lesson].steps[step].1)),
         };
         let entry = |lesson: &SiteLesson| {
             let file = |(name, base64): &(String, String)| {
@@ -76,18 +76,18 @@ impl Home {
         lessons.flat_map(|own| &own.illustrations).find(|own| own.0 == name).map(|own| own.1.clone())
     }
 
-    pub fn find(&self, address: &str, sketches: &Sketches) -> Result<Destination, Diagnostic> {
+    pub fn find(&self, address: &str, sketches: &BrowserSketchbook) -> Result<Route, Diagnostic> {
         if let Some(name) = address.strip_prefix(SKETCH_MARK) {
-            return sketches.entry(name).map(Destination::Foreign);
+            return sketches.entry(name).map(Route::Foreign);
         }
         if let Some(shared) = share::open(&format!("#{address}")) {
-            return shared.map(Destination::Foreign);
+            return shared.map(Route::Foreign);
         }
         if let Some(name) = address.strip_prefix(FILE_MARK) {
-            return files::recall(name).map(Destination::Foreign);
+            return files::recall(name).map(Route::Foreign);
         }
         if address.is_empty() {
-            return Ok(Destination::Front);
+            return Ok(Route::Front);
         }
         let (folder, anchor) =
             if self.site.is_course { address.split_once('/').unwrap_or((address, "")) } else { ("", address) };
@@ -96,20 +96,21 @@ impl Home {
         };
         let lesson = self.lessons.iter().position(|lesson| lesson.folder == folder).ok_or_else(missing)?;
         match self.lessons[lesson].steps.iter().position(|step| step.0 == anchor) {
-            Some(step) => Ok(Destination::Step(Place { lesson, step })),
-            None if anchor.is_empty() => Ok(Destination::Lesson(lesson)),
+            Some(step) => Ok(Route::Step(StepPosition { lesson, step })),
+            None if anchor.is_empty() => Ok(Route::Lesson(lesson)),
             None => Err(missing().hint("it may have been renamed since the link was made")),
         }
     }
 
     /// Nothing for a shared link, whose address stays the one that it came with.
     pub fn address_of(&self, study: &Study, shows_course: bool) -> Option<String> {
-        let Place { lesson, step } = study.place();
+        let StepPosition { lesson, step } = study.place();
         if let Some(name) = sketches::name_of(study) {
             return Some(format!("{SKETCH_MARK}{name}"));
         }
         if study.course_key() != self.key {
-            return (study.course_key() == CHOSEN).then(|| format!("{FILE_MARK}{}", study.book().entry.file_name()));
+            return (study.course_key() == CHOSEN)
+                .then(|| format!("{FILE_MARK}{}", study.course_item().entry.file_name()));
         }
         let SiteLesson { folder, steps, .. } = self.lessons.get(lesson)?;
         Some(match (self.site.is_course, &steps.get(step)?.0) {

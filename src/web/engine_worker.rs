@@ -10,7 +10,7 @@ use crate::{
     engine::{Engine, Sketch},
     gpu::{FORMAT, Gpu, Size, bands::Area, draw_areas, first_level},
     shader::{Begun, Compiler},
-    ui::work::{Outbox, Report, Routine},
+    ui::work::{Executor, Report, ReportSink},
     wire,
 };
 
@@ -51,7 +51,7 @@ pub fn is_lost(context: Option<js_sys::Object>) -> bool {
     context.is_none_or(|context| context.unchecked_into::<WebGl2RenderingContext>().is_context_lost())
 }
 
-struct Canvas {
+struct WorkerCanvas {
     canvas: OffscreenCanvas,
     gpu: Gpu,
     surface: wgpu::Surface<'static>,
@@ -59,7 +59,7 @@ struct Canvas {
     copy: wgpu::RenderPipeline,
 }
 
-impl Canvas {
+impl WorkerCanvas {
     fn open() -> Option<Self> {
         let (canvas, instance) = (OffscreenCanvas::new(1, 1).ok()?, wgpu::Instance::new(instance_descriptor()));
         let surface = instance.create_surface(wgpu::SurfaceTarget::OffscreenCanvas(canvas.clone())).ok()?;
@@ -98,7 +98,7 @@ impl Canvas {
     }
 }
 
-impl Outbox for Canvas {
+impl ReportSink for WorkerCanvas {
     fn send(&self, _: &Engine, report: Report, texture: Option<wgpu::Texture>) {
         let bitmap = texture.map(|texture| self.bitmap(&texture));
         // What a failed device has made says nothing about the shader.
@@ -108,7 +108,7 @@ impl Outbox for Canvas {
 }
 
 #[wasm_bindgen]
-pub struct EngineWorker(Option<(Routine, Canvas)>);
+pub struct EngineWorker(Option<(Executor, WorkerCanvas)>);
 
 #[wasm_bindgen]
 impl EngineWorker {
@@ -120,22 +120,22 @@ impl EngineWorker {
         let observer = |sketch: Option<&Sketch>| {
             post(&Message::Report(Report::Compiling(sketch.map(Sketch::pipeline_checksum)).into()), None)
         };
-        Self(Canvas::open().map(|canvas| {
+        Self(WorkerCanvas::open().map(|canvas| {
             let engine = Engine::new(Arc::new(compiler), Some(canvas.gpu.clone())).observed_by(Arc::new(observer));
-            (Routine::new(engine), canvas)
+            (Executor::new(engine), canvas)
         }))
     }
 
     /// Takes any new order, and does one piece of work. Returns whether there is more to do.
-    pub fn step(&mut self, order: Option<Vec<u8>>) -> bool {
-        let Some((routine, canvas)) =
-            self.0.as_mut().filter(|(routine, canvas)| routine.is_busy() || !canvas.has_failed())
+    pub fn step(&mut self, request: Option<Vec<u8>>) -> bool {
+        let Some((executor, canvas)) =
+            self.0.as_mut().filter(|(executor, canvas)| executor.is_busy() || !canvas.has_failed())
         else {
             post(&Message::Unable, None);
             return false;
         };
-        order.and_then(|bytes| wire::decode(&bytes).ok()).into_iter().for_each(|order| routine.accept(order));
-        routine.step(canvas);
-        routine.is_busy()
+        request.and_then(|bytes| wire::decode(&bytes).ok()).into_iter().for_each(|request| executor.accept(request));
+        executor.step(canvas);
+        executor.is_busy()
     }
 }

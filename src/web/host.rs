@@ -12,12 +12,12 @@ use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 
 use super::{
-    address::{Destination, Home},
+    address::{Home, Route},
     files,
     media::{self, VideoDownload},
-    page::{Page, after, listen, sleep, window},
-    sketches::{self, Sketches},
-    storage::{self, Keeper},
+    page::{WebPage, after, listen, sleep, window},
+    sketches::{self, BrowserSketchbook},
+    storage::{self, ProgressSaver},
 };
 use crate::{
     class::HandIn,
@@ -27,74 +27,75 @@ use crate::{
     project::{self, Blob, IMAGE},
     publish::video::Video,
     study::{
-        Book, Command, Study,
+        Command, CourseItem, Study,
         lookup::Index,
-        progress::{Change, Progress},
+        progress::{Progress, ProgressChange},
         store::Saving,
     },
-    ui::{Content, Encoder, Errand, Export, Host, Mail, Notice, Opened, work::wake},
+    ui::{Encoder, ExportKind, FileContent, Host, HostEvent, HostRequest, Notice, OpenedCourse, work::wake},
 };
 
 /// Changes are gathered for this long before a save, which the page's one thread must wait for.
 const SAVE_DELAY: Duration = Duration::from_millis(200);
 
 pub struct Browser {
-    pub page: Page,
+    pub page: WebPage,
     pub home: Home,
     context: RefCell<egui::Context>,
-    mail: RefCell<VecDeque<Mail>>,
+    events: RefCell<VecDeque<HostEvent>>,
     /// An embedded step keeps nothing.
-    keeper: Option<RefCell<Keeper>>,
+    saver: Option<RefCell<ProgressSaver>>,
     is_save_due: Cell<bool>,
     /// Whether another tab has saved since the window last heard of it.
     is_behind: Cell<bool>,
     /// How many courses have been opened. Only the newest one's lessons are delivered.
     pub courses: Cell<u32>,
-    pub sketches: Sketches,
+    pub sketches: BrowserSketchbook,
     /// Whether a lesson has been amended since it was last downloaded.
     has_unsaved_lesson: Cell<bool>,
 }
 
 /// What a file that is handed over needs to know of the study.
 #[derive(Clone)]
-struct Recipient {
+struct OpenContext {
     progress: Progress,
     missing: Vec<String>,
     sketch: Option<String>,
 }
 
-impl Recipient {
+impl OpenContext {
     fn of(study: &Study) -> Self {
         Self { progress: study.progress().clone(), missing: study.missing_files(), sketch: sketches::name_of(study) }
     }
 }
 
 /// Frames and keys come between two lessons.
-async fn read_all(course: &Course) -> Vec<Book> {
-    let mut books = Book::all_unread(course);
-    for book in &mut books {
+async fn read_all(course: &Course) -> Vec<CourseItem> {
+    let mut items = CourseItem::all_unread(course);
+    for item in &mut items {
         sleep(Duration::ZERO).await;
-        *book = book.read();
+        *item = item.read();
     }
-    books
+    items
 }
 
 impl Browser {
-    pub fn open(page: Page, home: Home) -> (Rc<Self>, Progress) {
-        let (keeper, progress, problems) = match (!page.is_embedded()).then(Keeper::open) {
-            Some((keeper, progress, problems)) => (Some(keeper.into()), progress, problems),
+    pub fn open(page: WebPage, home: Home) -> (Rc<Self>, Progress) {
+        let (saver, progress, problems) = match (!page.is_embedded()).then(ProgressSaver::open) {
+            Some((saver, progress, problems)) => (Some(saver.into()), progress, problems),
             None => Default::default(),
         };
-        let mail = RefCell::new(problems.into_iter().map(|problem| Mail::Notice(Notice::Problem(problem))).collect());
+        let events =
+            RefCell::new(problems.into_iter().map(|problem| HostEvent::Notice(Notice::Problem(problem))).collect());
         let (context, is_save_due, is_behind, courses) = Default::default();
         let browser = Rc::new(Self {
-            sketches: Sketches::read(&page),
+            sketches: BrowserSketchbook::read(&page),
             has_unsaved_lesson: false.into(),
             page,
             home,
             context,
-            mail,
-            keeper,
+            events,
+            saver,
             is_save_due,
             is_behind,
             courses,
@@ -114,7 +115,7 @@ impl Browser {
         listen(&window(), "beforeunload", move |event: web_sys::Event| {
             leaving.flush();
             if leaving.has_unsaved_lesson.get()
-                || leaving.keeper.as_ref().is_some_and(|keeper| keeper.borrow().holds_work())
+                || leaving.saver.as_ref().is_some_and(|saver| saver.borrow().holds_work())
             {
                 event.prevent_default();
             }
@@ -131,36 +132,38 @@ impl Browser {
         wake(&self.context.borrow());
     }
 
-    pub fn post(&self, mail: Result<Mail, Problems>) {
-        self.mail.borrow_mut().push_back(mail.unwrap_or_else(|problems| Mail::Notice(Notice::Failed(problems))));
+    pub fn send_event(&self, event: Result<HostEvent, Problems>) {
+        self.events
+            .borrow_mut()
+            .push_back(event.unwrap_or_else(|problems| HostEvent::Notice(Notice::Failed(problems))));
         self.wake();
     }
 
-    fn start(self: &Rc<Self>, task: impl AsyncFnOnce(&Self) -> Result<Mail, Problems> + 'static) {
+    fn start(self: &Rc<Self>, task: impl AsyncFnOnce(&Self) -> Result<HostEvent, Problems> + 'static) {
         let browser = self.clone();
-        spawn_local(async move { browser.post(task(&browser).await) });
+        spawn_local(async move { browser.send_event(task(&browser).await) });
     }
 
     /// It may be called in a panic.
     pub fn flush(&self) {
-        if let Some(failure) = self.keeper.as_ref().and_then(|keeper| keeper.try_borrow_mut().ok()?.flush()) {
-            self.post(Ok(Mail::Notice(Notice::Problem(failure))));
+        if let Some(failure) = self.saver.as_ref().and_then(|saver| saver.try_borrow_mut().ok()?.flush()) {
+            self.send_event(Ok(HostEvent::Notice(Notice::Problem(failure))));
         }
     }
 
     /// Handed-in work is taken together, and other files one after the other.
-    fn take(self: &Rc<Self>, chosen: Vec<web_sys::File>, recipient: Recipient) {
+    fn take(self: &Rc<Self>, chosen: Vec<web_sys::File>, open_context: OpenContext) {
         let browser = self.clone();
         spawn_local(async move {
             let mut handed_in = Vec::new();
             for file in chosen {
                 match files::read(&file).await {
                     Ok(bytes) if HandIn::is_one(&file.name(), &bytes) => handed_in.push((file.name(), bytes)),
-                    Ok(bytes) => browser.post(browser.open_file(file.name(), &bytes, recipient.clone()).await),
-                    Err(problem) => browser.post(Err(problem.into())),
+                    Ok(bytes) => browser.send_event(browser.open_file(file.name(), &bytes, open_context.clone()).await),
+                    Err(problem) => browser.send_event(Err(problem.into())),
                 }
             }
-            (!handed_in.is_empty()).then(|| browser.post(Ok(Mail::HandedIn(handed_in))));
+            (!handed_in.is_empty()).then(|| browser.send_event(Ok(HostEvent::HandedIn(handed_in))));
         });
     }
 
@@ -168,28 +171,28 @@ impl Browser {
         &self,
         name: String,
         bytes: &[u8],
-        Recipient { progress, missing, sketch }: Recipient,
-    ) -> Result<Mail, Problems> {
+        OpenContext { progress, missing, sketch }: OpenContext,
+    ) -> Result<HostEvent, Problems> {
         // A page cannot look beside a file, so the files that a shader names are dropped after it.
         let wanted = missing.into_iter().find(|path| path.rsplit('/').next() == Some(&name));
         if let Some(sketch) = sketch.filter(|_| wanted.is_some() || project::is_image(&name)) {
             self.store(&sketch, wanted.as_ref().unwrap_or(&name), Some(Blob::new(bytes))).await?;
         }
         if let Some(path) = wanted {
-            return Ok(Mail::Apply(Command::Supply(path, Ok(Blob::new(bytes)))));
+            return Ok(HostEvent::Apply(Command::SupplyFile(path, Ok(Blob::new(bytes)))));
         }
         if project::is_image(&name) {
-            return Ok(Mail::Apply(Command::Bind(name, Blob::new(bytes))));
+            return Ok(HostEvent::Apply(Command::BindImage(name, Blob::new(bytes))));
         }
         let source = crate::files::decode(name, bytes)?;
         match Progress::from_file(&source) {
-            Some(other) => Ok(Mail::Merge(other?)),
-            None => Opened::new(Target::of_one(files::remember(&source)), progress).map(Mail::Opened),
+            Some(other) => Ok(HostEvent::Merge(other?)),
+            None => OpenedCourse::new(Target::of_one(files::remember(&source)), progress).map(HostEvent::Opened),
         }
     }
 
-    fn download_content(&self, name: &str, content: Content) {
-        self.has_unsaved_lesson.update(|has| has && content.kind() != Export::Lesson);
+    fn download_content(&self, name: &str, content: FileContent) {
+        self.has_unsaved_lesson.update(|has| has && content.kind() != ExportKind::Lesson);
         self.download(name, content.kind().extension(), &content.into_bytes());
     }
 
@@ -199,8 +202,8 @@ impl Browser {
             (name, "frag") if name.contains('.') => name.into(),
             (name, extension) => format!("{}.{extension}", name.trim_end_matches(&format!(".{extension}"))),
         };
-        self.post(match files::download(&name, bytes) {
-            Some(()) => Ok(Mail::Notice(Notice::done(format!("Downloading {name}")))),
+        self.send_event(match files::download(&name, bytes) {
+            Some(()) => Ok(HostEvent::Notice(Notice::done(format!("Downloading {name}")))),
             None => Err(Diagnostic::error(format!("this browser would not download {name}")).into()),
         });
     }
@@ -215,21 +218,23 @@ impl Host for Rc<Browser> {
         self.courses.update(|count| count + 1);
         let (browser, nth) = (self.clone(), self.courses.get());
         spawn_local(async move {
-            let books = read_all(&course).await;
+            let items = read_all(&course).await;
             if browser.courses.get() == nth {
-                browser.post(Ok(Mail::Shelve(books)));
+                browser.send_event(Ok(HostEvent::Reloaded(items)));
             }
         });
     }
 
-    fn receive(&mut self) -> Option<Mail> {
-        let keeper = self.keeper.as_ref().filter(|_| self.is_behind.take());
-        keeper.map(|keeper| Mail::CatchUp(keeper.borrow_mut().merged())).or_else(|| self.mail.borrow_mut().pop_front())
+    fn receive(&mut self) -> Option<HostEvent> {
+        let saver = self.saver.as_ref().filter(|_| self.is_behind.take());
+        saver
+            .map(|saver| HostEvent::SavedElsewhere(saver.borrow_mut().merged()))
+            .or_else(|| self.events.borrow_mut().pop_front())
     }
 
-    fn save(&mut self, changes: Vec<Change>) {
-        let Some(keeper) = self.keeper.as_ref().filter(|_| !changes.is_empty()) else { return };
-        keeper.borrow_mut().pending.extend(changes);
+    fn save(&mut self, changes: Vec<ProgressChange>) {
+        let Some(saver) = self.saver.as_ref().filter(|_| !changes.is_empty()) else { return };
+        saver.borrow_mut().pending.extend(changes);
         if !self.is_save_due.replace(true) {
             let browser = self.clone();
             after(SAVE_DELAY, move || {
@@ -240,7 +245,7 @@ impl Host for Rc<Browser> {
     }
 
     fn saving(&self) -> Option<Saving> {
-        self.keeper.as_ref().map(|keeper| keeper.borrow().state())
+        self.saver.as_ref().map(|saver| saver.borrow().state())
     }
 
     fn date(&self) -> [f32; 4] {
@@ -250,79 +255,85 @@ impl Host for Rc<Browser> {
         [year, month, day, seconds as f32 + now.get_milliseconds() as f32 / 1000.0]
     }
 
-    fn run(&mut self, errand: Errand, study: &Study) {
+    fn run(&mut self, request: HostRequest, study: &Study) {
         let progress = || study.progress().clone();
-        match errand {
-            Errand::SaveShader => {
+        match request {
+            HostRequest::SaveShader => {
                 let name =
                     Some(study.page().sketch.file_name()).filter(|name| *name != IMAGE && !study.lesson().is_shadertoy);
                 match study.text_to_save() {
                     Ok(text) => self.download_content(
-                        &name.map_or_else(|| study.book().entry.file_name(), project::label),
-                        Content::Code(text),
+                        &name.map_or_else(|| study.course_item().entry.file_name(), project::label),
+                        FileContent::Code(text),
                     ),
-                    Err(problem) => self.post(Err(problem.into())),
+                    Err(problem) => self.send_event(Err(problem.into())),
                 }
             }
-            Errand::Write { content: Content::Bytes(Export::NewLesson, text), path, .. } => {
+            HostRequest::Write { content: FileContent::Bytes(ExportKind::NewLesson, text), path, .. } => {
                 let file = crate::files::decode(path.with_extension("toml").display().to_string(), &text)
                     .map_err(Problems::from);
-                self.post(
-                    file.and_then(|file| Opened::for_authoring(files::remember(&file), progress())).map(Mail::Opened),
+                self.send_event(
+                    file.and_then(|file| OpenedCourse::for_authoring(files::remember(&file), progress()))
+                        .map(HostEvent::Opened),
                 );
             }
-            Errand::Write { content, path, .. } => self.download_content(&path.to_string_lossy(), content),
-            Errand::Open(name) if !name.as_os_str().is_empty() => {
+            HostRequest::Write { content, path, .. } => self.download_content(&path.to_string_lossy(), content),
+            HostRequest::Open(name) if !name.as_os_str().is_empty() => {
                 let file = files::recall(&name.to_string_lossy()).map_err(Problems::from);
-                self.post(file.and_then(|file| Opened::new(Target::of_one(file), progress())).map(Mail::Opened))
+                self.send_event(
+                    file.and_then(|file| OpenedCourse::new(Target::of_one(file), progress())).map(HostEvent::Opened),
+                )
             }
-            Errand::Open(_) => {
-                self.post(Opened::new(self.home.target(&Destination::Front).0, progress()).map(Mail::Opened))
+            HostRequest::Open(_) => {
+                self.send_event(OpenedCourse::new(self.home.target(&Route::Front).0, progress()).map(HostEvent::Opened))
             }
-            Errand::Take(dropped) => {
-                self.take(dropped.iter().filter_map(|file| file.web_file().cloned()).collect(), Recipient::of(study))
+            HostRequest::OpenDropped(dropped) => {
+                self.take(dropped.iter().filter_map(|file| file.web_file().cloned()).collect(), OpenContext::of(study))
             }
-            Errand::Amend(amending) => self.post(Ok(Mail::plan(amending, study.page()))),
-            Errand::SaveLesson(planned) => {
-                let entry = files::remember(&Source::new(study.book().entry.file_name(), &*planned.text));
-                let book = Book { entry, ..study.book().clone() }.read();
+            HostRequest::Amend(amending) => self.send_event(Ok(HostEvent::plan(amending, study.page()))),
+            HostRequest::SaveLesson(planned) => {
+                let entry = files::remember(&Source::new(study.course_item().entry.file_name(), &*planned.text));
+                let item = CourseItem { entry, ..study.course_item().clone() }.read();
                 self.has_unsaved_lesson.set(true);
-                self.post(Ok(Mail::LessonSaved(planned, book.into())));
+                self.send_event(Ok(HostEvent::LessonSaved(planned, item.into())));
             }
-            Errand::AddFigure(_) => {
+            HostRequest::AddFigure(_) => {
                 let browser = self.clone();
                 files::choose(move |chosen| {
                     for file in chosen {
-                        browser
-                            .start(async move |_| Ok(Mail::Figure(file.name(), Blob::new(&files::read(&file).await?))));
+                        browser.start(async move |_| {
+                            Ok(HostEvent::Figure(file.name(), Blob::new(&files::read(&file).await?)))
+                        });
                     }
                 });
             }
-            Errand::Mark(files) => self.post(Ok(Mail::marking(study.shelf(), files))),
-            Errand::Browse { .. } => {
-                let (browser, recipient) = (self.clone(), Recipient::of(study));
-                files::choose(move |file| browser.take(file, recipient.clone()));
+            HostRequest::Mark(files) => self.send_event(Ok(HostEvent::marking(study.course_items(), files))),
+            HostRequest::Browse { .. } => {
+                let (browser, open_context) = (self.clone(), OpenContext::of(study));
+                files::choose(move |file| browser.take(file, open_context.clone()));
             }
-            Errand::Fetch(name) => {
-                self.post(Ok(Mail::Apply(Command::Supply(name.clone(), study.lesson().assets.read(&name)))))
-            }
-            Errand::ReadArticle => self.page.read_article(),
-            Errand::PrepareVideo { video, path, .. } => self.start(async move |browser| {
+            HostRequest::ReadFile(name) => self
+                .send_event(Ok(HostEvent::Apply(Command::SupplyFile(name.clone(), study.lesson().assets.read(&name))))),
+            HostRequest::ReadArticle => self.page.read_article(),
+            HostRequest::PrepareVideo { video, path, .. } => self.start(async move |browser| {
                 media::check_encoder(&browser.page, video).await?;
-                Ok(Mail::Record(video, path))
+                Ok(HostEvent::VideoPrepared(video, path))
             }),
-            Errand::Rasterize(request) => {
+            HostRequest::Rasterize(request) => {
                 let name = request.key.illustration.asset_name();
                 let (own, key) =
-                    (study.file(&name), self.home.illustration_key(&study.book().entry.file_name(), &name));
+                    (study.file(&name), self.home.illustration_key(&study.course_item().entry.file_name(), &name));
                 self.start(async move |browser| {
-                    Ok(Mail::Rasterized(request.key.clone(), media::rasterize(&browser.page, &request, own, key).await))
+                    Ok(HostEvent::Rasterized(
+                        request.key.clone(),
+                        media::rasterize(&browser.page, &request, own, key).await,
+                    ))
                 });
             }
-            Errand::IndexCourse => self.start(async |browser| {
-                Ok(Mail::Index(Index::of(&read_all(&browser.home.target(&Destination::Front).0.course).await)))
+            HostRequest::IndexCourse => self.start(async |browser| {
+                Ok(HostEvent::Index(Index::of(&read_all(&browser.home.target(&Route::Front).0.course).await)))
             }),
-            Errand::Sketchbook(errand) => self.run_sketch_errand(errand, study),
+            HostRequest::Sketchbook(request) => self.run_sketchbook_request(request, study),
         }
     }
 

@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::*;
 
 use super::{
     host::Browser,
-    page::{Page, PageEncoder, PagePacket, PageRaster},
+    page::{PageEncoder, PagePacket, PageRaster, WebPage},
 };
 use crate::{
     diagnostic::Diagnostic,
@@ -34,13 +34,13 @@ pub fn load_fonts(browser: Rc<Browser>, context: egui::Context) {
     });
 }
 
-async fn site_file(page: &Page, key: &str) -> Option<Vec<u8>> {
+async fn site_file(page: &WebPage, key: &str) -> Option<Vec<u8>> {
     Some(js_sys::Uint8Array::new(&page.load_figure(key).await.ok()?).to_vec())
 }
 
 /// `own` is the file if the lesson holds it, and `key` its name among the site's figures if the site does.
 pub async fn rasterize(
-    page: &Page,
+    page: &WebPage,
     request: &RasterRequest,
     own: Option<Blob>,
     key: Option<String>,
@@ -61,7 +61,7 @@ pub async fn rasterize(
     Ok(Raster { natural, size, rgba: drawn.rgba(), baseline })
 }
 
-pub async fn check_encoder(page: &Page, video: Video) -> Result<(), Diagnostic> {
+pub async fn check_encoder(page: &WebPage, video: Video) -> Result<(), Diagnostic> {
     match page.can_encode(video.size[0], video.size[1], video.fps, video.bitrate()).await.is_truthy() {
         true => Ok(()),
         false => Err(Diagnostic::error("this browser cannot encode such a video here").hint(
@@ -119,7 +119,7 @@ impl Encoder for VideoDownload {
         wasm_bindgen_futures::spawn_local(async move {
             match self.file().await {
                 Ok(bytes) => self.browser.download(&self.name.to_string_lossy(), "mp4", &bytes),
-                Err(problem) => self.browser.post(Err(problem.into())),
+                Err(problem) => self.browser.send_event(Err(problem.into())),
             }
         });
     }

@@ -8,55 +8,56 @@ use wasm_bindgen::{convert::FromWasmAbi, prelude::*};
 extern "C" {
     /// `Page` in assets/site/types.d.ts, which describes each member.
     #[derive(Clone)]
-    pub type Page;
+    pub type WebPage;
 
     #[wasm_bindgen(method, getter)]
-    pub fn site(page: &Page) -> String;
+    pub fn site(page: &WebPage) -> String;
     #[wasm_bindgen(method, getter)]
-    pub fn lessons(page: &Page) -> String;
+    pub fn lessons(page: &WebPage) -> String;
     #[wasm_bindgen(method, getter, js_name = isEmbedded)]
-    pub fn is_embedded(page: &Page) -> bool;
+    pub fn is_embedded(page: &WebPage) -> bool;
     #[wasm_bindgen(method, js_name = startWorker)]
-    pub fn start_worker(page: &Page, exhausting: Vec<u32>) -> web_sys::Worker;
+    pub fn start_worker(page: &WebPage, exhausting: Vec<u32>) -> web_sys::Worker;
     #[wasm_bindgen(method, js_name = newCanvas)]
-    pub fn new_canvas(page: &Page) -> web_sys::HtmlCanvasElement;
+    pub fn new_canvas(page: &WebPage) -> web_sys::HtmlCanvasElement;
     #[wasm_bindgen(method)]
-    pub fn address(page: &Page) -> String;
+    pub fn address(page: &WebPage) -> String;
     #[wasm_bindgen(method, js_name = setAddress)]
-    pub fn set_address(page: &Page, address: &str, is_new_place: bool);
+    pub fn set_address(page: &WebPage, address: &str, is_new_place: bool);
     #[wasm_bindgen(method)]
-    pub fn say(page: &Page, title: &str, remarks: &str);
+    pub fn say(page: &WebPage, title: &str, remarks: &str);
     #[wasm_bindgen(method)]
-    pub fn copy(page: &Page, text: &str);
+    pub fn copy(page: &WebPage, text: &str);
     #[wasm_bindgen(method, js_name = readArticle)]
-    pub fn read_article(page: &Page);
+    pub fn read_article(page: &WebPage);
     #[wasm_bindgen(method)]
-    pub fn reveal(page: &Page);
+    pub fn reveal(page: &WebPage);
     #[wasm_bindgen(method)]
-    pub fn fail(page: &Page, reason: &str);
+    pub fn fail(page: &WebPage, reason: &str);
     #[wasm_bindgen(method, getter, js_name = sketchFiles)]
-    pub fn sketch_files(page: &Page) -> js_sys::Map;
+    pub fn sketch_files(page: &WebPage) -> js_sys::Map;
     #[wasm_bindgen(method, catch, js_name = storeFile)]
     pub async fn store_file(
-        page: &Page,
+        page: &WebPage,
         path: &str,
         bytes: Option<Vec<u8>>,
         expected: Option<Vec<u8>>,
     ) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch, js_name = loadFigure)]
-    pub async fn load_figure(page: &Page, key: &str) -> Result<JsValue, JsValue>;
+    pub async fn load_figure(page: &WebPage, key: &str) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch)]
     pub async fn rasterize(
-        page: &Page,
+        page: &WebPage,
         bytes: Vec<u8>,
         is_svg: bool,
         scale: f32,
         most_width: f32,
     ) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, js_name = canEncode)]
-    pub async fn can_encode(page: &Page, width: u32, height: u32, fps: u32, bitrate: u32) -> JsValue;
+    pub async fn can_encode(page: &WebPage, width: u32, height: u32, fps: u32, bitrate: u32) -> JsValue;
     #[wasm_bindgen(method, js_name = startEncoder)]
-    pub fn start_encoder(page: &Page, width: u32, height: u32, fps: u32, bitrate: u32, wake: JsValue) -> PageEncoder;
+    pub fn start_encoder(page: &WebPage, width: u32, height: u32, fps: u32, bitrate: u32, wake: JsValue)
+    -> PageEncoder;
 
     pub type PageRaster;
 

@@ -4,28 +4,28 @@ use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
 
 use wasm_bindgen_futures::spawn_local;
 
-use super::{files, host::Browser, page::Page};
+use super::{files, host::Browser, page::WebPage};
 use crate::{
     diagnostic::Diagnostic,
     engine::Problems,
     lesson::{Course, Entry},
     project::{Assets, Blob, IMAGE},
     study::{
-        Book, Command, Study,
+        Command, CourseItem, Study,
         progress::Progress,
-        sketchbook::{Listed, Sketchbook, free_name, new_name, shader_file},
+        sketchbook::{Sketchbook, SketchbookEntry, free_name, new_name, shader_file},
     },
-    ui::{Mail, Notice, Opened, SketchErrand},
+    ui::{HostEvent, Notice, OpenedCourse, SketchbookRequest},
 };
 
 /// What the progress of sketches is saved under.
 pub const COLLECTION: &str = "sketches";
 
 /// Each sketch's files, by their names.
-pub struct Sketches(RefCell<BTreeMap<String, BTreeMap<String, Blob>>>);
+pub struct BrowserSketchbook(RefCell<BTreeMap<String, BTreeMap<String, Blob>>>);
 
-impl Sketches {
-    pub fn read(page: &Page) -> Self {
+impl BrowserSketchbook {
+    pub fn read(page: &WebPage) -> Self {
         let mut all = BTreeMap::<String, BTreeMap<_, _>>::new();
         page.sketch_files().for_each(&mut |bytes, path| {
             if let Some((name, file)) = path.as_string().unwrap_or_default().split_once('/') {
@@ -71,7 +71,7 @@ impl Sketches {
 }
 
 pub fn name_of(study: &Study) -> Option<String> {
-    study.book().entry.file_name().strip_suffix(".frag").filter(|_| study.is_sketch()).map(Into::into)
+    study.course_item().entry.file_name().strip_suffix(".frag").filter(|_| study.is_sketch()).map(Into::into)
 }
 
 impl Browser {
@@ -97,40 +97,47 @@ impl Browser {
         if let Ok(entry) = self.sketches.entry(name)
             && self.courses.get() == course
         {
-            self.post(Ok(Mail::Shelve(Book::all_unread(&Course::of_one(entry)).iter().map(Book::read).collect())));
+            self.send_event(Ok(HostEvent::Reloaded(
+                CourseItem::all_unread(&Course::of_one(entry)).iter().map(CourseItem::read).collect(),
+            )));
         }
     }
 
-    pub fn run_sketch_errand(self: &Rc<Self>, errand: SketchErrand, study: &Study) {
+    pub fn run_sketchbook_request(self: &Rc<Self>, request: SketchbookRequest, study: &Study) {
         let progress =
-            if matches!(errand, SketchErrand::Save(_)) { Progress::default() } else { study.progress().clone() };
+            if matches!(request, SketchbookRequest::Save(_)) { Progress::default() } else { study.progress().clone() };
         let (browser, open) = (self.clone(), name_of(study));
         spawn_local(async move {
-            if let Err(problems) = browser.serve(errand, open, progress).await {
-                browser.post(Err(problems));
+            if let Err(problems) = browser.serve(request, open, progress).await {
+                browser.send_event(Err(problems));
             }
         });
     }
 
     async fn keep(&self, name: &str, file: &str, blob: Option<Blob>) -> bool {
         let failure = self.store(name, file, blob).await.err();
-        failure.map(|problem| self.post(Ok(Mail::Notice(Notice::Problem(problem))))).is_none()
+        failure.map(|problem| self.send_event(Ok(HostEvent::Notice(Notice::Problem(problem))))).is_none()
     }
 
     async fn remove(&self, name: &str) {
         for file in self.sketches.files(name).keys() {
             self.keep(name, file, None).await;
         }
-        self.post(Ok(Mail::Apply(Command::Forget(format!("{COLLECTION}/{}", shader_file(name))))));
+        self.send_event(Ok(HostEvent::Apply(Command::DropProgress(format!("{COLLECTION}/{}", shader_file(name))))));
     }
 
-    async fn serve(&self, errand: SketchErrand, open: Option<String>, progress: Progress) -> Result<(), Problems> {
+    async fn serve(
+        &self,
+        request: SketchbookRequest,
+        open: Option<String>,
+        progress: Progress,
+    ) -> Result<(), Problems> {
         let opened = |name: &str| {
-            Opened::sketch(self.sketches.entry(name)?, progress.clone())
-                .map(|opened| self.post(Ok(Mail::Opened(opened))))
+            OpenedCourse::sketch(self.sketches.entry(name)?, progress.clone())
+                .map(|opened| self.send_event(Ok(HostEvent::Opened(opened))))
         };
-        match errand {
-            SketchErrand::Save(autosave) => {
+        match request {
+            SketchbookRequest::Save(autosave) => {
                 let (name, course) = (open.unwrap_or_default(), self.courses.get());
                 let file = if autosave.file == IMAGE { shader_file(&name) } else { autosave.file };
                 // While the store fails, the text stays a draft, which the progress keeps.
@@ -139,8 +146,8 @@ impl Browser {
                 }
                 return Ok(());
             }
-            SketchErrand::Open(name) => return opened(&name),
-            SketchErrand::Create { title, files } => {
+            SketchbookRequest::Open(name) => return opened(&name),
+            SketchbookRequest::Create { title, files } => {
                 let name = free_name(&title, &self.sketches.names());
                 for (file, blob) in
                     files.beside.into_iter().chain([(shader_file(&name), Blob::new(files.shader.as_bytes()))])
@@ -149,8 +156,8 @@ impl Browser {
                 }
                 return opened(&name);
             }
-            SketchErrand::List => {}
-            SketchErrand::Rename { name, title } => {
+            SketchbookRequest::List => {}
+            SketchbookRequest::Rename { name, title } => {
                 let new = new_name(&name, &title, &self.sketches.names())?;
                 for (file, blob) in self.sketches.files(&name).into_iter().filter(|_| new != name) {
                     self.store(&new, &if file == shader_file(&name) { shader_file(&new) } else { file }, Some(blob))
@@ -163,11 +170,11 @@ impl Browser {
                     self.remove(&name).await;
                 }
             }
-            SketchErrand::Delete(name) => self.remove(&name).await,
+            SketchbookRequest::Delete(name) => self.remove(&name).await,
         }
-        let sketch = |name: &String| Some(Listed::read(name, name, self.sketches.entry(name).ok()?));
-        let recent = |name: &String| Some(Listed::read(name, name, files::recall(name).ok()?));
-        self.post(Ok(Mail::Sketchbook(Sketchbook {
+        let sketch = |name: &String| Some(SketchbookEntry::read(name, name, self.sketches.entry(name).ok()?));
+        let recent = |name: &String| Some(SketchbookEntry::read(name, name, files::recall(name).ok()?));
+        self.send_event(Ok(HostEvent::Sketchbook(Sketchbook {
             sketches: self.sketches.names().iter().filter_map(sketch).collect(),
             recent: progress.recent.iter().filter_map(recent).collect(),
             place: "in this browser".into(),

@@ -4,8 +4,8 @@ use super::page::window;
 use crate::{
     diagnostic::Diagnostic,
     study::{
-        progress::{Change, Progress},
-        store::{Medium, Saving, Store},
+        progress::{Progress, ProgressChange},
+        store::{Saving, StorageBackend, Store},
     },
 };
 
@@ -22,7 +22,7 @@ pub fn is_progress(key: &str) -> bool {
 
 struct LocalStorage;
 
-impl Medium for LocalStorage {
+impl StorageBackend for LocalStorage {
     fn describe(&self, name: &str) -> String {
         format!("{name} in this browser's storage")
     }
@@ -40,13 +40,13 @@ impl Medium for LocalStorage {
 }
 
 /// The store, and the changes that have not reached it yet.
-pub struct Keeper {
+pub struct ProgressSaver {
     store: Store,
-    pub pending: Vec<Change>,
+    pub pending: Vec<ProgressChange>,
     failure: Option<Diagnostic>,
 }
 
-impl Keeper {
+impl ProgressSaver {
     pub fn open() -> (Self, Progress, Vec<Diagnostic>) {
         let (store, progress, problems) = Store::on(Box::new(LocalStorage));
         (Self { store, pending: Vec::new(), failure: None }, progress, problems)
@@ -77,6 +77,6 @@ impl Keeper {
 
     /// Whether leaving now would lose edits or solved exercises.
     pub fn holds_work(&self) -> bool {
-        self.pending.iter().any(|change| matches!(change, Change::Step { .. } | Change::Merge(_)))
+        self.pending.iter().any(|change| matches!(change, ProgressChange::Step { .. } | ProgressChange::Merge(_)))
     }
 }

@@ -11,18 +11,18 @@ use web_sys::HtmlCanvasElement;
 use web_time::{Duration, Instant};
 
 use super::{
-    address::{Destination, Home},
+    address::{Home, Route},
     engine_worker::{instance_descriptor, is_lost},
     host::Browser,
-    page::{Page, listen, sleep, window},
-    painter::Painter,
+    mesh_plugin::MeshPlugin,
+    page::{WebPage, listen, sleep, window},
     workers::WebWorkers,
 };
 use crate::{
     engine::Problems,
     gpu::Gpu,
     study::{Command, Study, progress::Progress},
-    ui::{self, App, Host, Hosting, Mail, Opened, work::Services},
+    ui::{self, App, Host, HostEvent, HostInfo, OpenedCourse, work::Services},
 };
 
 /// The page's own picture stays up until the program has its first, but no longer than this.
@@ -37,7 +37,7 @@ thread_local! {
 
 /// Runs the program in the page. It returns once the program takes keys.
 #[wasm_bindgen]
-pub async fn start(page: Page) -> Result<(), JsValue> {
+pub async fn start(page: WebPage) -> Result<(), JsValue> {
     let home = Home::read(&page.site(), &page.lessons()).map_err(|error| error.to_string())?;
     let (browser, progress) = Browser::open(page.clone(), home);
     BROWSER.with(|kept| _ = kept.set(browser.clone()));
@@ -63,7 +63,7 @@ struct Session {
     runner: eframe::WebRunner,
     /// What was saved, until there is a study to hold it.
     progress: RefCell<Progress>,
-    running: RefCell<Option<Running>>,
+    running: RefCell<Option<RunningApp>>,
 }
 
 impl Session {
@@ -92,7 +92,7 @@ impl Session {
         let own = canvas.clone();
         let create = move |creation: &eframe::CreationContext| {
             session.connect(creation)?;
-            Ok(Box::new(Window { session, canvas: own, later: Vec::new() }) as Box<dyn eframe::App>)
+            Ok(Box::new(CanvasApp { session, canvas: own, later: Vec::new() }) as Box<dyn eframe::App>)
         };
         self.runner.start(canvas.clone(), options, Box::new(create)).await?;
         if !is_embedded {
@@ -106,7 +106,7 @@ impl Session {
 
     fn connect(&self, creation: &eframe::CreationContext) -> Result<(), String> {
         let state = creation.wgpu_render_state.as_ref().ok_or("eframe has no wgpu device")?;
-        creation.egui_ctx.add_plugin(Painter::new(state));
+        creation.egui_ctx.add_plugin(MeshPlugin::new(state));
         let gpu = Gpu::new(state.instance.clone(), state.adapter.clone(), state.device.clone(), state.queue.clone());
         let services = Services { context: creation.egui_ctx.clone(), gpu, workers: Rc::new(self.workers.clone()) };
         super::media::load_fonts(self.browser.clone(), services.context.clone());
@@ -118,7 +118,7 @@ impl Session {
                 running.app.reconnect(&services, state.target_format);
             }
             unstarted => {
-                let running = Running::new(&self.browser, self.progress.take(), &services, state.target_format);
+                let running = RunningApp::new(&self.browser, self.progress.take(), &services, state.target_format);
                 *unstarted = Some(running.map_err(|problems| format!("{problems:?}"))?);
             }
         }
@@ -144,7 +144,7 @@ fn note_if_sketch(study: &mut Study) {
 }
 
 /// The app, and what the page has been told of it.
-struct Running {
+struct RunningApp {
     app: App,
     browser: Rc<Browser>,
     context: egui::Context,
@@ -158,7 +158,7 @@ struct Running {
     started: Option<Instant>,
 }
 
-impl Running {
+impl RunningApp {
     fn new(
         browser: &Rc<Browser>,
         progress: Progress,
@@ -168,20 +168,20 @@ impl Running {
         let (Browser { page, home, .. }, mut host) = (&**browser, browser.clone());
         host.reconnect(&services.context);
         let (address, is_embedded) = (page.address(), page.is_embedded());
-        let open = |destination: Destination| {
+        let open = |destination: Route| {
             let (target, step) = home.target(&destination);
             Ok((Study::open(&target, step, progress.clone())?, target.course, destination))
         };
         let opened =
             home.find(&address, &browser.sketches).map_err(Problems::from).and_then(open).or_else(|problems| {
-                browser.post(Err(problems));
-                open(Destination::Front)
+                browser.send_event(Err(problems));
+                open(Route::Front)
             });
         let (mut study, course, destination) = opened?;
         note_if_sketch(&mut study);
         study.clock.set(home.site.time);
         host.watch(course);
-        let hosting = Hosting {
+        let host_info = HostInfo {
             is_browser: true,
             is_embedded,
             home: home.key.clone(),
@@ -189,8 +189,8 @@ impl Running {
             site: home.url.clone(),
             canvas: home.site.canvas,
         };
-        let mut app = App::new(study, Box::new(host), hosting, services, format);
-        if matches!(destination, Destination::Front) && home.site.is_course && !is_embedded {
+        let mut app = App::new(study, Box::new(host), host_info, services, format);
+        if matches!(destination, Route::Front) && home.site.is_course && !is_embedded {
             app.go(None);
         }
         Ok(Self {
@@ -213,16 +213,16 @@ impl Running {
         }
         (self.address, self.is_following) = (address, true);
         let destination = home.find(&self.address, &self.browser.sketches)?;
-        if matches!(destination, Destination::Foreign(_)) || self.app.study().course_key() != home.key {
-            let mut opened = Opened::new(home.target(&destination).0, self.app.study().progress().clone())?;
+        if matches!(destination, Route::Foreign(_)) || self.app.study().course_key() != home.key {
+            let mut opened = OpenedCourse::new(home.target(&destination).0, self.app.study().progress().clone())?;
             note_if_sketch(&mut opened.study);
-            self.app.read(Mail::Opened(opened));
+            self.app.handle(HostEvent::Opened(opened));
         }
         match destination {
-            Destination::Front if home.site.is_course => self.app.go(None),
-            Destination::Front | Destination::Foreign(_) => {}
-            Destination::Lesson(lesson) => self.app.go(Some(Command::OpenLesson(lesson))),
-            Destination::Step(place) => self.app.go(Some(Command::GoTo(place))),
+            Route::Front if home.site.is_course => self.app.go(None),
+            Route::Front | Route::Foreign(_) => {}
+            Route::Lesson(lesson) => self.app.go(Some(Command::OpenLesson(lesson))),
+            Route::Step(place) => self.app.go(Some(Command::GoTo(place))),
         }
         Ok(())
     }
@@ -262,14 +262,14 @@ impl Running {
     }
 }
 
-struct Window {
+struct CanvasApp {
     session: Rc<Session>,
     canvas: HtmlCanvasElement,
     /// Events that wait for the next frame.
     later: Vec<egui::Event>,
 }
 
-impl Window {
+impl CanvasApp {
     /// Where a browser's tools imitate a dense screen, eframe is told the size on the real one.
     fn fit_canvas(&self, context: &egui::Context, input: &mut egui::RawInput) {
         let (canvas, density) = (&self.canvas, window().device_pixel_ratio() as f32);
@@ -283,7 +283,7 @@ impl Window {
     }
 }
 
-impl eframe::App for Window {
+impl eframe::App for CanvasApp {
     fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
         self.fit_canvas(context, input);
         input.events.splice(..0, self.later.drain(..));
@@ -298,7 +298,7 @@ impl eframe::App for Window {
         let is_lost = is_lost(self.canvas.get_context("webgl2").ok().flatten());
         if let Some(running) = self.session.running.borrow_mut().as_mut().filter(|_| !is_lost) {
             if let Err(problems) = running.follow() {
-                running.app.read(Mail::Notice(ui::Notice::Failed(problems)));
+                running.app.handle(HostEvent::Notice(ui::Notice::Failed(problems)));
             }
             running.app.ui(ui);
             running.tell_page();

@@ -12,11 +12,11 @@ use web_sys::ImageBitmap;
 
 use super::{
     engine_worker::Message,
-    page::{Page, after, listen},
+    page::{WebPage, after, listen},
 };
 use crate::{
     gpu::{FORMAT, Gpu},
-    ui::work::{Delivery, Link, Numbered, Report, Services, Start, Workers, wake},
+    ui::work::{Delivery, Envelope, Report, Services, StartReason, WorkerLink, Workers, wake},
     wire,
 };
 
@@ -25,48 +25,48 @@ const RETRY_DELAY: Duration = Duration::from_millis(300);
 
 /// What all of a page's workers share.
 pub struct WebWorkers {
-    page: Page,
+    page: WebPage,
     /// The checksums of the compiler's jobs that have ended a worker.
     exhausting: RefCell<Vec<u32>>,
     has_any_worked: Cell<bool>,
 }
 
 impl WebWorkers {
-    pub fn new(page: Page) -> Rc<Self> {
+    pub fn new(page: WebPage) -> Rc<Self> {
         Rc::new(Self { page, exhausting: RefCell::default(), has_any_worked: Cell::new(false) })
     }
 }
 
 impl Workers for Rc<WebWorkers> {
-    fn start(&self, services: &Services, _: Start) -> Box<dyn Link> {
+    fn start(&self, services: &Services, _: StartReason) -> Box<dyn WorkerLink> {
         let (context, gpu, all) = (services.context.clone(), services.gpu.clone(), self.clone());
-        let seat = Rc::new(Seat { context, gpu, all, state: RefCell::default() });
-        seat.worker();
-        Box::new(seat)
+        let slot = Rc::new(WorkerSlot { context, gpu, all, state: RefCell::default() });
+        slot.worker();
+        Box::new(slot)
     }
 }
 
 /// The place of one worker, and of those that take over from it.
-struct Seat {
+struct WorkerSlot {
     context: egui::Context,
     gpu: Gpu,
     all: Rc<WebWorkers>,
-    state: RefCell<State>,
+    state: RefCell<SlotState>,
 }
 
 #[derive(Default)]
-struct State {
-    worker: Option<Running>,
-    last_order: Option<js_sys::Uint8Array>,
+struct SlotState {
+    worker: Option<TerminateOnDrop>,
+    last_request: Option<js_sys::Uint8Array>,
     /// The checksum of the job that its compiler is at, and how many it has begun.
     job: Option<u32>,
     jobs: u64,
     reports: VecDeque<(Report, Option<Bitmap>)>,
 }
 
-struct Running(web_sys::Worker);
+struct TerminateOnDrop(web_sys::Worker);
 
-impl Drop for Running {
+impl Drop for TerminateOnDrop {
     fn drop(&mut self) {
         self.0.terminate();
     }
@@ -81,20 +81,20 @@ impl Drop for Bitmap {
     }
 }
 
-impl Seat {
+impl WorkerSlot {
     /// The worker, which is started if there is none.
     fn worker(self: &Rc<Self>) -> web_sys::Worker {
         let start = || {
             let worker = self.all.page.start_worker(self.all.exhausting.borrow().clone());
             let [hearing, failing] = [(); 2].map(|()| Rc::downgrade(self));
             listen(&worker, "message", move |event: web_sys::MessageEvent| {
-                hearing.upgrade().inspect(|seat| seat.hear(event.data().unchecked_ref()));
+                hearing.upgrade().inspect(|slot| slot.hear(event.data().unchecked_ref()));
             });
             listen(&worker, "error", move |event: web_sys::Event| {
                 event.prevent_default();
                 failing.upgrade().inspect(Self::give_up);
             });
-            Running(worker)
+            TerminateOnDrop(worker)
         };
         self.state.borrow_mut().worker.get_or_insert_with(start).0.clone()
     }
@@ -106,9 +106,9 @@ impl Seat {
             Ok(Message::Compiler(begun)) => {
                 let mut state = self.state.borrow_mut();
                 (state.job, state.jobs) = (begun.map(|begun| begun.0), state.jobs + 1);
-                let (seat, nth) = (Rc::downgrade(self), state.jobs);
+                let (slot, nth) = (Rc::downgrade(self), state.jobs);
                 let check =
-                    move || _ = seat.upgrade().filter(|seat| seat.state.borrow().jobs == nth).inspect(Self::give_up);
+                    move || _ = slot.upgrade().filter(|slot| slot.state.borrow().jobs == nth).inspect(Self::give_up);
                 if let Some((_, limit)) = begun {
                     after(limit, check);
                 }
@@ -120,7 +120,7 @@ impl Seat {
 
     fn deliver(&self, report: Report, bitmap: Option<Bitmap>) {
         self.all.has_any_worked.set(true);
-        if report.is_news() {
+        if report.needs_repaint() {
             wake(&self.context);
         }
         let mut state = self.state.borrow_mut();
@@ -147,13 +147,13 @@ impl Seat {
     fn replace(self: &Rc<Self>, delay: Duration) {
         let mut state = self.state.borrow_mut();
         (state.worker, state.job, state.jobs) = (None, None, state.jobs + 1);
-        let seat = Rc::downgrade(self);
-        after(delay, move || _ = seat.upgrade().inspect(Self::post));
+        let slot = Rc::downgrade(self);
+        after(delay, move || _ = slot.upgrade().inspect(Self::post));
     }
 
     fn post(self: &Rc<Self>) {
         let worker = self.worker();
-        self.state.borrow().last_order.iter().for_each(|order| _ = worker.post_message(order));
+        self.state.borrow().last_request.iter().for_each(|request| _ = worker.post_message(request));
     }
 
     fn texture(&self, Bitmap(bitmap): &Bitmap) -> wgpu::Texture {
@@ -171,9 +171,9 @@ impl Seat {
     }
 }
 
-impl Link for Rc<Seat> {
-    fn send(&mut self, order: Numbered) {
-        self.state.borrow_mut().last_order = wire::encode(&order).ok().map(|bytes| bytes[..].into());
+impl WorkerLink for Rc<WorkerSlot> {
+    fn send(&mut self, request: Envelope) {
+        self.state.borrow_mut().last_request = wire::encode(&request).ok().map(|bytes| bytes[..].into());
         self.post();
     }
 

@@ -12,7 +12,7 @@ use shaderstep::{
     gpu::Settings,
     lesson::{Course, Entry, Lesson, Target},
     study::{
-        Command, Stroke, Study,
+        Command, EditKind, Study,
         progress::{Preferences, Progress},
         store::Store,
     },
@@ -73,7 +73,7 @@ fn study_of(lesson: &str, step: &str) -> Study {
 /// A file with this answer to `up`.
 fn file_of(name: &str, code: &str) -> (String, Vec<u8>) {
     let mut study = study_of(LESSON, "up");
-    study.apply(Command::Edit(code.into(), Stroke::Whole));
+    study.apply(Command::Edit(code.into(), EditKind::Single));
     let hand_in = HandIn::collect(name, &study);
     (hand_in.file_name(), hand_in.to_bytes())
 }
@@ -107,14 +107,14 @@ fn a_hand_in_holds_drafts_sliders_and_help_even_with_exercises_off() {
     study.apply(Command::Set("gain".into(), vec![0.8]));
     assert_eq!(HandIn::collect("Zoë", &study).answers(), 0);
     let edit = |study: &mut Study, old, new| {
-        study.apply(Command::Edit(study.page().sketch.text.replace(old, new), Stroke::Whole));
+        study.apply(Command::Edit(study.page().sketch.text.replace(old, new), EditKind::Single));
     };
     [Command::NextHint, Command::ShowSolution(true)].into_iter().for_each(|command| study.apply(command));
     edit(&mut study, "vUv.x", "vUv.y");
     study.apply(Command::GoToStep(3));
     edit(&mut study, "vUv.y", "sin(vUv.y * 20.0)");
     [Command::Previous, Command::Set("gain".into(), vec![0.5])].into_iter().for_each(|command| study.apply(command));
-    study.apply(Command::Prefer(Preferences { exercises: false, ..study.preferences() }));
+    study.apply(Command::SetPreferences(Preferences { exercises: false, ..study.preferences() }));
 
     let hand_in = HandIn::collect(" Zoë\n Li ", &study);
     assert_eq!((hand_in.answers(), hand_in.file_name()), (3, "Zoë-Li.handin.json".into()));
@@ -128,7 +128,7 @@ fn a_hand_in_holds_drafts_sliders_and_help_even_with_exercises_off() {
 fn no_mark_in_a_file_is_believed() {
     let [wrong, reset] = [Some(shader("0.5")), None].map(|code| {
         let mut study = study_of(LESSON, "up");
-        code.into_iter().for_each(|code| study.apply(Command::Edit(code, Stroke::Whole)));
+        code.into_iter().for_each(|code| study.apply(Command::Edit(code, EditKind::Single)));
         study.apply(Command::Solved);
         study
     });
@@ -195,7 +195,7 @@ fn each_trouble_gets_a_note_and_stops_nothing() {
     let text = String::from_utf8(file_of("Wide", &shader("vUv.y")).1).unwrap();
     let utf16 = format!("\u{FEFF}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect();
     let mut old = study_of(&LESSON.replace("id = \"up\"", "id = \"turn\"").replace("vUv.y", "vUv.t"), "turn");
-    old.apply(Command::Edit(shader("vUv.t"), Stroke::Whole));
+    old.apply(Command::Edit(shader("vUv.t"), EditKind::Single));
     let files = vec![
         (name, whole[..whole.len() / 2].into()),
         file_of("Loop", &shader(ENDLESS)),
@@ -276,7 +276,7 @@ fn the_commands_lead_from_saved_progress_and_folders_to_the_table() {
     write(folder, "course/01-ramps.toml", LESSON);
     let (mut store, progress, _) = Store::open(&folder.join("data"));
     let mut study = Study::open(&Target::resolve(Some(&folder.join("course"))).unwrap(), Some("up"), progress).unwrap();
-    study.apply(Command::Edit(shader("vUv.y"), Stroke::Whole));
+    study.apply(Command::Edit(shader("vUv.y"), EditKind::Single));
     store.save(&study.take_unsaved()).unwrap();
     let hand_in = |name: &str| {
         let mut command = std::process::Command::new(BINARY);

@@ -8,7 +8,7 @@ use std::{
 };
 
 use shaderstep::study::{
-    progress::{Progress, Sheet},
+    progress::{DraftKey, Progress},
     store::Store,
 };
 
@@ -141,7 +141,7 @@ fn resizing_keeps_a_device_that_the_workers_share() {
 }
 
 fn draft(progress: &Progress, step: &str) -> String {
-    progress.step("built-in:density", step).draft(Sheet::Code).map_or(String::new(), |draft| draft.text.clone())
+    progress.step("built-in:density", step).draft(DraftKey::Code).map_or(String::new(), |draft| draft.text.clone())
 }
 
 #[test]

@@ -6,9 +6,9 @@ use shaderstep::{
     lesson::Target,
     publish::STARTER,
     study::{
-        Command, Present, Stroke, Study,
-        identity::Identity,
-        progress::{Change, Preferences, Progress, Sheet},
+        Command, EditKind, ExistingLessons, Study,
+        identity::LessonIdentity,
+        progress::{DraftKey, Preferences, Progress, ProgressChange},
     },
 };
 
@@ -40,13 +40,13 @@ impl Learner {
     }
 
     fn write(&mut self, target: &str, step: &str, text: &str) {
-        self.visit(target, Some(step), [Command::Edit(text.into(), Stroke::Whole), Command::Solved]);
+        self.visit(target, Some(step), [Command::Edit(text.into(), EditKind::Single), Command::Solved]);
     }
 
     /// The step's draft, or nothing.
     fn draft(&mut self, target: &str, step: &str) -> String {
         let study = self.visit(target, Some(step), []);
-        study.record().draft(Sheet::Code).map_or(String::new(), |draft| draft.text.clone())
+        study.record().draft(DraftKey::Code).map_or(String::new(), |draft| draft.text.clone())
     }
 
     fn rename(&self, from: &str, to: &str) {
@@ -132,7 +132,7 @@ fn a_file_keeps_its_drafts_when_it_is_edited_beside_a_copy_of_itself() {
     let (text, edited) = (lesson(&["a"]), lesson(&["a"]).replace("0.5", "0.1"));
     for is_open in [false, true] {
         let mut learner = Learner::with(&[("1-x.toml", &text), ("2-x.toml", &text)]);
-        let mut study = learner.visit("1-x.toml", None, [Command::Edit("// mine".into(), Stroke::Whole)]);
+        let mut study = learner.visit("1-x.toml", None, [Command::Edit("// mine".into(), EditKind::Single)]);
         if is_open {
             learner.work.write("1-x.toml", &edited);
             reread(&mut study, &Target::resolve(Some(&learner.work.path("1-x.toml"))).unwrap());
@@ -148,10 +148,10 @@ fn a_file_keeps_its_drafts_when_it_is_edited_beside_a_copy_of_itself() {
 #[test]
 fn an_open_lesson_is_renumbered_and_its_step_renamed() {
     let mut learner = Learner::with(&[("c/1-x.toml", &lesson(&["a", "b"])), ("c/2-y.toml", &lesson(&["y"]))]);
-    let mut study = learner.visit("c", Some("b"), [Command::Edit("// mine".into(), Stroke::Whole)]);
+    let mut study = learner.visit("c", Some("b"), [Command::Edit("// mine".into(), EditKind::Single)]);
     learner.rename("c/1-x.toml", "c/3-x.toml");
     reread(&mut study, &Target::resolve(Some(&learner.work.path("c"))).unwrap());
-    assert!(study.place().lesson == 1 && study.shelf().len() == 2 && study.can_undo());
+    assert!(study.place().lesson == 1 && study.course_items().len() == 2 && study.can_undo());
     learner.work.write("c/3-x.toml", &lesson(&["new", "a", "b"]).replace("id = 'b'", "id = 'last'"));
     reread(&mut study, &Target::resolve(Some(&learner.work.path("c"))).unwrap());
     assert_eq!((study.step().id.as_str(), &*study.page().sketch.text), ("last", "// mine"));
@@ -212,9 +212,9 @@ fn a_lesson_at_an_address_finds_the_progress_of_its_file() {
     let mut learner = Learner::with(&[("x.toml", &lesson(&["a"]))]);
     learner.write("x.toml", "a", "// mine");
     let (mut progress, key) = (learner.progress, "https://example.org/lessons/own.toml");
-    let identity = |ids: &[&str]| Identity::of(&lesson_of(&lesson(ids)));
-    assert!(progress.follow(key, &identity(&["other"]), &Present::new()).is_empty());
-    progress.follow(key, &identity(&["a"]), &Present::new()).iter().for_each(|change| progress.apply(change));
+    let identity = |ids: &[&str]| LessonIdentity::of(&lesson_of(&lesson(ids)));
+    assert!(progress.follow(key, &identity(&["other"]), &ExistingLessons::new()).is_empty());
+    progress.follow(key, &identity(&["a"]), &ExistingLessons::new()).iter().for_each(|change| progress.apply(change));
     assert!(progress.step(key, "a").solved);
 }
 
@@ -223,7 +223,7 @@ fn a_merge_joins_one_lessons_records_and_loses_nothing() {
     let mut here = Learner::with(&[("x.toml", &lesson(&["a", "b"]))]);
     let renamed = lesson(&["a", "b"]).replace("id = 'b'", "id = 'bee'");
     let mut there = Learner::with(&[("x.toml", &renamed), ("y.toml", &lesson(&["y"]))]);
-    here.visit("x.toml", Some("a"), [Command::Edit("// here".into(), Stroke::Whole)]);
+    here.visit("x.toml", Some("a"), [Command::Edit("// here".into(), EditKind::Single)]);
     for (target, step) in [("x.toml", "a"), ("x.toml", "bee"), ("y.toml", "y")] {
         there.write(target, step, "// there");
     }
@@ -237,7 +237,7 @@ fn a_merge_joins_one_lessons_records_and_loses_nothing() {
     assert_eq!((here.draft("x.toml", "b").as_str(), here.progress.lessons.len()), ("// there", 2));
 
     let once = here.progress.clone();
-    here.progress.apply(&Change::Merge(there.progress));
-    here.progress.apply(&Change::Merge(once.clone()));
+    here.progress.apply(&ProgressChange::Merge(there.progress));
+    here.progress.apply(&ProgressChange::Merge(once.clone()));
     assert_eq!(here.progress, once, "merging again changes nothing");
 }

@@ -7,7 +7,7 @@ use shaderstep::{
     gpu::Inputs,
     lesson::Course,
     study::{
-        Book,
+        CourseItem,
         lookup::{Hit, Index},
     },
 };
@@ -58,12 +58,12 @@ fn an_error_about_a_missing_function_offers_the_library_s() {
 
 #[test]
 fn the_search_finds_names_and_ideas_and_the_step_that_teaches_them() {
-    let books = Vec::from_iter(Book::all_unread(&Course::built_in()).iter().map(Book::read));
-    let index = Index::of(&books);
+    let items = Vec::from_iter(CourseItem::all_unread(&Course::built_in()).iter().map(CourseItem::read));
+    let index = Index::of(&items);
     assert_eq!(index.search("mix")[0], Hit::Builtin("mix"));
     assert!(index.search("circle").contains(&Hit::Library("sdCircle")));
     for (name, lesson) in [("mix", "mix"), ("step", "step"), ("dot", "vectors")] {
-        assert_eq!(books[index.teacher(name).unwrap().place.lesson].entry.id, lesson);
+        assert_eq!(items[index.teacher(name).unwrap().place.lesson].entry.id, lesson);
     }
     assert_eq!(
         Vec::from_iter(library::all().map(|found| found.name).filter(|name| index.teacher(name).is_none())),

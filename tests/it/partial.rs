@@ -73,11 +73,11 @@ fn the_window_opens_on_the_good_steps_and_shows_the_error() {
 fn a_step_that_breaks_while_in_view_stays_and_the_one_before_is_current() {
     let work = Workspace::with(&[("a.toml", &lesson(GOOD))]);
     let mut study = open(Some(&work.path("a.toml")), Some("two"), Progress::default());
-    study.apply(Command::Edit("// mine".into(), shaderstep::study::Stroke::Whole));
+    study.apply(Command::Edit("// mine".into(), shaderstep::study::EditKind::Single));
     work.write("a.toml", &lesson(GOOD).replacen("gain = 1.0", "gain = 2.0", 1));
     reread(&mut study, &Target::resolve(Some(&work.path("a.toml"))).unwrap());
-    assert!(study.step().id == "two" && study.book().is_stale && study.page().is_edited);
+    assert!(study.step().id == "two" && study.course_item().is_stale && study.page().is_edited);
     study.apply(Command::Previous);
-    assert!(study.page().sketch.text.contains("gain = 2.0") && !study.book().is_stale);
-    assert!(study.stray().is_none(), "a step that does not build has not been removed");
+    assert!(study.page().sketch.text.contains("gain = 2.0") && !study.course_item().is_stale);
+    assert!(study.orphan_draft().is_none(), "a step that does not build has not been removed");
 }

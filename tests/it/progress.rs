@@ -3,15 +3,15 @@
 use std::{fs, path::Path};
 
 use shaderstep::study::{
-    Command, Stroke, Study,
-    progress::{Change, Progress, Sheet, StepChange, Theme},
+    Command, EditKind, Study,
+    progress::{DraftKey, Progress, ProgressChange, StepChange, Theme},
     store::Store,
 };
 
 use crate::{study::open, support::case};
 
-fn solved(step: &str) -> Change {
-    Change::Step { lesson: "l".into(), step: step.into(), change: StepChange::Solved }
+fn solved(step: &str) -> ProgressChange {
+    ProgressChange::Step { lesson: "l".into(), step: step.into(), change: StepChange::Solved }
 }
 
 fn window(folder: &Path, step: &str) -> (Store, Study) {
@@ -20,7 +20,7 @@ fn window(folder: &Path, step: &str) -> (Store, Study) {
 }
 
 fn add_comment((store, study): &mut (Store, Study), comment: &str) {
-    study.apply(Command::Edit(format!("{}// {comment}", study.page().sketch.text), Stroke::Whole));
+    study.apply(Command::Edit(format!("{}// {comment}", study.page().sketch.text), EditKind::Single));
     store.save(&study.take_unsaved()).unwrap();
 }
 
@@ -84,7 +84,7 @@ fn two_drafts_of_one_step_are_both_kept() {
     add_comment(&mut first, "c");
     let progress = Store::open(folder.path()).1;
     let record = progress.step("built-in:density", "ten");
-    assert!(record.draft(Sheet::Code).unwrap().text.ends_with("// a// c"));
+    assert!(record.draft(DraftKey::Code).unwrap().text.ends_with("// a// c"));
     assert!(matches!(&record.set_aside[..], [only] if only.ends_with("// b")));
 }
 

@@ -2,7 +2,7 @@
 
 use egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
-use shaderstep::{gpu::Keys, project::Blob, study::Command, ui::Mail};
+use shaderstep::{gpu::Keys, project::Blob, study::Command, ui::HostEvent};
 
 use crate::{
     driver::Window,
@@ -92,7 +92,7 @@ fn a_photo_is_bound_and_any_file_that_is_saved_or_newly_named_is_read() {
     let mut window = Window::open(work.path("a.frag"), None);
     assert!(window.has("Nothing is bound to") && window.has("Bind a picture"));
     let photo = Blob::new(&std::fs::read(work.path("grey.png")).unwrap());
-    window.harness.state_mut().as_mut().unwrap().read(Mail::Apply(Command::Bind("grey.png".into(), photo)));
+    window.harness.state_mut().as_mut().unwrap().handle(HostEvent::Apply(Command::BindImage("grey.png".into(), photo)));
     window.settle();
     assert_eq!((level(&mut window), window.code()), (100, format!("#iChannel0 \"file://grey.png\"\n{main}")));
 

@@ -5,27 +5,28 @@ use std::{fs, io::Write, path::Path, sync::mpsc, time::Duration};
 use shaderstep::{
     lesson::Course,
     study::{
-        Book,
-        watcher::{Events, Watcher},
+        CourseItem,
+        watcher::{WatchMode, Watcher},
     },
 };
 
 use crate::study::lesson;
 
-fn ids(book: &Book) -> Vec<&str> {
-    book.opened.iter().flat_map(|opened| &opened.lesson.steps).map(|step| step.id.as_str()).collect()
+fn ids(item: &CourseItem) -> Vec<&str> {
+    item.opened.iter().flat_map(|opened| &opened.lesson.steps).map(|step| step.id.as_str()).collect()
 }
 
-fn notices_every_save(events: Events) {
+fn notices_every_save(events: WatchMode) {
     let folder = tempfile::tempdir().unwrap();
     let (path, beside) = (folder.path().join("1-a.toml"), folder.path().join(".a.swap"));
     fs::write(&path, lesson(&["zero"])).unwrap();
-    let (sender, shelves) = mpsc::channel();
+    let (sender, reloads) = mpsc::channel();
     let _watcher =
-        Watcher::start(Course::folder(folder.path()).unwrap(), events, move |books| drop(sender.send(books)));
-    let wait_for =
-        |wanted: &dyn Fn(&[Book]) -> bool| while !wanted(&shelves.recv_timeout(Duration::from_secs(60)).unwrap()) {};
-    wait_for(&|books| ids(&books[0]) == ["zero"]);
+        Watcher::start(Course::folder(folder.path()).unwrap(), events, move |items| drop(sender.send(items)));
+    let wait_for = |wanted: &dyn Fn(&[CourseItem]) -> bool| {
+        while !wanted(&reloads.recv_timeout(Duration::from_secs(60)).unwrap()) {}
+    };
+    wait_for(&|items| ids(&items[0]) == ["zero"]);
 
     type Save<'a> = &'a dyn Fn(&Path, &str);
     let ways: [(&str, Save); 5] = [
@@ -46,20 +47,20 @@ fn notices_every_save(events: Events) {
     ];
     for (id, save) in ways {
         save(&path, &lesson(&[id]));
-        wait_for(&|books| ids(&books[0]) == [id]);
+        wait_for(&|items| ids(&items[0]) == [id]);
     }
     fs::write(&path, "format = ").unwrap();
-    wait_for(&|books| books[0].problems.iter().any(|problem| problem.message.contains("TOML")));
+    wait_for(&|items| items[0].problems.iter().any(|problem| problem.message.contains("TOML")));
     fs::write(folder.path().join("0-new.toml"), lesson(&["first"])).unwrap();
-    wait_for(&|books| books.len() == 2 && ids(&books[0]) == ["first"]);
+    wait_for(&|items| items.len() == 2 && ids(&items[0]) == ["first"]);
 }
 
 #[test]
 fn with_file_events_and_no_polling() {
-    notices_every_save(Events::Only);
+    notices_every_save(WatchMode::Events);
 }
 
 #[test]
 fn on_a_file_system_that_sends_none() {
-    notices_every_save(Events::Ignore);
+    notices_every_save(WatchMode::Polling);
 }

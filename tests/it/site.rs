@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, net::TcpListener, sync::atomic::Ordering};
 use serde_json::json;
 use shaderstep::{
     publish::export::HAS_PLAYER,
-    study::progress::{Progress, Sheet},
+    study::progress::{DraftKey, Progress},
 };
 
 use crate::{
@@ -38,7 +38,7 @@ pub fn exported(target: &str) -> (Workspace, String) {
 
 fn draft(progress: &Progress, step: &str) -> Option<String> {
     let mut records = progress.lessons.values().filter_map(|lesson| lesson.steps.get(step));
-    records.find_map(|record| Some(record.draft(Sheet::Code)?.text.clone()))
+    records.find_map(|record| Some(record.draft(DraftKey::Code)?.text.clone()))
 }
 
 fn step_slide_edit_and_reload(browser: &mut dyn Browser, site: &str) {

@@ -12,8 +12,8 @@ use shaderstep::{
     gpu::{Inputs, Number, Picture, Settings, Size, Trace},
     shader::Variant,
     ui::work::{
-        Analysis, Answer, Enclosure, GradeQuestion, Numbered, Order, PictureKey, PictureKind, ProbeQuestion, Report,
-        Scene,
+        Analysis, AnalysisAnswer, Envelope, GradeQuestion, ImageBytes, PictureKey, PictureKind, ProbeQuestion, Report,
+        Scene, WorkRequest,
     },
     wire,
 };
@@ -57,31 +57,34 @@ impl WebEngine {
         Self(browser, work)
     }
 
-    fn ask(&mut self, order: Order) -> Report {
-        let enclosures = order.images().cloned().map(Enclosure).collect();
-        let order = STANDARD.encode(wire::encode(&Numbered { enclosures, number: 0, order }).unwrap());
+    fn ask(&mut self, request: WorkRequest) -> Report {
+        let image_bytes = request.images().cloned().map(ImageBytes).collect();
+        let request = STANDARD.encode(wire::encode(&Envelope { image_bytes, number: 0, request }).unwrap());
         let last = STANDARD.encode(wire::encode(&serde_json::json!({"Report": {"Done": 0}})).unwrap());
-        let messages: Vec<String> = serde_json::from_value(self.0.eval(&format!("ask('{order}', '{last}')"))).unwrap();
+        let messages: Vec<String> =
+            serde_json::from_value(self.0.eval(&format!("ask('{request}', '{last}')"))).unwrap();
         let news = |message: &String| match wire::decode(&STANDARD.decode(message).unwrap()).unwrap() {
-            Message::Report(report) => Some(*report).filter(Report::is_news),
+            Message::Report(report) => Some(*report).filter(Report::needs_repaint),
             Message::Compiler(_) => None,
         };
         messages.iter().find_map(news).unwrap()
     }
 
     pub fn picture(&mut self, sketch: &Sketch, canvas: Size, time: f32) -> Result<Picture, Problems> {
-        match self.ask(Order::Snapshot(scene(sketch, Variant::Picture, canvas, time))) {
+        match self.ask(WorkRequest::Snapshot(scene(sketch, Variant::Picture, canvas, time))) {
             Report::Snapshot(picture) => picture,
             _ => panic!("the device was lost"),
         }
     }
 
-    fn analyse(&mut self, sketch: &Sketch, fill: impl FnOnce(&mut Analysis)) -> Answer {
+    fn analyse(&mut self, sketch: &Sketch, fill: impl FnOnce(&mut Analysis)) -> AnalysisAnswer {
         let subject = PictureKey { lesson: String::new(), step: sketch.text.to_string(), role: PictureKind::Main };
         let sketch = Arc::new(sketch.clone());
         let mut analysis = Analysis { subject, sketch, probe: None, plots: [None, None], grade: None, scan: None };
         fill(&mut analysis);
-        let Report::Found(_, answer) = self.ask(Order::Analyse(analysis.into())) else { panic!("the device was lost") };
+        let Report::Found(_, answer) = self.ask(WorkRequest::Analyse(analysis.into())) else {
+            panic!("the device was lost")
+        };
         answer
     }
 }
@@ -113,7 +116,7 @@ fn every_step_draws_what_the_desktop_draws_and_an_exercise_of_each_lesson_grades
             let found = web.analyse(answer, |analysis| {
                 analysis.grade = Some(GradeQuestion { task: task.clone(), sketch: analysis.sketch.clone() })
             });
-            let Answer::Grade(graded) = found else { panic!("{name} was not graded") };
+            let AnalysisAnswer::Grade(graded) = found else { panic!("{name} was not graded") };
             graded.answer.clone()
         });
         assert!(matches!(start, Verdict::Differs(_)) && goal == Verdict::Solved, "{name}: {start:?}, {goal:?}");
@@ -147,7 +150,7 @@ fn the_dialect_cases_draw_their_reference_pictures_and_probe_alike() {
     }
     for sketch in sketches {
         let question = Some(ProbeQuestion { scene: scene(&sketch, Variant::Inspect, [8, 4], 0.0), pixel: [2, 1] });
-        let Answer::Probe(probed) = web.analyse(&sketch, |analysis| analysis.probe = question) else {
+        let AnalysisAnswer::Probe(probed) = web.analyse(&sketch, |analysis| analysis.probe = question) else {
             panic!("no probe")
         };
         let [found, wanted] =

@@ -6,7 +6,7 @@ use egui::{Event, Key, Modifiers};
 use egui_kittest::kittest::Queryable;
 use shaderstep::{
     gpu::FORMAT,
-    ui::work::{Delivery, Link, Numbered, Order, Report, Services, Start, Workers},
+    ui::work::{Delivery, Envelope, Report, Services, StartReason, WorkRequest, WorkerLink, Workers},
 };
 
 use crate::{driver::Window, workspace::Workspace};
@@ -21,24 +21,24 @@ struct Treacherous {
 }
 
 struct TreacherousLink {
-    real: Box<dyn Link>,
+    real: Box<dyn WorkerLink>,
     asked: Rc<RefCell<Vec<String>>>,
     reports: VecDeque<Report>,
     is_stuck: bool,
 }
 
 impl Workers for Treacherous {
-    fn start(&self, services: &Services, start: Start) -> Box<dyn Link> {
+    fn start(&self, services: &Services, start: StartReason) -> Box<dyn WorkerLink> {
         let (real, asked) = (self.real.start(services, start), self.asked.clone());
         Box::new(TreacherousLink { real, asked, reports: VecDeque::new(), is_stuck: false })
     }
 }
 
-impl Link for TreacherousLink {
-    fn send(&mut self, order: Numbered) {
-        let sketch = order.order.urgent().first().map(|&sketch| sketch.clone());
+impl WorkerLink for TreacherousLink {
+    fn send(&mut self, envelope: Envelope) {
+        let sketch = envelope.request.urgent().first().map(|&sketch| sketch.clone());
         match sketch
-            .filter(|_| matches!(order.order, Order::Paint(_)))
+            .filter(|_| matches!(envelope.request, WorkRequest::Render(_)))
             .inspect(|sketch| self.asked.borrow_mut().push(sketch.text.to_string()))
         {
             _ if self.is_stuck => {}
@@ -47,7 +47,7 @@ impl Link for TreacherousLink {
                 self.reports.push_back(Report::Compiling(Some(sketch.pipeline_checksum())));
             }
             Some(sketch) if sketch.text.contains("LOSES") => self.reports.push_back(Report::DeviceLost),
-            _ => self.real.send(order),
+            _ => self.real.send(envelope),
         }
     }
 

@@ -10,7 +10,7 @@ use proptest::{
 use shaderstep::{
     lesson::Target,
     study::{
-        Book, Command, Stroke, Study,
+        Command, CourseItem, EditKind, Study,
         progress::{Preferences, Progress},
     },
 };
@@ -23,7 +23,7 @@ pub fn open(target: Option<&Path>, step: Option<&str>, progress: Progress) -> St
 }
 
 pub fn reread(study: &mut Study, target: &Target) {
-    study.apply(Command::Shelve(Book::all_unread(&target.course).iter().map(Book::read).collect()));
+    study.apply(Command::Reload(CourseItem::all_unread(&target.course).iter().map(CourseItem::read).collect()));
 }
 
 fn at(lesson: &str, step: &str) -> Study {
@@ -36,7 +36,7 @@ fn code(study: &Study) -> String {
 
 fn replace(study: &mut Study, old: &str, new: &str) {
     assert!(code(study).contains(old));
-    study.apply(Command::Edit(code(study).replace(old, new), Stroke::Whole));
+    study.apply(Command::Edit(code(study).replace(old, new), EditKind::Single));
 }
 
 fn go(study: &mut Study, id: &str) {
@@ -46,7 +46,7 @@ fn go(study: &mut Study, id: &str) {
 #[test]
 fn next_walks_the_whole_course_and_previous_walks_back() {
     let mut study = open(None, None, Progress::default());
-    let total: usize = study.shelf().iter().map(|book| book.opened.as_ref().unwrap().lesson.steps.len()).sum();
+    let total: usize = study.course_items().iter().map(|item| item.opened.as_ref().unwrap().lesson.steps.len()).sum();
     let mut places = vec![study.place()];
     while study.neighbour(true).is_some() {
         study.apply(Command::Next);
@@ -125,9 +125,9 @@ fn an_exercise_hides_its_solution_until_asked_or_switched_off() {
     assert_eq!(study.explanation().unwrap(), study.step().text);
 
     replace(&mut study, "line = 0.0", "line = 0.5");
-    study.apply(Command::Prefer(Preferences { exercises: false, ..study.preferences() }));
+    study.apply(Command::SetPreferences(Preferences { exercises: false, ..study.preferences() }));
     assert!(code(&study).contains(answer) && study.page().exercise.is_none());
-    study.apply(Command::Prefer(Preferences::default()));
+    study.apply(Command::SetPreferences(Preferences::default()));
     assert!(code(&study).contains("line = 0.5"));
 }
 
@@ -187,7 +187,7 @@ fn a_reload_keeps_the_step_the_sliders_and_the_time_and_a_broken_one_keeps_the_l
         reread(&mut study, &target);
         assert_eq!((study.step().id.as_str(), study.clock.seconds()), ("a", 4.0));
         assert!(code(&study).contains("k = 0.75; gl_FragColor = vec4(k * k)"));
-        assert_eq!(!study.book().problems.is_empty(), has_problems);
+        assert_eq!(!study.course_item().problems.is_empty(), has_problems);
     }
 }
 
@@ -251,7 +251,7 @@ fn ten_thousand_random_actions_lose_nothing() {
             2 => Command::Previous,
             3 => Command::GoToStep(pick % 24),
             4 => Command::OpenLesson(pick % 24),
-            5..=8 => Command::Edit(typed.clone(), Stroke::Whole),
+            5..=8 => Command::Edit(typed.clone(), EditKind::Single),
             9 | 10 => Command::Set(name, vec![number]),
             11 => Command::ResetSlider(name),
             12 => Command::Undo,
@@ -259,7 +259,7 @@ fn ten_thousand_random_actions_lose_nothing() {
             14 => [Command::NextHint, Command::Solved, Command::ShowSolution(number > 0.0)][pick % 3].clone(),
             15 => [Command::ResetCode, Command::ResetStep, Command::ResetLesson][pick % 3].clone(),
             16 => [Command::KeepMine, Command::TakeTheirs, Command::RestoreAside, Command::DropAside][pick % 4].clone(),
-            17 => Command::Prefer(Preferences { exercises: number > -30.0, ..study.preferences() }),
+            17 => Command::SetPreferences(Preferences { exercises: number > -30.0, ..study.preferences() }),
             _ => {
                 // Leaving and coming back changes nothing.
                 for command in [Command::Next, Command::OpenLesson(place.lesson), Command::GoToStep(place.step)] {

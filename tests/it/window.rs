@@ -5,7 +5,7 @@ use egui_kittest::kittest::Queryable;
 use shaderstep::{
     gpu::FORMAT,
     lesson::{Change, changes},
-    study::progress::Sheet,
+    study::progress::DraftKey,
 };
 
 use crate::{driver::Window, study::seeded};
@@ -369,7 +369,7 @@ fn after_save_as_the_window_edits_the_new_file() {
     window.until(|_| read("a-copy.frag").contains("two") || read("a.frag") != code);
     assert_eq!(read("a.frag"), code);
     let mut steps = window.app().study().progress().lessons.iter().filter(|(key, _)| key.ends_with("a.frag"));
-    let drafts = steps.next().unwrap().1.steps.values().filter_map(|step| step.draft(Sheet::Code));
+    let drafts = steps.next().unwrap().1.steps.values().filter_map(|step| step.draft(DraftKey::Code));
     assert_eq!(drafts.count(), 0);
 }
 

@@ -8,7 +8,7 @@ use std::{
 
 use etcetera::BaseStrategy;
 
-use super::{Medium, Store};
+use super::{StorageBackend, Store};
 use crate::{diagnostic::Diagnostic, files, study::progress::Progress};
 
 /// `SHADERSTEP_DATA`, or else a folder in the platform's data folder.
@@ -19,13 +19,13 @@ pub fn default_folder() -> Option<PathBuf> {
 
 impl Store {
     pub fn open(folder: &Path) -> (Self, Progress, Vec<Diagnostic>) {
-        Self::on(Box::new(Folder(folder.into())))
+        Self::on(Box::new(DiskFolder(folder.into())))
     }
 }
 
-struct Folder(PathBuf);
+struct DiskFolder(PathBuf);
 
-impl Medium for Folder {
+impl StorageBackend for DiskFolder {
     fn describe(&self, name: &str) -> String {
         self.0.join(name).display().to_string()
     }

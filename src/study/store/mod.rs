@@ -9,13 +9,13 @@ mod saver;
 #[cfg(not(target_family = "wasm"))]
 pub use {disk::default_folder, saver::Saver};
 
-use super::progress::{Change, Progress};
+use super::progress::{Progress, ProgressChange};
 use crate::diagnostic::Diagnostic;
 
 const MAX_FILES: usize = 100;
 
 /// Where progress files are kept, by name.
-pub trait Medium: Send {
+pub trait StorageBackend: Send {
     /// How a message names the file.
     fn describe(&self, name: &str) -> String;
     /// Nothing if there is no such file.
@@ -28,7 +28,7 @@ pub trait Medium: Send {
 }
 
 pub struct Store {
-    medium: Box<dyn Medium>,
+    backend: Box<dyn StorageBackend>,
     /// What was last read or written, to start a new file from.
     known: Progress,
 }
@@ -39,15 +39,15 @@ fn names() -> impl DoubleEndedIterator<Item = String> {
 
 impl Store {
     /// The store, the saved progress, and a report of each file that could not be used.
-    pub fn on(medium: Box<dyn Medium>) -> (Self, Progress, Vec<Diagnostic>) {
-        let mut store = Self { medium, known: Progress::default() };
+    pub fn on(backend: Box<dyn StorageBackend>) -> (Self, Progress, Vec<Diagnostic>) {
+        let mut store = Self { backend, known: Progress::default() };
         let (used, mut problems) = store.find();
-        let later = names().rfind(|name| matches!(store.medium.read(name), Ok(Some(_))));
+        let later = names().rfind(|name| matches!(store.backend.read(name), Ok(Some(_))));
         if let Some((used, later)) = used.zip(later)
             && used != later
             && store.read(&later).is_ok()
         {
-            let [used, later] = [used, later].map(|name| store.medium.describe(&name));
+            let [used, later] = [used, later].map(|name| store.backend.describe(&name));
             let message = format!("{later} holds work from a time when {used} could not be read");
             problems.push(Diagnostic::warning(message).hint("move away the one that you do not want"));
         }
@@ -56,7 +56,7 @@ impl Store {
     }
 
     fn read(&self, name: &str) -> Result<Option<Progress>, String> {
-        let bytes = self.medium.read(name).map_err(|error| format!("cannot be read ({error})"))?;
+        let bytes = self.backend.read(name).map_err(|error| format!("cannot be read ({error})"))?;
         bytes.map(|bytes| Progress::from_json(&bytes)).transpose()
     }
 
@@ -71,7 +71,7 @@ impl Store {
                 }
                 Ok(None) => drop(free.get_or_insert(name)),
                 Err(reason) => problems.push(
-                    Diagnostic::warning(format!("the progress file {} {reason}", self.medium.describe(&name)))
+                    Diagnostic::warning(format!("the progress file {} {reason}", self.backend.describe(&name)))
                         .hint("it is kept as it is, and your work is saved in a new file beside it"),
                 ),
             }
@@ -80,29 +80,29 @@ impl Store {
     }
 
     /// What is saved now, by any window, with these changes applied.
-    pub fn preview(&mut self, changes: &[Change]) -> Progress {
+    pub fn preview(&mut self, changes: &[ProgressChange]) -> Progress {
         self.find();
         self.changed(changes)
     }
 
-    fn changed(&self, changes: &[Change]) -> Progress {
+    fn changed(&self, changes: &[ProgressChange]) -> Progress {
         let mut progress = self.known.clone();
         changes.iter().for_each(|change| progress.apply(change));
         progress
     }
 
     /// Returns reports of the files that it passed over.
-    pub fn save(&mut self, changes: &[Change]) -> Result<Vec<Diagnostic>, Diagnostic> {
-        let _locked = self.medium.lock()?;
+    pub fn save(&mut self, changes: &[ProgressChange]) -> Result<Vec<Diagnostic>, Diagnostic> {
+        let _locked = self.backend.lock()?;
         let (name, problems) = self.find();
         let name = name.ok_or_else(|| {
             Diagnostic::error(format!(
                 "there are too many damaged files beside {}",
-                self.medium.describe("progress.json")
+                self.backend.describe("progress.json")
             ))
         })?;
         let progress = self.changed(changes);
-        self.medium.write(&name, &progress.to_json())?;
+        self.backend.write(&name, &progress.to_json())?;
         self.known = progress;
         Ok(problems)
     }

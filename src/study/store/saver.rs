@@ -7,7 +7,7 @@ use std::{
 };
 
 use super::{Saving, Store};
-use crate::{diagnostic::Diagnostic, study::progress::Change};
+use crate::{diagnostic::Diagnostic, study::progress::ProgressChange};
 
 /// The rest between two saves, while changes keep coming.
 const SAVE_INTERVAL: Duration = Duration::from_millis(50);
@@ -25,7 +25,7 @@ fn lock(backlog: &Mutex<Backlog>) -> MutexGuard<'_, Backlog> {
 
 /// Saves on a thread of its own. Dropping it waits for the last save.
 pub struct Saver {
-    changes: Option<mpsc::Sender<Vec<Change>>>,
+    changes: Option<mpsc::Sender<Vec<ProgressChange>>>,
     thread: Option<JoinHandle<()>>,
     backlog: Arc<Mutex<Backlog>>,
 }
@@ -33,7 +33,7 @@ pub struct Saver {
 impl Saver {
     /// Changes that cannot be saved are kept and tried again.
     pub fn start(mut store: Store, report: impl Fn(Diagnostic) + Send + 'static) -> Self {
-        let (changes, inbox) = mpsc::channel::<Vec<Change>>();
+        let (changes, inbox) = mpsc::channel::<Vec<ProgressChange>>();
         let backlog = Arc::new(Mutex::default());
         let shared = backlog.clone();
         let thread = thread::spawn(move || {
@@ -69,7 +69,7 @@ impl Saver {
         }
     }
 
-    pub fn save(&self, changes: Vec<Change>) {
+    pub fn save(&self, changes: Vec<ProgressChange>) {
         if let Some(sender) = self.changes.as_ref().filter(|_| !changes.is_empty()) {
             lock(&self.backlog).changes += changes.len();
             _ = sender.send(changes);

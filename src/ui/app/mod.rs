@@ -1,7 +1,7 @@
 //! One frame: take in mail and keys, draw the views, carry out what they ask, and give the workers their orders.
 
 mod actions;
-mod mail;
+mod events;
 
 use std::sync::Arc;
 
@@ -11,22 +11,22 @@ use web_time::{Duration, Instant};
 use super::{
     course,
     dialogs::{self, Dialog},
-    form::{self, Form},
-    graphics::Graphics,
-    host::{Errand, HandedIn, Host, Hosting, SketchErrand},
+    form::{self, FormFactor},
+    frame_clock::FrameClock,
+    host::{HandedIn, Host, HostInfo, HostRequest, SketchbookRequest},
     keys,
     panel::SidePanel,
     quitting::{self, Quitting},
-    requests::{Requests, picture_key},
-    state::{Action, Compare, Cx, ViewState},
-    ticker::Ticker,
+    requests::{RequestBuilder, picture_key},
+    scheduler::Scheduler,
+    state::{Action, Compare, ViewContext, ViewState},
     work::{PictureKey, PictureKind, Services},
 };
 use crate::{
     engine::{Sketch, grade::Verdict},
     gpu::{Inputs, Size},
     study::{
-        Command, Place, Study,
+        Command, StepPosition, Study,
         progress::{Preferences, Theme},
     },
 };
@@ -39,10 +39,10 @@ pub struct App {
     view: ViewState,
     panel: SidePanel,
     host: Box<dyn Host>,
-    graphics: Graphics,
+    scheduler: Scheduler,
     /// The step that the view's state belongs to.
     arrived: Option<PictureKey>,
-    ticker: Ticker,
+    frame_clock: FrameClock,
     /// The last sketch whose missing files were asked for.
     fetched: Option<Arc<Sketch>>,
     date: [f32; 4],
@@ -51,7 +51,7 @@ pub struct App {
     last_loss: Option<Instant>,
     quitting: Quitting,
     /// Where to go once the home course has been opened: a step or, with none, its page.
-    bound_for: Option<Option<Place>>,
+    pending_home: Option<Option<StepPosition>>,
     /// Whether the course page was in view in the last frame.
     showed_course: bool,
     /// The files of the class that is being marked.
@@ -63,23 +63,23 @@ impl App {
     pub fn new(
         mut study: Study,
         host: Box<dyn Host>,
-        hosting: Hosting,
+        host_info: HostInfo,
         services: &Services,
         format: wgpu::TextureFormat,
     ) -> Self {
-        study.apply(Command::Remember);
+        study.apply(Command::AddToRecent);
         Self {
-            bound_for: None,
+            pending_home: None,
             showed_course: false,
             handed_in: Vec::new(),
             arrived: Some(picture_key(study.page(), PictureKind::Main)),
             study,
-            view: ViewState::new(hosting),
+            view: ViewState::new(host_info),
             panel: SidePanel::default(),
             date: host.date(),
             host,
-            graphics: Graphics::new(services, format),
-            ticker: Ticker::default(),
+            scheduler: Scheduler::new(services, format),
+            frame_clock: FrameClock::default(),
             fetched: None,
             applied: None,
             last_loss: None,
@@ -89,16 +89,16 @@ impl App {
 
     /// Goes on with a new device and context, after the old was lost. The learner's work is untouched.
     pub fn reconnect(&mut self, services: &Services, format: wgpu::TextureFormat) {
-        self.blame(self.graphics.suspect());
-        (self.graphics, self.applied) = (Graphics::new(services, format), None);
+        self.count_device_loss(self.scheduler.suspect());
+        (self.scheduler, self.applied) = (Scheduler::new(services, format), None);
         self.view.illustrations = Default::default();
         self.host.reconnect(&services.context);
     }
 
-    fn blame(&mut self, code: Option<Arc<str>>) {
+    fn count_device_loss(&mut self, code: Option<Arc<str>>) {
         if let Some(code) = code.filter(|_| self.last_loss.is_none_or(|last| last.elapsed() > ONE_LOSS)) {
             self.last_loss = Some(Instant::now());
-            self.study.apply(Command::Blame(code));
+            self.study.apply(Command::CountDeviceLoss(code));
             self.host.save(self.study.take_unsaved());
         }
     }
@@ -123,23 +123,23 @@ impl App {
 
     /// Whether the step's picture, or its error, is on screen.
     pub fn has_picture(&self) -> bool {
-        self.graphics.results.main.is_some()
+        self.scheduler.results.main.is_some()
     }
 
     /// What the window now says, for a screen reader: any notice, and its problems or its grade.
     pub fn remarks(&self) -> String {
-        let remarks = [self.view.notices.words(), self.graphics.results.remarks(self.study.page())];
+        let remarks = [self.view.notices.words(), self.scheduler.results.remarks(self.study.page())];
         remarks.join("\n").trim().into()
     }
 
     pub fn is_animating(&self) -> bool {
-        self.ticker.is_running()
+        self.frame_clock.is_running()
     }
 
     /// Whether the workers have nothing left to do, and every lesson has been read.
     pub fn is_idle(&self) -> bool {
-        let is_read = self.study.shelf().iter().all(|book| book.opened.is_some() || !book.problems.is_empty());
-        is_read && self.graphics.is_idle() && self.view.illustrations.is_idle()
+        let is_read = self.study.course_items().iter().all(|item| item.opened.is_some() || !item.problems.is_empty());
+        is_read && self.scheduler.is_idle() && self.view.illustrations.is_idle()
     }
 
     pub fn title(&self) -> String {
@@ -150,7 +150,7 @@ impl App {
 
     pub fn remember_size(&mut self, window: Size) {
         if window != self.study.preferences().window {
-            self.study.apply(Command::Prefer(Preferences { window, ..self.study.preferences() }));
+            self.study.apply(Command::SetPreferences(Preferences { window, ..self.study.preferences() }));
         }
     }
 
@@ -161,7 +161,7 @@ impl App {
 
     /// Whether the window is to close. If work would be lost, the answer is no, and the learner is asked.
     pub fn quitting(&mut self) -> Quitting {
-        if self.quitting == Quitting::Soon && !self.view.unsaved_words.is_empty() {
+        if self.quitting == Quitting::Soon && !self.view.unsaved_texts.is_empty() {
             let question =
                 Dialog::confirm("The text of a step has not been saved into its lesson.", "Quit anyway", Action::Quit);
             (self.quitting, self.view.dialog) = (Quitting::No, Some(question));
@@ -177,19 +177,19 @@ impl App {
 
     pub fn ui(&mut self, ui: &mut Ui) {
         let mut actions = Vec::new();
-        self.view.form = Form::of(ui.available_size());
+        self.view.form = FormFactor::of(ui.available_size());
         self.receive(ui);
         keys::read(ui, &mut self.cx(&mut actions));
         self.perform(&mut actions);
         self.follow_preferences(ui.ctx());
-        self.look(ui, &mut actions);
+        self.take_results(ui, &mut actions);
 
-        let Graphics { blitter, results, painter, .. } = &self.graphics;
-        let mut cx = Cx {
+        let Scheduler { blitter, results, renderer, .. } = &self.scheduler;
+        let mut cx = ViewContext {
             study: &self.study,
             results,
             blitter,
-            cache: &painter.cache,
+            cache: &renderer.cache,
             view: &mut self.view,
             actions: &mut actions,
         };
@@ -203,41 +203,41 @@ impl App {
 
         if !actions.is_empty() {
             self.perform(&mut actions);
-            self.graphics.gather(self.study.page(), &self.view);
+            self.scheduler.gather(self.study.page(), &self.view);
             // The frame is laid out again before it is painted, so a click shows its effect at once.
             ui.ctx().request_discard("the state changed");
         }
         let has_memory = self.study.page().has_memory();
-        self.ticker.take_input(&mut self.view, &self.study.clock, has_memory);
-        if self.ticker.has_pulse() && !has_memory {
+        self.frame_clock.take_input(&mut self.view, &self.study.clock, has_memory);
+        if self.frame_clock.has_key_press() && !has_memory {
             ui.ctx().request_repaint();
         }
-        let (pixels_per_point, is_playing) = (ui.pixels_per_point(), self.ticker.is_running());
+        let (pixels_per_point, is_playing) = (ui.pixels_per_point(), self.frame_clock.is_running());
         let thumbnails = std::mem::take(&mut self.view.thumbnails);
-        let requests = Requests { view: &self.view, inputs: self.inputs(), pixels_per_point, is_playing };
-        self.graphics.send_requests(&self.study, &requests, thumbnails, self.ticker.is_running());
+        let requests = RequestBuilder { view: &self.view, inputs: self.inputs(), pixels_per_point, is_playing };
+        self.scheduler.send_requests(&self.study, &requests, thumbnails, self.frame_clock.is_running());
         for request in std::mem::take(&mut self.view.illustrations.requests) {
-            self.host.run(Errand::Rasterize(request), &self.study);
+            self.host.run(HostRequest::Rasterize(request), &self.study);
         }
         self.save();
         if !std::mem::replace(&mut self.showed_course, self.view.shows_course) && self.view.shows_course {
-            self.host.run(Errand::Sketchbook(SketchErrand::List), &self.study);
+            self.host.run(HostRequest::Sketchbook(SketchbookRequest::List), &self.study);
         }
     }
 
     fn save(&mut self) {
         for autosave in self.study.take_autosaves() {
-            self.host.run(Errand::Sketchbook(SketchErrand::Save(autosave)), &self.study);
+            self.host.run(HostRequest::Sketchbook(SketchbookRequest::Save(autosave)), &self.study);
         }
         self.host.save(self.study.take_unsaved());
     }
 
-    fn cx<'a>(&'a mut self, actions: &'a mut Vec<Action>) -> Cx<'a> {
-        Cx {
+    fn cx<'a>(&'a mut self, actions: &'a mut Vec<Action>) -> ViewContext<'a> {
+        ViewContext {
             study: &self.study,
-            results: &self.graphics.results,
-            blitter: &self.graphics.blitter,
-            cache: &self.graphics.painter.cache,
+            results: &self.scheduler.results,
+            blitter: &self.scheduler.blitter,
+            cache: &self.scheduler.renderer.cache,
             view: &mut self.view,
             actions,
         }
@@ -255,35 +255,36 @@ impl App {
             context.set_zoom_factor(wanted.zoom.clamp(0.5, 4.0));
             self.applied = Some(wanted);
         } else if context.zoom_factor() != wanted.zoom && context.current_pass_index() == 0 {
-            self.study.apply(Command::Prefer(Preferences { zoom: context.zoom_factor().clamp(0.5, 4.0), ..wanted }));
+            self.study
+                .apply(Command::SetPreferences(Preferences { zoom: context.zoom_factor().clamp(0.5, 4.0), ..wanted }));
         }
     }
 
     /// Picks up the workers' results, and advances the clock if they show a shader that moves.
-    fn look(&mut self, ui: &Ui, actions: &mut Vec<Action>) {
-        self.graphics.gather(self.study.page(), &self.view);
-        let culprit = self.graphics.take_culprit();
-        self.blame(culprit);
-        let (graphics, page) = (&self.graphics, self.study.page().clone());
-        let graded = graphics.results.findings.grade.as_deref().filter(|graded| graded.question.sketch == page.sketch);
+    fn take_results(&mut self, ui: &Ui, actions: &mut Vec<Action>) {
+        self.scheduler.gather(self.study.page(), &self.view);
+        let lost_code = self.scheduler.take_lost_code();
+        self.count_device_loss(lost_code);
+        let (scheduler, page) = (&self.scheduler, self.study.page().clone());
+        let graded = scheduler.results.findings.grade.as_deref().filter(|graded| graded.question.sketch == page.sketch);
         if graded.is_some_and(|graded| graded.answer == Verdict::Solved) && !self.study.record().solved {
             actions.push(Action::Study(Command::Solved));
         }
-        let canvas = graphics.results.main.as_ref().map(|main| main.scene.canvas);
-        if let Some(feedback) = graphics.results.feedback(&page) {
+        let canvas = scheduler.results.main.as_ref().map(|main| main.scene.canvas);
+        if let Some(feedback) = scheduler.results.feedback(&page) {
             let witness = feedback
                 .witness
                 .as_deref()
                 .filter(|witness| Some(witness.canvas) == canvas && witness.settings.is_empty());
             self.view.witness = witness.map(super::stage::share_of);
-        } else if !page.has_drafts || graphics.results.verdict() == Some(&Verdict::Solved) {
+        } else if !page.has_drafts || scheduler.results.verdict() == Some(&Verdict::Solved) {
             self.view.witness = None;
         }
         let compares = self.view.compare(&page) != Compare::Off;
         let is_in_view = !self.view.shows_course && !page.is_predicting() && self.view.job.is_none();
-        let runs = self.study.clock.is_playing && is_in_view && graphics.results.moves(compares);
-        let is_shown = page.has_memory().then(|| graphics.results.shows_frame(self.inputs().frame, compares));
-        if self.ticker.tick(&mut self.study.clock, runs.then(|| ui.input(|input| input.time)), is_shown) {
+        let runs = self.study.clock.is_playing && is_in_view && scheduler.results.moves(compares);
+        let is_shown = page.has_memory().then(|| scheduler.results.shows_frame(self.inputs().frame, compares));
+        if self.frame_clock.tick(&mut self.study.clock, runs.then(|| ui.input(|input| input.time)), is_shown) {
             self.date = self.host.date();
         } else if runs && is_shown != Some(false) {
             ui.ctx().request_repaint();
@@ -292,6 +293,6 @@ impl App {
 
     /// What the shader is given in this frame.
     pub fn inputs(&self) -> Inputs {
-        self.ticker.inputs(&self.study.clock, self.date, self.study.page().has_memory())
+        self.frame_clock.inputs(&self.study.clock, self.date, self.study.page().has_memory())
     }
 }

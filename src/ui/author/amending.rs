@@ -10,7 +10,7 @@ use crate::{
 };
 
 #[derive(Clone)]
-pub struct Amending {
+pub struct PendingAmendment {
     pub amendments: Vec<Amendment>,
     pub resolutions: Vec<Resolution>,
     /// The id of the step to show afterwards.
@@ -20,8 +20,8 @@ pub struct Amending {
 }
 
 #[derive(Clone)]
-pub struct Planned {
-    pub amending: Amending,
+pub struct PlannedAmendment {
+    pub amending: PendingAmendment,
     /// The lesson's key, and its file as it is and as it is to be.
     pub lesson: String,
     pub known: Arc<str>,
@@ -29,7 +29,7 @@ pub struct Planned {
     pub trials: Vec<Trial>,
 }
 
-impl Amending {
+impl PendingAmendment {
     pub fn new(amendments: Vec<Amendment>, then_show: String) -> Self {
         Self { amendments, resolutions: Vec::new(), then_show, taken: None }
     }
@@ -38,9 +38,15 @@ impl Amending {
         Self { taken: Some(study.page().sketch.clone()), ..Self::new(amendments, then_show) }
     }
 
-    pub fn plan(&self, key: &str, lesson: &Lesson) -> Result<Planned, Refusal> {
+    pub fn plan(&self, key: &str, lesson: &Lesson) -> Result<PlannedAmendment, Refusal> {
         let text = authoring::amend(lesson, &self.amendments, &self.resolutions)?;
         let trials = authoring::trials(lesson, &self.amendments, &text)?;
-        Ok(Planned { amending: self.clone(), lesson: key.into(), known: lesson.source.text().clone(), text, trials })
+        Ok(PlannedAmendment {
+            amending: self.clone(),
+            lesson: key.into(),
+            known: lesson.source.text().clone(),
+            text,
+            trials,
+        })
     }
 }

@@ -3,13 +3,13 @@
 use egui::{RichText, Ui};
 use indexmap::IndexMap;
 
-use super::Amending;
+use super::PendingAmendment;
 use crate::{
     authoring::Amendment,
     diagnostic::Diagnostic,
     gpu::{Number, Size, Trace},
     ui::{
-        state::{Action, Cx},
+        state::{Action, ViewContext},
         widgets,
     },
 };
@@ -37,7 +37,7 @@ fn last_values(trace: &Trace) -> IndexMap<&str, Vec<Number>> {
 }
 
 impl ClaimRequest {
-    pub fn answered(self, trace: &Trace) -> Result<Amending, Diagnostic> {
+    pub fn answered(self, trace: &Trace) -> Result<PendingAmendment, Diagnostic> {
         let missing = || {
             Diagnostic::error(format!("`{}` is not computed at that place on the canvas of `check`", self.value))
                 .hint("pin a pixel further from an edge")
@@ -49,11 +49,14 @@ impl ClaimRequest {
             .map(|number| number.as_f32().into())
             .collect();
         let Self { step, value, pixel, size, time } = self;
-        Ok(Amending::new(vec![Amendment::Claim { step: step.clone(), value, pixel, size, time, numbers }], step))
+        Ok(PendingAmendment::new(
+            vec![Amendment::Claim { step: step.clone(), value, pixel, size, time, numbers }],
+            step,
+        ))
     }
 }
 
-pub fn show(ui: &mut Ui, cx: &mut Cx, has_unsaved_code: bool) {
+pub fn show(ui: &mut Ui, cx: &mut ViewContext, has_unsaved_code: bool) {
     let (lesson, step) = (cx.study.lesson(), cx.study.step());
     let note = |ui: &mut Ui, words: &str| drop(ui.label(RichText::new(words).small().weak()));
     let count = match step.expects.len() {

@@ -2,20 +2,20 @@
 
 use egui::{FontId, RichText, ScrollArea, TextEdit, Ui};
 
-use super::Amending;
+use super::PendingAmendment;
 use crate::{
     authoring::Conflict,
-    ui::{code, host::Errand, state::Action, theme::palette, widgets},
+    ui::{code, host::HostRequest, state::Action, theme::palette, widgets},
 };
 
-pub struct Settling {
+pub struct ConflictDialog {
     conflict: Conflict,
-    amending: Amending,
+    amending: PendingAmendment,
     code: String,
 }
 
-impl Settling {
-    pub fn new(conflict: Conflict, amending: Amending) -> Self {
+impl ConflictDialog {
+    pub fn new(conflict: Conflict, amending: PendingAmendment) -> Self {
         Self { code: conflict.merged.clone(), conflict, amending }
     }
 
@@ -66,6 +66,6 @@ impl Settling {
             .resolutions
             .retain(|old| (&old.step, old.slip, &old.pass) != (&settled.step, settled.slip, &settled.pass));
         amending.resolutions.push(settled);
-        (!self.code.contains("<<<<<<<")).then(|| Action::Errand(Errand::Amend(amending.into())))
+        (!self.code.contains("<<<<<<<")).then(|| Action::Host(HostRequest::Amend(amending.into())))
     }
 }

@@ -6,17 +6,17 @@ pub mod conflict;
 
 use std::collections::HashMap;
 
-pub use amending::{Amending, Planned};
+pub use amending::{PendingAmendment, PlannedAmendment};
 pub use claims::ClaimRequest;
 use egui::{Button, Margin, Panel, RichText, ScrollArea, TextEdit, Ui};
 
 use super::{
     dialogs::Dialog,
-    host::Errand,
+    host::HostRequest,
     notices::Notice,
     panes::fixed,
     prose,
-    state::{Action, Cx, Export},
+    state::{Action, ExportKind, ViewContext},
     theme::palette,
     widgets,
 };
@@ -26,14 +26,14 @@ use crate::{
 
 /// What the fields hold.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Words {
+pub struct StepText {
     title: String,
     pub text: String,
     /// One on each line. Nothing for a step that is no exercise.
     hints: Option<String>,
 }
 
-impl Words {
+impl StepText {
     pub fn of(step: &Step) -> Self {
         let on_one_line = |hint: &String| Vec::from_iter(hint.lines().map(str::trim)).join(" ");
         let hints = step
@@ -51,7 +51,7 @@ impl Words {
 }
 
 /// The words that have been typed and not saved, by lesson key and step id.
-pub type Unsaved = HashMap<(String, String), Words>;
+pub type Unsaved = HashMap<(String, String), StepText>;
 
 pub fn key_of(study: &Study) -> (String, String) {
     (study.page().lesson_key.clone(), study.step().id.clone())
@@ -68,20 +68,20 @@ fn changed_passes(study: &Study) -> Vec<(Option<String>, String)> {
 }
 
 /// Code with an error would only be taken for a conflict.
-fn send(cx: &mut Cx, amending: Amending) {
+fn send(cx: &mut ViewContext, amending: PendingAmendment) {
     match cx.results.has_failed() && !changed_passes(cx.study).is_empty() {
         true => cx.view.notices.add(Notice::Failed(
             Diagnostic::error("nothing was saved: the code has an error").hint("mend it first").into(),
         )),
-        false => cx.ask_host(Errand::Amend(amending.into())),
+        false => cx.ask_host(HostRequest::Amend(amending.into())),
     }
 }
 
 /// What Ctrl+S does.
-pub fn save_step(cx: &mut Cx) {
+pub fn save_step(cx: &mut ViewContext) {
     let (study, step) = (cx.study, cx.study.step());
-    let (old, id) = (Words::of(step), || step.id.clone());
-    let new = cx.view.unsaved_words.get(&key_of(study)).unwrap_or(&old);
+    let (old, id) = (StepText::of(step), || step.id.clone());
+    let new = cx.view.unsaved_texts.get(&key_of(study)).unwrap_or(&old);
     let mut amendments = Vec::new();
     if (&new.title, &new.text) != (&old.title, &old.text) {
         amendments.push(Amendment::Prose { step: id(), title: new.title.clone(), text: new.text.clone() });
@@ -89,13 +89,13 @@ pub fn save_step(cx: &mut Cx) {
     amendments.extend(changed_passes(study).into_iter().map(|(pass, code)| Amendment::Code { step: id(), pass, code }));
     amendments.extend((new.hints != old.hints).then(|| new.exercise(&step.id)));
     if !amendments.is_empty() {
-        send(cx, Amending::taking_edits(study, amendments, id()));
+        send(cx, PendingAmendment::taking_edits(study, amendments, id()));
     }
 }
 
 /// What has been changed here becomes a step of its own, and this one stays as it was.
-fn save_as_new_step(cx: &mut Cx, words: &Words) {
-    let (study, old) = (cx.study, Words::of(cx.study.step()));
+fn save_as_new_step(cx: &mut ViewContext, words: &StepText) {
+    let (study, old) = (cx.study, StepText::of(cx.study.step()));
     let title = if words.title == old.title { "A new step" } else { &words.title };
     let mut names = Names::default();
     study.lesson().steps.iter().for_each(|step| drop(names.unique(&step.id)));
@@ -113,11 +113,11 @@ fn save_as_new_step(cx: &mut Cx, words: &Words) {
     }];
     amendments.extend(passes.map(|(pass, code)| Amendment::Code { step: id.clone(), pass, code }));
     amendments.extend((words.hints.is_some() && words.hints != old.hints).then(|| words.exercise(&id)));
-    send(cx, Amending::taking_edits(study, amendments, id));
+    send(cx, PendingAmendment::taking_edits(study, amendments, id));
 }
 
 /// In a pane: the fields scroll, and the buttons stay below them.
-pub fn pane(ui: &mut Ui, cx: &mut Cx) {
+pub fn pane(ui: &mut Ui, cx: &mut ViewContext) {
     fixed(Panel::bottom("author"), 66.0, Margin { top: 6, ..Margin::ZERO }).show(ui, |ui| buttons(ui, cx));
     ScrollArea::vertical()
         .id_salt(("author", key_of(cx.study)))
@@ -126,9 +126,9 @@ pub fn pane(ui: &mut Ui, cx: &mut Cx) {
         .show(ui, |ui| fields(ui, cx));
 }
 
-pub fn fields(ui: &mut Ui, cx: &mut Cx) {
-    let (study, key, written) = (cx.study, key_of(cx.study), Words::of(cx.study.step()));
-    let mut words = cx.view.unsaved_words.remove(&key).unwrap_or_else(|| written.clone());
+pub fn fields(ui: &mut Ui, cx: &mut ViewContext) {
+    let (study, key, written) = (cx.study, key_of(cx.study), StepText::of(cx.study.step()));
+    let mut words = cx.view.unsaved_texts.remove(&key).unwrap_or_else(|| written.clone());
     ui.set_max_width(ui.available_width() - 6.0);
     let title = TextEdit::singleline(&mut words.title).font(super::theme::bold(16.0)).hint_text("Title");
     ui.add(title.id(egui::Id::unique("step title")).desired_width(f32::INFINITY)).accessible_name("Title");
@@ -136,8 +136,8 @@ pub fn fields(ui: &mut Ui, cx: &mut Cx) {
     ui.add(text.id(egui::Id::unique("step text")).desired_width(f32::INFINITY)).accessible_name("Text");
     ui.horizontal(|ui| {
         if ui.button("Add a figure…").clicked() {
-            match cx.view.hosting.is_browser {
-                true => cx.ask_host(Errand::AddFigure(Default::default())),
+            match cx.view.host_info.is_browser {
+                true => cx.ask_host(HostRequest::AddFigure(Default::default())),
                 false => cx.view.dialog = Some(Dialog::AddFigure { path: String::new() }),
             }
         }
@@ -164,12 +164,12 @@ pub fn fields(ui: &mut Ui, cx: &mut Cx) {
         ui.separator();
         prose::show(ui, cx, &words.text, 14.0);
     }
-    cx.view.unsaved_words.extend((words != written).then_some((key, words)));
+    cx.view.unsaved_texts.extend((words != written).then_some((key, words)));
 }
 
-pub fn buttons(ui: &mut Ui, cx: &mut Cx) {
+pub fn buttons(ui: &mut Ui, cx: &mut ViewContext) {
     let (study, step) = (cx.study, cx.study.step());
-    let unsaved = cx.view.unsaved_words.get(&key_of(study)).cloned();
+    let unsaved = cx.view.unsaved_texts.get(&key_of(study)).cloned();
     let has_changes = unsaved.is_some() || !changed_passes(study).is_empty();
     ui.horizontal(|ui| {
         if ui
@@ -180,13 +180,15 @@ pub fn buttons(ui: &mut Ui, cx: &mut Cx) {
             save_step(cx);
         }
         if ui.button("Save as a new step").on_hover_text("After this one, which stays as it was").clicked() {
-            save_as_new_step(cx, &unsaved.unwrap_or_else(|| Words::of(step)));
+            save_as_new_step(cx, &unsaved.unwrap_or_else(|| StepText::of(step)));
         }
     });
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         let (index, count) = (study.place().step, study.lesson().steps.len());
-        let amend = |amendment| Action::Errand(Errand::Amend(Amending::new(vec![amendment], step.id.clone()).into()));
+        let amend = |amendment| {
+            Action::Host(HostRequest::Amend(PendingAmendment::new(vec![amendment], step.id.clone()).into()))
+        };
         let quiet = |ui: &mut Ui, is_on: bool, words: &str| {
             ui.add_enabled(is_on, Button::new(words).frame_when_inactive(false)).clicked()
         };
@@ -201,13 +203,13 @@ pub fn buttons(ui: &mut Ui, cx: &mut Cx) {
                 Some(Dialog::confirm(question, "Remove", amend(Amendment::Remove { step: step.id.clone() })));
         }
         // A page cannot write to the file that it was handed.
-        if cx.view.hosting.is_browser && quiet(ui, true, "Download") {
+        if cx.view.host_info.is_browser && quiet(ui, true, "Download") {
             cx.actions.push(Action::Write {
-                what: Export::Lesson,
-                path: study.book().entry.file_name().into(),
+                what: ExportKind::Lesson,
+                path: study.course_item().entry.file_name().into(),
                 replace: true,
             });
-        } else if has_changes && !cx.view.hosting.is_browser {
+        } else if has_changes && !cx.view.host_info.is_browser {
             ui.label(RichText::new("not saved").small().color(palette(ui).warning));
         }
     });

@@ -1,6 +1,6 @@
 //! Keeps the line under the caret, or under the pointer, where it is on screen while rows above it come and go.
 
-use super::arrange::Line;
+use super::arrange::LineBox;
 
 #[derive(Default)]
 pub struct Anchor {
@@ -13,7 +13,7 @@ pub struct Anchor {
 
 impl Anchor {
     /// How far to scroll, from `offset`, so that `line` stays put. After an edit it takes the last anchor's place.
-    pub fn follow(&mut self, lines: &[Line], line: Option<usize>, is_edited: bool, offset: f32) -> f32 {
+    pub fn follow(&mut self, lines: &[LineBox], line: Option<usize>, is_edited: bool, offset: f32) -> f32 {
         let added = Vec::from_iter(lines.iter().scan(0.0, |plain_top: &mut f32, line| {
             let added = line.top - *plain_top;
             *plain_top += line.plain_height;

@@ -17,7 +17,7 @@ const WIDEST_CONTEXT: usize = 12;
 
 /// Heights count from the top of the text.
 #[derive(Default)]
-pub struct Line {
+pub struct LineBox {
     /// Where its removed lines, or its fold's bar, begin.
     pub start: f32,
     /// The top and bottom of its own rows.
@@ -40,10 +40,10 @@ pub struct Line {
 
 pub struct Arranged {
     pub galley: Arc<Galley>,
-    pub lines: Vec<Line>,
+    pub lines: Vec<LineBox>,
 }
 
-pub struct Plan<'a> {
+pub struct RowPlan<'a> {
     pub diff: &'a Diff,
     pub lines: &'a BTreeMap<usize, LineValues>,
     pub font: &'a FontId,
@@ -53,7 +53,7 @@ pub struct Plan<'a> {
     pub fold_to: Option<f32>,
 }
 
-impl Plan<'_> {
+impl RowPlan<'_> {
     pub fn arrange(&self, ui: &Ui, plain: &Galley, width: f32) -> Arranged {
         let row = highlight::row_height(self.font);
         let mut lines = self.measure(ui, plain, width);
@@ -92,7 +92,7 @@ impl Plan<'_> {
     }
 
     /// Each line, with heights that count from its own start.
-    fn measure(&self, ui: &Ui, galley: &Galley, width: f32) -> Vec<Line> {
+    fn measure(&self, ui: &Ui, galley: &Galley, width: f32) -> Vec<LineBox> {
         let (mut lines, mut first) = (Vec::new(), 0);
         for rows in galley.rows.split_inclusive(|row| row.ends_with_newline) {
             let (index, last) = (lines.len(), &rows[rows.len() - 1]);
@@ -109,7 +109,7 @@ impl Plan<'_> {
                 .get(&(index + 1))
                 .map_or(0, |values| notes::rows_below(values, right / self.letter, width / self.letter));
             let end = bottom + below as f32 * highlight::row_height(self.font);
-            lines.push(Line {
+            lines.push(LineBox {
                 top,
                 bottom,
                 end,
@@ -117,7 +117,7 @@ impl Plan<'_> {
                 plain_height: bottom - top,
                 removed,
                 rows: first..first + rows.len(),
-                ..Line::default()
+                ..LineBox::default()
             });
             first += rows.len();
         }
@@ -126,7 +126,7 @@ impl Plan<'_> {
 
     /// The runs between changes to fold: none if all fits, else with the most context that does.
     /// If nothing fits, the tightest folds are the error.
-    fn folds(&self, lines: &[Line], height: f32, row: f32) -> Result<Vec<Span>, Vec<Span>> {
+    fn folds(&self, lines: &[LineBox], height: f32, row: f32) -> Result<Vec<Span>, Vec<Span>> {
         let mut changed: BTreeSet<_> = self.diff.shown_changes().filter(|&index| index < lines.len()).collect();
         // A loop's pass can be chosen only while its first line shows.
         let between = changed.first().zip(changed.last()).map_or(0..0, |(first, last)| *first..*last);

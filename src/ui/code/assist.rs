@@ -9,8 +9,8 @@ use crate::{
         completion::Completion,
         help::{Signature, Sources},
     },
-    study::Page,
-    ui::{state::Cx, theme::palette, widgets},
+    study::StepPage,
+    ui::{state::ViewContext, theme::palette, widgets},
 };
 
 const ROWS: usize = 7;
@@ -18,7 +18,7 @@ const ROW_HEIGHT: f32 = 20.0;
 const WIDTH: f32 = 340.0;
 
 /// The text in view, with the other files of its pass.
-pub fn sources<'a>(page: &'a Page, text: &'a str) -> Sources<'a> {
+pub fn sources<'a>(page: &'a StepPage, text: &'a str) -> Sources<'a> {
     let others = page.sketch.files_of_pass().into_iter().filter(|file| file.0 != page.sketch.file_name());
     Sources::new(text, others.map(|(name, text)| (name, &**text)))
 }
@@ -53,7 +53,7 @@ impl Assist {
         self.shows_signature |= matches!(letter, '(' | ',');
     }
 
-    pub fn update(&mut self, cx: &Cx, text: &str, caret: usize) {
+    pub fn update(&mut self, cx: &ViewContext, text: &str, caret: usize) {
         if self.has_popup() && self.known_for.as_ref().is_none_or(|known| (&*known.0, known.1) != (text, caret)) {
             let found = sources(cx.study.page(), text);
             self.completion = if self.is_completing { found.complete(caret) } else { Completion::default() };
@@ -65,20 +65,20 @@ impl Assist {
     }
 
     /// The chosen completion, unless it has been typed in full: Enter after a whole word starts a new line.
-    pub fn choice_that_adds(&mut self, cx: &Cx, buffer: &Buffer) -> Option<usize> {
+    pub fn choice_that_adds(&mut self, cx: &ViewContext, buffer: &Buffer) -> Option<usize> {
         self.update(cx, &buffer.text, buffer.selection[1]);
         let chosen = self.completion.suggestions.get(self.chosen).filter(|_| self.is_completing)?;
         (chosen.is_from_library || chosen.name != buffer.text[self.completion.typed.clone()]).then_some(self.chosen)
     }
 
-    pub fn choose(&mut self, cx: &Cx, buffer: &Buffer, rows: isize) {
+    pub fn choose(&mut self, cx: &ViewContext, buffer: &Buffer, rows: isize) {
         self.update(cx, &buffer.text, buffer.selection[1]);
         self.chosen =
             (self.chosen as isize + rows).rem_euclid(self.completion.suggestions.len().max(1) as isize) as usize;
         self.first_row = self.first_row.clamp((self.chosen + 1).saturating_sub(ROWS), self.chosen);
     }
 
-    pub fn accept(&mut self, cx: &Cx, buffer: &Buffer, index: usize) -> Option<(String, Selection)> {
+    pub fn accept(&mut self, cx: &ViewContext, buffer: &Buffer, index: usize) -> Option<(String, Selection)> {
         self.update(cx, &buffer.text, buffer.selection[1]);
         let is_offered = std::mem::take(&mut self.is_completing) && index < self.completion.suggestions.len();
         is_offered.then(|| self.completion.accept(&buffer.text, index))

@@ -3,19 +3,19 @@
 use egui::{FontId, Frame, Margin, Response, TextBuffer, TextEdit, Ui, text_edit::TextEditState};
 
 use super::{
-    CodeLayout, Editor, Room, Subject,
-    arrange::Plan,
+    CodeLayout, Editor, EditorContent, EditorHeights,
+    arrange::RowPlan,
     buffer::Buffer,
     byte_at, help,
-    input::{self, Mode, Request},
+    input::{self, EditorRequest, KeyContext},
     marks, menu, notes, numbers, select, store_selection,
 };
 use crate::{
     editing::{self, brackets, span_of},
     glsl::Kind,
     shader::Watch,
-    study::{Command, Stroke},
-    ui::{state::Cx, theme},
+    study::{Command, EditKind},
+    ui::{state::ViewContext, theme},
 };
 
 fn font(ui: &Ui, is_presenting: bool) -> FontId {
@@ -26,8 +26,8 @@ fn font(ui: &Ui, is_presenting: bool) -> FontId {
 }
 
 impl Editor {
-    fn mode(&self, ui: &Ui) -> Mode {
-        Mode {
+    fn mode(&self, ui: &Ui) -> KeyContext {
+        KeyContext {
             is_completing: self.assist.is_completing,
             has_popup: self.assist.has_popup() || self.find.is_some(),
             tab_indents: self.tab_indents,
@@ -36,7 +36,7 @@ impl Editor {
     }
 
     /// Carries out what the keys and the other views ask for. Returns whether the caret should be brought into view.
-    fn take_requests(&mut self, ui: &Ui, cx: &mut Cx, id: egui::Id, buffer: &mut Buffer) -> bool {
+    fn take_requests(&mut self, ui: &Ui, cx: &mut ViewContext, id: egui::Id, buffer: &mut Buffer) -> bool {
         let has_focus = ui.memory(|memory| memory.has_focus(id));
         let stored =
             TextEditState::load(ui.ctx(), id).and_then(|state| state.cursor.char_range()).filter(|_| has_focus);
@@ -56,7 +56,7 @@ impl Editor {
         let mut takes_focus = cx.view.wanted_caret.is_some() || cx.view.wants_editor;
         if std::mem::take(&mut cx.view.wants_editor) {
             let line =
-                self.diff.first_change().or(self.workplace).unwrap_or(self.styled.line_count().saturating_sub(3));
+                self.diff.first_change().or(self.exercise_line).unwrap_or(self.styled.line_count().saturating_sub(3));
             buffer.selection = [self.styled.line(line).end; 2];
         }
         if let Some(caret) = cx.view.wanted_caret.take() {
@@ -65,11 +65,11 @@ impl Editor {
         let before = buffer.selection;
         if let Some(request) = cx.view.editor_request.take() {
             takes_focus = true;
-            self.carry_out(ui, cx, buffer, request);
+            self.execute(ui, cx, buffer, request);
         }
         // Each key may change what the next one means.
         while has_focus && let Some(request) = take_next_request(ui, self.mode(ui)) {
-            self.carry_out(ui, cx, buffer, request);
+            self.execute(ui, cx, buffer, request);
         }
         if takes_focus {
             ui.memory_mut(|memory| memory.request_focus(id));
@@ -83,8 +83,14 @@ impl Editor {
     }
 
     /// Returns the scroll offset that shows the diff best.
-    pub(super) fn contents(&mut self, ui: &mut Ui, cx: &mut Cx, subject: &Subject, room: Room) -> f32 {
-        let (&Subject { id, text, is_solution }, font) = (subject, font(ui, cx.view.is_presenting));
+    pub(super) fn contents(
+        &mut self,
+        ui: &mut Ui,
+        cx: &mut ViewContext,
+        subject: &EditorContent,
+        room: EditorHeights,
+    ) -> f32 {
+        let (&EditorContent { id, text, is_solution }, font) = (subject, font(ui, cx.view.is_presenting));
         let letter = ui.fonts_mut(|fonts| fonts.glyph_width(&font, '0'));
         let mut buffer = Buffer { text: text.to_string(), selection: [0; 2] };
         if cx.view.wants_editor {
@@ -100,7 +106,7 @@ impl Editor {
         let explains = cx.view.pin.is_some() && !lines.is_empty();
         let folds = !self.is_unfolded && !explains && (is_solution || !cx.study.page().is_edited);
         let (requested, escape) = (buffer.text.clone(), self.mode(ui).has_popup);
-        let plan = Plan { diff: &self.diff, lines, font: &font, letter, fold_to: folds.then_some(room.height) };
+        let plan = RowPlan { diff: &self.diff, lines, font: &font, letter, fold_to: folds.then_some(room.height) };
         let (mut fixed, mut arranged, styled) = (&**text, None, &mut self.styled);
         let mut layouter = |ui: &Ui, buffer: &dyn TextBuffer, width: f32| {
             styled.update(ui, buffer.as_str(), &font);
@@ -127,7 +133,7 @@ impl Editor {
         // The study keeps the undo history, for sliders and fixes too.
         output.state.clear_undoer();
         if buffer.text != requested {
-            cx.send(Command::Edit(crate::files::unix_lines(&buffer.text), Stroke::Typing));
+            cx.send(Command::Edit(crate::files::unix_lines(&buffer.text), EditKind::Typing));
         }
         let (was_typed, is_edited) = (buffer.text != **text, buffer.text != self.known_text);
         self.tab_indents =
@@ -161,7 +167,7 @@ impl Editor {
             behind.extend(self.highlights(ui, &layout, &response));
             marks::underline(ui, cx, &layout);
             // While the code is broken its values keep their room.
-            if !cx.results.has_failed() && !cx.results.is_hushed {
+            if !cx.results.has_failed() && !cx.results.hides_errors {
                 notes::show(ui, cx, &layout);
             }
             numbers::show(ui, cx, &layout, &mut self.drag, &response);
@@ -181,7 +187,7 @@ impl Editor {
         }
         (self.styled, self.known_text) = (styled, shown);
         let changes = self.diff.first_change().zip(self.diff.last_change());
-        arranged.best_offset(changes.or(self.workplace.zip(self.workplace)), room.height, explains)
+        arranged.best_offset(changes.or(self.exercise_line.zip(self.exercise_line)), room.height, explains)
     }
 
     fn has_been_used(&self) -> bool {
@@ -189,7 +195,14 @@ impl Editor {
     }
 
     /// What is selected is shown as a picture.
-    fn note_selection(&mut self, ui: &Ui, cx: &mut Cx, subject: &Subject, text: &str, now: editing::Selection) {
+    fn note_selection(
+        &mut self,
+        ui: &Ui,
+        cx: &mut ViewContext,
+        subject: &EditorContent,
+        text: &str,
+        now: editing::Selection,
+    ) {
         let (span, old) = (span_of(now), span_of(self.selection));
         let is_menu_click = ui.input(|input| input.pointer.secondary_down() || input.pointer.secondary_released());
         if is_menu_click && old.contains(&now[1]) && old.end <= text.len() {
@@ -210,14 +223,21 @@ impl Editor {
     }
 
     /// Returns whether one of them has moved the selection.
-    fn popups(&mut self, ui: &Ui, cx: &mut Cx, layout: &CodeLayout, response: &Response, buffer: &mut Buffer) -> bool {
+    fn popups(
+        &mut self,
+        ui: &Ui,
+        cx: &mut ViewContext,
+        layout: &CodeLayout,
+        response: &Response,
+        buffer: &mut Buffer,
+    ) -> bool {
         let (before, place) = (buffer.selection, |at: usize| layout.rect(&(at..at)));
         self.assist.update(cx, layout.text, before[1]);
         let (clicked, is_pointed_at) = self.assist.show(ui, place(self.assist.word_start().unwrap_or(before[1])));
         if !response.has_focus() && !is_pointed_at {
             self.assist.dismiss();
         }
-        let request = menu::show(ui, cx, response, layout.text, before[1]).or(clicked.map(Request::Accept));
+        let request = menu::show(ui, cx, response, layout.text, before[1]).or(clicked.map(EditorRequest::Accept));
         if request.is_some() {
             cx.view.editor_request = request;
             ui.ctx().request_repaint();
@@ -239,7 +259,7 @@ impl Editor {
         buffer.selection != before
     }
 
-    fn pointer(&mut self, ui: &Ui, cx: &mut Cx, layout: &CodeLayout, response: &Response) {
+    fn pointer(&mut self, ui: &Ui, cx: &mut ViewContext, layout: &CodeLayout, response: &Response) {
         let under = |at: Option<egui::Pos2>| help::token_under(layout, at?);
         // egui takes both neighbours when a double click falls near the edge of a word, as it must on `d`.
         if let Some(token) = under(response.interact_pointer_pos().filter(|_| response.double_clicked())) {
@@ -256,7 +276,7 @@ impl Editor {
             ui.painter().hline(rect.x_range(), rect.bottom() - 1.0, (1.0, theme::palette(ui).accent));
             ui.set_cursor_icon(egui::CursorIcon::PointingHand);
             if response.clicked() {
-                cx.view.editor_request = Some(Request::GoToDefinition);
+                cx.view.editor_request = Some(EditorRequest::GoToDefinition);
                 ui.ctx().request_repaint();
             }
         }
@@ -272,7 +292,7 @@ impl Editor {
     }
 
     /// Whether a key has been pressed since the pointer last moved.
-    fn is_typing(&self, ui: &Ui, cx: &Cx) -> bool {
+    fn is_typing(&self, ui: &Ui, cx: &ViewContext) -> bool {
         cx.view.typed.is_some_and(|(time, _)| {
             ui.input(|input| input.time - time < f64::from(input.pointer.time_since_last_movement()))
         })
@@ -295,7 +315,7 @@ impl Editor {
         shift + padding - self.anchor.padding
     }
 
-    fn reveal(&mut self, ui: &Ui, caret: egui::Rect, room: Room) {
+    fn reveal(&mut self, ui: &Ui, caret: egui::Rect, room: EditorHeights) {
         let view = ui.clip_rect();
         let beyond = (caret.bottom() - view.bottom()).max(0.0) + (caret.top() - view.top()).min(0.0);
         if !room.scrolls {
@@ -308,7 +328,7 @@ impl Editor {
     }
 }
 
-fn take_next_request(ui: &Ui, mode: Mode) -> Option<Request> {
+fn take_next_request(ui: &Ui, mode: KeyContext) -> Option<EditorRequest> {
     ui.input_mut(|input| {
         let (index, request) = input
             .events

@@ -10,8 +10,8 @@ use crate::{
         search::{Query, next_match},
         span_of, word_at,
     },
-    study::Stroke,
-    ui::{state::Cx, widgets},
+    study::EditKind,
+    ui::{state::ViewContext, widgets},
 };
 
 #[derive(Default)]
@@ -43,7 +43,7 @@ impl Find {
     }
 
     /// Returns whether it stays open.
-    pub fn show(&mut self, ui: &Ui, cx: &mut Cx, view: Rect, buffer: &mut Buffer) -> bool {
+    pub fn show(&mut self, ui: &Ui, cx: &mut ViewContext, view: Rect, buffer: &mut Buffer) -> bool {
         self.matches = self.query.matches(&buffer.text);
         let bar = |ui: &mut Ui| {
             (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding.x) = (vec2(2.0, 4.0), 6.0);
@@ -89,21 +89,21 @@ impl Find {
         !(widgets::sign(ui, "×", "Close the search").clicked() || is_escaped)
     }
 
-    fn replace_row(&mut self, ui: &mut Ui, cx: &mut Cx, buffer: &mut Buffer) -> bool {
+    fn replace_row(&mut self, ui: &mut Ui, cx: &mut ViewContext, buffer: &mut Buffer) -> bool {
         ui.add_space(21.0);
         let (is_entered, is_escaped) = field(ui, Id::unique("replace text"), &mut self.replacement, "Replace with");
         if ui.button("Replace").clicked() || is_entered {
             let span = span_of(buffer.selection);
             if self.matches.contains(&span) {
                 let text = Edit::new(span.clone(), &self.replacement).applied_to(&buffer.text);
-                buffer.change(cx, (text, [span.start + self.replacement.len(); 2]), Stroke::Whole);
+                buffer.change(cx, (text, [span.start + self.replacement.len(); 2]), EditKind::Single);
             }
             self.go(buffer, span_of(buffer.selection).start, false);
         }
         if ui.button("Replace all").clicked() {
             let text = self.query.replace_all(&buffer.text, &self.replacement);
             let caret = text.floor_char_boundary(buffer.selection[1]);
-            buffer.change(cx, (text, [caret; 2]), Stroke::Whole);
+            buffer.change(cx, (text, [caret; 2]), EditKind::Single);
         }
         !is_escaped
     }

@@ -6,7 +6,7 @@ use super::{CodeLayout, assist::sources, byte_at};
 use crate::{
     editing::help::Description,
     glsl::{self, Kind, Token, builtins},
-    ui::{curve, state::Cx, theme::palette, widgets},
+    ui::{curve, state::ViewContext, theme::palette, widgets},
 };
 
 pub fn token_under<'a>(layout: &CodeLayout<'a>, pointer: Pos2) -> Option<Token<'a>> {
@@ -23,7 +23,7 @@ pub struct Hover {
 }
 
 impl Hover {
-    pub fn show(&mut self, ui: &Ui, cx: &Cx, layout: &CodeLayout, editor: &Response) {
+    pub fn show(&mut self, ui: &Ui, cx: &ViewContext, layout: &CodeLayout, editor: &Response) {
         let pointer = editor.hover_pos().filter(|_| !editor.dragged());
         let Some(token) = pointer.and_then(|pointer| token_under(layout, pointer)) else {
             return *self = Self::default();

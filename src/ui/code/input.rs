@@ -6,7 +6,7 @@ use crate::editing::{Direction, EditCommand};
 
 /// What a key or an item of the menu asks of the editor.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Request {
+pub enum EditorRequest {
     Edit(EditCommand),
     Text(String),
     /// With no selection, these take the caret's line.
@@ -33,7 +33,7 @@ pub enum Request {
 
 /// What decides the meaning of a key.
 #[derive(Clone, Copy)]
-pub struct Mode {
+pub struct KeyContext {
     pub is_completing: bool,
     pub has_popup: bool,
     /// Before the learner is at work here, Tab passes through to the next control.
@@ -41,48 +41,48 @@ pub struct Mode {
     pub is_mac: bool,
 }
 
-pub fn request_of(event: &Event, mode: Mode) -> Option<Request> {
+pub fn request_of(event: &Event, mode: KeyContext) -> Option<EditorRequest> {
     match event {
-        Event::Text(text) => Some(Request::Text(text.clone())),
-        Event::Copy => Some(Request::Copy),
-        Event::Cut => Some(Request::Cut),
-        Event::Paste(text) => Some(Request::Paste(text.clone())),
+        Event::Text(text) => Some(EditorRequest::Text(text.clone())),
+        Event::Copy => Some(EditorRequest::Copy),
+        Event::Cut => Some(EditorRequest::Cut),
+        Event::Paste(text) => Some(EditorRequest::Paste(text.clone())),
         &Event::Key { key, pressed: true, modifiers, .. } => of_key(key, modifiers, mode),
         _ => None,
     }
 }
 
-fn of_key(key: Key, held: Modifiers, mode: Mode) -> Option<Request> {
+fn of_key(key: Key, held: Modifiers, mode: KeyContext) -> Option<EditorRequest> {
     use EditCommand::*;
     let direction = if key == Key::ArrowUp { Direction::Up } else { Direction::Down };
     let (command, shift, alt) = (held.command || held.ctrl, held.shift, held.alt);
     Some(match (key, command, alt) {
         (Key::ArrowUp | Key::ArrowDown, false, false) if mode.is_completing && !shift => {
-            Request::Choose(if key == Key::ArrowUp { -1 } else { 1 })
+            EditorRequest::Choose(if key == Key::ArrowUp { -1 } else { 1 })
         }
-        (Key::Escape, false, false) if mode.has_popup => Request::Dismiss,
-        (Key::Enter, false, _) => Request::Edit(NewLine),
-        (Key::Enter, true, false) => Request::Edit(OpenLine(if shift { Direction::Up } else { Direction::Down })),
-        (Key::Tab, false, false) if mode.tab_indents => Request::Edit(if shift { Outdent } else { Indent }),
-        (Key::Backspace, false, false) => Request::Edit(Backspace),
-        (Key::Home, false, false) => Request::Edit(Home { selects: shift }),
-        (Key::ArrowLeft, true, false) if mode.is_mac && held.mac_cmd => Request::Edit(Home { selects: shift }),
+        (Key::Escape, false, false) if mode.has_popup => EditorRequest::Dismiss,
+        (Key::Enter, false, _) => EditorRequest::Edit(NewLine),
+        (Key::Enter, true, false) => EditorRequest::Edit(OpenLine(if shift { Direction::Up } else { Direction::Down })),
+        (Key::Tab, false, false) if mode.tab_indents => EditorRequest::Edit(if shift { Outdent } else { Indent }),
+        (Key::Backspace, false, false) => EditorRequest::Edit(Backspace),
+        (Key::Home, false, false) => EditorRequest::Edit(Home { selects: shift }),
+        (Key::ArrowLeft, true, false) if mode.is_mac && held.mac_cmd => EditorRequest::Edit(Home { selects: shift }),
         (Key::ArrowUp | Key::ArrowDown, false, true) => {
-            Request::Edit(if shift { CopyLines(direction) } else { MoveLines(direction) })
+            EditorRequest::Edit(if shift { CopyLines(direction) } else { MoveLines(direction) })
         }
-        (Key::Slash, true, false) => Request::Edit(ToggleComment),
-        (Key::CloseBracket, true, false) => Request::Edit(IndentLines),
-        (Key::OpenBracket, true, false) => Request::Edit(Outdent),
-        (Key::K, true, false) if shift => Request::Edit(DeleteLines),
-        (Key::D, true, false) if held.command => Request::Edit(SelectWord),
-        (Key::Space, true, false) if shift => Request::ShowSignature,
-        (Key::Space, true, false) => Request::Complete,
-        (Key::I, true, false) if !shift => Request::Complete,
-        (Key::F12, false, false) => Request::GoToDefinition,
-        (Key::B, true, false) if held.command => Request::GoToDefinition,
-        (Key::F2, false, false) => Request::Rename,
-        (Key::F3, false, false) => Request::FindNext { goes_back: shift },
-        (Key::G, true, false) => Request::FindNext { goes_back: shift },
+        (Key::Slash, true, false) => EditorRequest::Edit(ToggleComment),
+        (Key::CloseBracket, true, false) => EditorRequest::Edit(IndentLines),
+        (Key::OpenBracket, true, false) => EditorRequest::Edit(Outdent),
+        (Key::K, true, false) if shift => EditorRequest::Edit(DeleteLines),
+        (Key::D, true, false) if held.command => EditorRequest::Edit(SelectWord),
+        (Key::Space, true, false) if shift => EditorRequest::ShowSignature,
+        (Key::Space, true, false) => EditorRequest::Complete,
+        (Key::I, true, false) if !shift => EditorRequest::Complete,
+        (Key::F12, false, false) => EditorRequest::GoToDefinition,
+        (Key::B, true, false) if held.command => EditorRequest::GoToDefinition,
+        (Key::F2, false, false) => EditorRequest::Rename,
+        (Key::F3, false, false) => EditorRequest::FindNext { goes_back: shift },
+        (Key::G, true, false) => EditorRequest::FindNext { goes_back: shift },
         _ => return None,
     })
 }

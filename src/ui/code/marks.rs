@@ -9,7 +9,7 @@ use crate::{
     diagnostic::Span,
     lesson::{Change, DiffLine, changes},
     study::values::LineValues,
-    ui::{state::Cx, theme::palette, widgets},
+    ui::{state::ViewContext, theme::palette, widgets},
 };
 
 /// More removed lines in one place than this are counted and not shown.
@@ -186,7 +186,7 @@ pub fn paint(ui: &Ui, layout: &CodeLayout, diff: &Diff, values: &BTreeMap<usize,
 }
 
 /// A wavy line under each error, and a dashed one under each warning.
-pub fn underline(ui: &Ui, cx: &Cx, layout: &CodeLayout) {
+pub fn underline(ui: &Ui, cx: &ViewContext, layout: &CodeLayout) {
     let colors = palette(ui);
     if let Some(line) = cx.results.blamed_line(cx.study.page()).filter(|&line| line <= layout.arranged.lines.len()) {
         let (whole, placed) = (layout.styled.line(line - 1), &layout.arranged.lines[line - 1]);

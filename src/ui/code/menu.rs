@@ -2,10 +2,10 @@
 
 use egui::{Popup, Response, SetOpenCommand, Ui};
 
-use super::input::Request;
+use super::input::EditorRequest;
 use crate::{
     editing::{EditCommand, sliders},
-    ui::{state::Cx, widgets::menu_item},
+    ui::{state::ViewContext, widgets::menu_item},
 };
 
 /// Whether it opens in this frame. Numbers and swatches lie over the editor, so its own response does not tell.
@@ -13,23 +13,23 @@ pub fn opens(ui: &Ui, editor: &Response) -> bool {
     editor.long_touched() || (editor.contains_pointer() && ui.input(|input| input.pointer.secondary_clicked()))
 }
 
-pub fn show(ui: &Ui, cx: &Cx, editor: &Response, text: &str, caret: usize) -> Option<Request> {
+pub fn show(ui: &Ui, cx: &ViewContext, editor: &Response, text: &str, caret: usize) -> Option<EditorRequest> {
     let command = opens(ui, editor).then_some(true).or(editor.clicked().then_some(false)).map(SetOpenCommand::Bool);
-    let is_browser = cx.view.hosting.is_browser;
+    let is_browser = cx.view.host_info.is_browser;
     let items = |ui: &mut Ui| {
         ui.set_min_width(220.0);
         ui.spacing_mut().item_spacing.y = 2.0;
         let word = &text[crate::editing::word_at(text, caret)];
         let is_name = word.starts_with(|letter: char| !letter.is_ascii_digit());
         let rows = [
-            (sliders::make(text, caret).is_some(), "Make a slider", "", Request::MakeSlider),
-            (is_name, "Go to definition", if is_browser { "Ctrl+B" } else { "F12" }, Request::GoToDefinition),
-            (is_name, "Rename…", "F2", Request::Rename),
-            (true, "Look up…", "Ctrl+K", Request::LookUp),
-            (true, "Find and replace…", "Ctrl+H", Request::Find { replaces: true }),
-            (true, "Toggle comment", "Ctrl+/", Request::Edit(EditCommand::ToggleComment)),
-            (true, "Cut", "Ctrl+X", Request::Cut),
-            (true, "Copy", "Ctrl+C", Request::Copy),
+            (sliders::make(text, caret).is_some(), "Make a slider", "", EditorRequest::MakeSlider),
+            (is_name, "Go to definition", if is_browser { "Ctrl+B" } else { "F12" }, EditorRequest::GoToDefinition),
+            (is_name, "Rename…", "F2", EditorRequest::Rename),
+            (true, "Look up…", "Ctrl+K", EditorRequest::LookUp),
+            (true, "Find and replace…", "Ctrl+H", EditorRequest::Find { replaces: true }),
+            (true, "Toggle comment", "Ctrl+/", EditorRequest::Edit(EditCommand::ToggleComment)),
+            (true, "Cut", "Ctrl+X", EditorRequest::Cut),
+            (true, "Copy", "Ctrl+C", EditorRequest::Copy),
         ];
         let offered = rows.into_iter().filter(|row| row.0);
         let chosen =

@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 use arrange::Arranged;
 use egui::{
-    Align2, FontId, Frame, Id, Margin, Pos2, Rect, ScrollArea, Stroke as Outline, Ui,
+    Align2, FontId, Frame, Id, Margin, Pos2, Rect, ScrollArea, Stroke, Ui,
     text::{CCursor, CCursorRange},
     text_edit::TextEditState,
 };
@@ -27,11 +27,11 @@ pub use find::select_all;
 pub use help::describe;
 use highlight::Styled;
 pub use highlight::highlighted;
-pub use input::Request;
+pub use input::EditorRequest;
 use marks::Diff;
 
 use super::{
-    state::Cx,
+    state::ViewContext,
     theme::{self, palette},
 };
 use crate::{
@@ -50,7 +50,7 @@ pub struct Editor {
     /// Whether the view keeps to the diff. It stops once the learner scrolls or clicks.
     follows: bool,
     /// In an exercise, the line at which the work is to be done.
-    workplace: Option<usize>,
+    exercise_line: Option<usize>,
     /// The scroll offset, and whether the next pass is to set it.
     offset: f32,
     sets_offset: bool,
@@ -152,7 +152,7 @@ fn popup<T>(
 }
 
 /// What the editor is to show.
-struct Subject<'a> {
+struct EditorContent<'a> {
     id: Id,
     text: &'a Arc<str>,
     is_solution: bool,
@@ -160,7 +160,7 @@ struct Subject<'a> {
 
 fn frame(ui: &Ui) -> Frame {
     let colors = palette(ui);
-    let frame = Frame::new().fill(colors.surface).stroke(Outline::new(1.0, colors.line));
+    let frame = Frame::new().fill(colors.surface).stroke(Stroke::new(1.0, colors.line));
     frame.corner_radius(theme::RADIUS).inner_margin(Margin::symmetric(0, 3))
 }
 
@@ -169,7 +169,7 @@ impl Editor {
         self.showing.is_some_and(|(id, _)| ui.memory(|memory| memory.has_focus(id)))
     }
 
-    fn subject<'a>(&mut self, ui: &mut Ui, cx: &Cx<'a>) -> Option<Subject<'a>> {
+    fn subject<'a>(&mut self, ui: &mut Ui, cx: &ViewContext<'a>) -> Option<EditorContent<'a>> {
         let (study, page) = (cx.study, cx.study.page());
         let solution = page.exercise.as_ref().filter(|_| study.shows_solution());
         let text = &solution.map_or(&page.sketch, |exercise| &exercise.goal).text;
@@ -179,7 +179,7 @@ impl Editor {
         }
         let shows_diff = cx.shows_diff() || solution.is_some();
         let before = page.before_text.as_ref().filter(|_| shows_diff);
-        let id = Id::unique((&page.lesson_key, &page.step().id, &page.sheet, solution.is_some()));
+        let id = Id::unique((&page.lesson_key, &page.step().id, &page.draft_key, solution.is_some()));
         if self.showing.replace((id, shows_diff)) != Some((id, shows_diff)) {
             (self.follows, self.is_unfolded, self.selection) = (true, false, [0; 2]);
             (self.anchor, self.assist, self.renaming, self.known_text) =
@@ -189,26 +189,27 @@ impl Editor {
                 .as_ref()
                 .filter(|exercise| solution.is_none() && exercise.has_goal())
                 .map(|exercise| changes(&exercise.goal.text, text));
-            self.workplace = todo.and_then(|lines| lines.iter().position(|line| line.change != Change::Same));
+            self.exercise_line = todo.and_then(|lines| lines.iter().position(|line| line.change != Change::Same));
         }
         // With the diff off, a lesson still marks the lines that its step changes.
         let marked = page.before_text.as_ref().filter(|_| shows_diff || !study.lesson().is_editable());
         self.diff.update(marked, text, before.is_some());
 
-        Some(Subject { id, text, is_solution: solution.is_some() })
+        Some(EditorContent { id, text, is_solution: solution.is_some() })
     }
 
     /// As tall as the code, in a column that scrolls and shows `height` at a time.
-    pub fn show_whole(&mut self, ui: &mut Ui, cx: &mut Cx, height: f32) {
+    pub fn show_whole(&mut self, ui: &mut Ui, cx: &mut ViewContext, height: f32) {
         if let Some(subject) = self.subject(ui, cx) {
-            frame(ui)
-                .show(ui, |ui| self.contents(ui, cx, &subject, Room { height, least_height: 0.0, scrolls: false }));
+            frame(ui).show(ui, |ui| {
+                self.contents(ui, cx, &subject, EditorHeights { height, least_height: 0.0, scrolls: false })
+            });
         }
     }
 
     /// In all the room that is left, where it scrolls by itself. The lowest `covered` points lie under the problems.
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, covered: f32) {
-        let Some(subject @ Subject { id, .. }) = self.subject(ui, cx) else { return };
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext, covered: f32) {
+        let Some(subject @ EditorContent { id, .. }) = self.subject(ui, cx) else { return };
         frame(ui).show(ui, |ui| {
             let height = ui.available_height().max(0.0);
             let mut area = ScrollArea::vertical().id_salt(id).auto_shrink(false).min_scrolled_height(0.0);
@@ -221,8 +222,12 @@ impl Editor {
                 let kept = if self.follows || self.offset <= 0.0 { -0.5 } else { self.offset };
                 ui.add_space(self.anchor.padding);
                 let least_height = (height + kept - self.anchor.padding - covered).max(0.0);
-                let best =
-                    self.contents(ui, cx, &subject, Room { height: height - covered, least_height, scrolls: true });
+                let best = self.contents(
+                    ui,
+                    cx,
+                    &subject,
+                    EditorHeights { height: height - covered, least_height, scrolls: true },
+                );
                 ui.expand_to_include_y(ui.min_rect().bottom() + covered);
                 best
             });
@@ -240,7 +245,7 @@ impl Editor {
 
 /// The heights that the code has.
 #[derive(Clone, Copy)]
-struct Room {
+struct EditorHeights {
     /// How much of it is in sight at a time.
     height: f32,
     least_height: f32,

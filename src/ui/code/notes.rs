@@ -6,8 +6,8 @@ use super::{CodeLayout, highlight::row_height};
 use crate::{
     gpu::Number,
     shader::Role,
-    study::values::{LineValues, Passes, Value},
-    ui::{state::Cx, theme::palette, widgets},
+    study::values::{LineValues, Passes, TracedValue},
+    ui::{state::ViewContext, theme::palette, widgets},
 };
 
 /// Longer values are cut, and shown whole in a tooltip.
@@ -18,12 +18,12 @@ const GAP: f32 = 2.0;
 /// Notes are set a little smaller than the code.
 const SCALE: f32 = 0.92;
 
-fn label(value: &Value) -> String {
+fn label(value: &TracedValue) -> String {
     if value.role == Role::Returned { "returns ".into() } else { format!("{} = ", value.name) }
 }
 
 /// Three or four floats are shown as a colour, unless their name or their values say otherwise.
-fn color(value: &Value) -> Option<Vec<f32>> {
+fn color(value: &TracedValue) -> Option<Vec<f32>> {
     let floats: Vec<_> = value
         .numbers
         .iter()
@@ -35,7 +35,7 @@ fn color(value: &Value) -> Option<Vec<f32>> {
 }
 
 /// The room that a value is given. It does not depend on the digits, so nothing jumps as the pointer moves.
-fn width(value: &Value) -> f32 {
+fn width(value: &TracedValue) -> f32 {
     let (count, label) = (value.numbers.len(), if value.role == Role::Returned { 8 } else { value.name.len() + 3 });
     let numbers = count.min(MOST_NUMBERS) * if matches!(value.numbers.first(), Some(Number::Uint(_))) { 11 } else { 7 };
     (label + numbers + if count >= 3 { 3 } else { 0 }) as f32 * SCALE + 1.0
@@ -61,7 +61,7 @@ pub fn rows_below(line: &LineValues, used: f32, room: f32) -> usize {
     places(line, used, room).last().map_or(0, |place| place.1)
 }
 
-pub fn show(ui: &mut Ui, cx: &mut Cx, layout: &CodeLayout) {
+pub fn show(ui: &mut Ui, cx: &mut ViewContext, layout: &CodeLayout) {
     let (visible, row) = (layout.visible(ui), row_height(&layout.font));
     let letter = ui.fonts_mut(|fonts| fonts.glyph_width(&layout.font, '0'));
     let room = layout.arranged.galley.job.wrap.max_width / letter;
@@ -83,7 +83,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, layout: &CodeLayout) {
     }
 }
 
-fn note(ui: &Ui, value: &Value, line: usize, left: egui::Pos2, font: FontId) {
+fn note(ui: &Ui, value: &TracedValue, line: usize, left: egui::Pos2, font: FontId) {
     let colors = palette(ui);
     let brief: Vec<_> = value.numbers.iter().take(MOST_NUMBERS).map(|&number| widgets::brief(number)).collect();
     let words =
@@ -111,7 +111,7 @@ fn note(ui: &Ui, value: &Value, line: usize, left: egui::Pos2, font: FontId) {
     });
 }
 
-fn chooser(ui: &mut Ui, cx: &mut Cx, line: usize, passes: Passes, rect: Rect) {
+fn chooser(ui: &mut Ui, cx: &mut ViewContext, line: usize, passes: Passes, rect: Rect) {
     let ui = &mut ui.new_child(
         UiBuilder::new().id_salt(("passes", line)).max_rect(rect).layout(Layout::left_to_right(Align::Center)),
     );
@@ -132,7 +132,7 @@ fn chooser(ui: &mut Ui, cx: &mut Cx, line: usize, passes: Passes, rect: Rect) {
     ui.add(field).accessible_name(format!("The {noun} of line {line}"));
     pass += usize::from(step(ui, "›", "Next"));
     if pass.clamp(1, passes.count) != passes.chosen + 1 {
-        cx.view.choices.pick(line, pass - 1);
+        cx.view.chosen_passes.pick(line, pass - 1);
         ui.ctx().request_discard("another pass was chosen");
     }
 }

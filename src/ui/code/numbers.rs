@@ -1,6 +1,6 @@
 //! Any number in the code can be dragged sideways, and any colour picked from its swatch.
 
-use egui::{CursorIcon, Rect, Response, Sense, Stroke as Outline, Ui, Vec2, WidgetInfo, vec2};
+use egui::{CursorIcon, Rect, Response, Sense, Stroke, Ui, Vec2, WidgetInfo, vec2};
 
 use super::{CodeLayout, byte_at, help::token_under, select};
 use crate::{
@@ -8,8 +8,8 @@ use crate::{
         self, Kind,
         knob::{Literal, Scalar},
     },
-    study::{Command, Stroke},
-    ui::{requests::literal_at, state::Cx, theme::palette, widgets},
+    study::{Command, EditKind},
+    ui::{requests::literal_at, state::ViewContext, theme::palette, widgets},
 };
 
 /// A number that is being dragged.
@@ -43,7 +43,7 @@ impl Drag {
     }
 }
 
-pub fn show(ui: &Ui, cx: &mut Cx, layout: &CodeLayout, drag: &mut Option<Drag>, editor: &Response) {
+pub fn show(ui: &Ui, cx: &mut ViewContext, layout: &CodeLayout, drag: &mut Option<Drag>, editor: &Response) {
     cx.view.live_number = None;
     swatches(ui, cx, layout);
     // While the button is down, the number is the one that it went down on.
@@ -67,7 +67,7 @@ pub fn show(ui: &Ui, cx: &mut Cx, layout: &CodeLayout, drag: &mut Option<Drag>, 
     let response = ui
         .interact(rect, layout.id.with("number"), Sense::CLICK | Sense::DRAG)
         .on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
-    ui.painter().hline(rect.x_range(), rect.bottom() - 1.0, Outline::new(1.0, palette(ui).number));
+    ui.painter().hline(rect.x_range(), rect.bottom() - 1.0, Stroke::new(1.0, palette(ui).number));
     if response.double_clicked() {
         select(ui, layout.id, layout.text, &literal.span);
     } else if let Some(at) = response.interact_pointer_pos().filter(|_| response.clicked()) {
@@ -83,12 +83,12 @@ pub fn show(ui: &Ui, cx: &mut Cx, layout: &CodeLayout, drag: &mut Option<Drag>, 
     if fix.text != layout.text[fix.span.clone()] {
         cx.send(Command::Edit(
             fix.applied_to(layout.text),
-            Stroke::Turn(format!("number on line {}", layout.styled.line_at(drag.start))),
+            EditKind::Drag(format!("number on line {}", layout.styled.line_at(drag.start))),
         ));
     }
 }
 
-fn swatches(ui: &Ui, cx: &mut Cx, layout: &CodeLayout) {
+fn swatches(ui: &Ui, cx: &mut ViewContext, layout: &CodeLayout) {
     let visible = layout.visible(ui);
     for (nth, literal) in layout.styled.colors.iter().enumerate() {
         let line = layout.styled.line_at(literal.span.start);
@@ -117,7 +117,7 @@ fn swatches(ui: &Ui, cx: &mut Cx, layout: &CodeLayout) {
             let value = [&rgb[..], &literal.value[3..]].concat();
             cx.send(Command::Edit(
                 literal.rewritten(layout.text, &value).applied_to(layout.text),
-                Stroke::Turn(format!("colour {nth}")),
+                EditKind::Drag(format!("colour {nth}")),
             ));
         }
     }

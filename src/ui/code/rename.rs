@@ -4,8 +4,8 @@ use egui::{Align2, Id, Rect, RichText, Ui};
 
 use super::{assist::sources, buffer::Buffer, find, popup};
 use crate::{
-    study::Stroke,
-    ui::{state::Cx, theme::palette, widgets},
+    study::EditKind,
+    ui::{state::ViewContext, theme::palette, widgets},
 };
 
 pub struct Renaming {
@@ -22,7 +22,7 @@ impl Renaming {
     }
 
     /// Returns whether it stays open.
-    pub fn show(&mut self, ui: &Ui, cx: &mut Cx, name: Rect, buffer: &mut Buffer) -> bool {
+    pub fn show(&mut self, ui: &Ui, cx: &mut ViewContext, name: Rect, buffer: &mut Buffer) -> bool {
         let id = Id::unique("new name");
         let contents = |ui: &mut Ui| {
             ui.set_max_width(280.0);
@@ -44,7 +44,7 @@ impl Renaming {
             let renamed = sources(cx.study.page(), &buffer.text).rename([caret; 2], self.name.trim());
             match renamed {
                 Ok(renamed) => {
-                    buffer.change(cx, renamed, Stroke::Whole);
+                    buffer.change(cx, renamed, EditKind::Single);
                     return false;
                 }
                 Err(problem) => self.refusal = Some(widgets::placed(&problem)),

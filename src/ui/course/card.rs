@@ -7,12 +7,12 @@ use egui::{
 use super::tally::Tally;
 use crate::{
     engine::Sketch,
-    study::Book,
+    study::CourseItem,
     ui::{
         prose::plain_job,
-        state::Cx,
+        state::ViewContext,
         theme::{self, palette},
-        thumbnail::Still,
+        thumbnail::ThumbnailView,
         widgets,
     },
 };
@@ -21,7 +21,7 @@ pub const LESSON_WORDS: f32 = 112.0;
 pub const SHADER_WORDS: f32 = 38.0;
 
 pub struct Card<'a> {
-    pub book: &'a Book,
+    pub item: &'a CourseItem,
     /// What it is called, and what is written on it.
     pub name: &'a str,
     pub title: String,
@@ -30,9 +30,9 @@ pub struct Card<'a> {
 }
 
 impl Card<'_> {
-    pub fn show(&self, ui: &Ui, cx: &mut Cx, rect: Rect) -> Response {
+    pub fn show(&self, ui: &Ui, cx: &mut ViewContext, rect: Rect) -> Response {
         let response =
-            ui.interact(rect, ui.scope_id().with((&self.book.key, self.words_height as u32)), Sense::click());
+            ui.interact(rect, ui.scope_id().with((&self.item.key, self.words_height as u32)), Sense::click());
         response.widget_info(|| WidgetInfo::labeled(egui::Role::Button, true, self.name));
         if response.gained_focus() {
             response.scroll_to_me(None);
@@ -43,8 +43,8 @@ impl Card<'_> {
         response.on_hover_cursor(egui::CursorIcon::PointingHand)
     }
 
-    fn paint(&self, ui: &Ui, cx: &mut Cx, rect: Rect, is_lit: bool) {
-        let (book, colors, paint) = (self.book, palette(ui), ui.painter());
+    fn paint(&self, ui: &Ui, cx: &mut ViewContext, rect: Rect, is_lit: bool) {
+        let (item, colors, paint) = (self.item, palette(ui), ui.painter());
         let outline = if is_lit { Stroke::new(1.5, colors.accent) } else { Stroke::new(1.0, colors.line) };
         paint.rect(rect, theme::RADIUS, colors.surface, outline, StrokeKind::Outside);
         let (frame, words) = rect.split_top_bottom_at_y(rect.bottom() - self.words_height);
@@ -60,9 +60,9 @@ impl Card<'_> {
             paint.galley(words.min + vec2(0.0, top), paint.layout_job(job), color);
         };
         write(&self.title, theme::bold(14.0), colors.strong, 1, 0.0);
-        let problem = book.problems.first().map(widgets::placed);
+        let problem = item.problems.first().map(widgets::placed);
         let Some((lesson, last)) =
-            book.opened.as_ref().and_then(|opened| Some((&opened.lesson, opened.lesson.steps.last()?)))
+            item.opened.as_ref().and_then(|opened| Some((&opened.lesson, opened.lesson.steps.last()?)))
         else {
             if let Some(problem) = problem {
                 paint.text(
@@ -79,7 +79,7 @@ impl Card<'_> {
         if has_summary {
             let color = if problem.is_some() { colors.bad } else { colors.weak };
             write(problem.as_ref().unwrap_or(&lesson.summary), FontId::proportional(12.0), color, 3, 21.0);
-            let tally = Tally::of(cx.study, std::slice::from_ref(book));
+            let tally = Tally::of(cx.study, std::slice::from_ref(item));
             write(&tally.words(), FontId::proportional(12.0), colors.text, 1, words.height() - 22.0);
             let bar = Rect::from_min_max(pos2(words.left(), words.bottom() - 3.0), words.max);
             paint.rect_filled(bar, 2, colors.control);
@@ -91,7 +91,7 @@ impl Card<'_> {
         }
         let corners = egui::CornerRadius { nw: theme::RADIUS, ne: theme::RADIUS, sw: 0, se: 0 };
         let is_current = |known: &Sketch| known.text_of(crate::project::IMAGE).is_none_or(|text| *text == last.code);
-        let still = Still { key: &format!("{} {has_summary}", book.key), aspect: lesson.aspect, corners };
+        let still = ThumbnailView { key: &format!("{} {has_summary}", item.key), aspect: lesson.aspect, corners };
         still.paint(ui, cx, frame, is_current, || Sketch::of_step(lesson, last, &Default::default()));
     }
 }

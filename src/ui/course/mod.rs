@@ -9,16 +9,16 @@ use tally::Tally;
 
 use super::{
     dialogs::Dialog,
-    form::Form,
-    host::{Errand, SketchErrand},
+    form::FormFactor,
+    host::{HostRequest, SketchbookRequest},
     prose::plain_job,
-    state::{Action, Cx},
+    state::{Action, ViewContext},
     theme::{self, palette},
     widgets,
 };
 use crate::{
     publish::COURSE_TITLE,
-    study::{Book, Command, sketchbook::Listed},
+    study::{Command, CourseItem, sketchbook::SketchbookEntry},
 };
 
 const LESSON_WIDTH: f32 = 230.0;
@@ -26,30 +26,32 @@ const SHADER_WIDTH: f32 = 160.0;
 const GAP: f32 = 16.0;
 const MARGIN: f32 = 28.0;
 
-fn heading(ui: &mut Ui, cx: &Cx) {
-    let (study, hosting) = (cx.study, &cx.view.hosting);
-    let title = match study.course_key() == hosting.home {
-        true => hosting.title.as_deref().unwrap_or(COURSE_TITLE),
-        false if study.shelf().len() > 1 => study.course_key().rsplit(['/', '\\']).next().unwrap_or(COURSE_TITLE),
+fn heading(ui: &mut Ui, cx: &ViewContext) {
+    let (study, host_info) = (cx.study, &cx.view.host_info);
+    let title = match study.course_key() == host_info.home {
+        true => host_info.title.as_deref().unwrap_or(COURSE_TITLE),
+        false if study.course_items().len() > 1 => {
+            study.course_key().rsplit(['/', '\\']).next().unwrap_or(COURSE_TITLE)
+        }
         false => COURSE_TITLE,
     };
     let format =
-        TextFormat::simple(theme::bold(if cx.view.form == Form::Wide { 24.0 } else { 20.0 }), palette(ui).strong);
+        TextFormat::simple(theme::bold(if cx.view.form == FormFactor::Wide { 24.0 } else { 20.0 }), palette(ui).strong);
     ui.vertical(|ui| {
         ui.label(plain_job(ui, title, format, ui.available_width()));
         if !study.lesson().is_bare {
-            ui.weak(Tally::of(study, study.shelf()).words());
+            ui.weak(Tally::of(study, study.course_items()).words());
         }
     });
 }
 
-fn ways_on(ui: &mut Ui, cx: &mut Cx) {
-    let (study, hosting) = (cx.study, &cx.view.hosting);
+fn buttons(ui: &mut Ui, cx: &mut ViewContext) {
+    let (study, host_info) = (cx.study, &cx.view.host_info);
     let button = |ui: &mut Ui, words: &str| ui.add(egui::Button::new(words).min_size(vec2(0.0, 34.0))).clicked();
-    let back = if hosting.is_browser { "Back to the course" } else { "Back to the built-in course" };
-    let (is_home, is_browser) = (study.course_key() == hosting.home, hosting.is_browser);
+    let back = if host_info.is_browser { "Back to the course" } else { "Back to the built-in course" };
+    let (is_home, is_browser) = (study.course_key() == host_info.home, host_info.is_browser);
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        let go = if is_browser && Tally::of(study, study.shelf()).seen <= 1 { "Start" } else { "Continue" };
+        let go = if is_browser && Tally::of(study, study.course_items()).seen <= 1 { "Start" } else { "Continue" };
         cx.view.shows_course &= !ui.add(widgets::primary(ui, go).min_size(vec2(100.0, 34.0))).clicked();
         if !is_home && button(ui, back) {
             cx.actions.push(Action::Open(Default::default()));
@@ -71,19 +73,19 @@ fn ways_on(ui: &mut Ui, cx: &mut Cx) {
     });
 }
 
-pub fn show(ui: &mut Ui, cx: &mut Cx) {
-    let is_wide = cx.view.form == Form::Wide;
+pub fn show(ui: &mut Ui, cx: &mut ViewContext) {
+    let is_wide = cx.view.form == FormFactor::Wide;
     let area =
         ui.max_rect().shrink2(vec2(if is_wide { MARGIN } else { 14.0 }, 0.0)).with_min_y(ui.max_rect().top() + 20.0);
     let ui = &mut ui.new_child(UiBuilder::new().max_rect(area));
     if is_wide {
         ui.horizontal(|ui| {
             heading(ui, cx);
-            ways_on(ui, cx);
+            buttons(ui, cx);
         });
     } else {
         heading(ui, cx);
-        ui.horizontal(|ui| ways_on(ui, cx));
+        ui.horizontal(|ui| buttons(ui, cx));
     }
     ui.add_space(4.0);
     if !cx.view.notices.is_empty() {
@@ -117,9 +119,9 @@ fn section(ui: &mut Ui, title: Option<&str>, note: &str, count: usize, words_hei
     (0..count).map(|index| Rect::from_min_size(all.min + corner(index) + vec2(2.0, 2.0), size)).collect()
 }
 
-fn small_card(listed: &Listed) -> Card<'_> {
+fn small_card(listed: &SketchbookEntry) -> Card<'_> {
     Card {
-        book: &listed.book,
+        item: &listed.item,
         name: &listed.name,
         title: listed.name.clone(),
         words_height: SHADER_WORDS,
@@ -127,12 +129,12 @@ fn small_card(listed: &Listed) -> Card<'_> {
     }
 }
 
-fn sketches(ui: &mut Ui, cx: &mut Cx, sketches: &[Listed], place: &str) {
+fn sketches(ui: &mut Ui, cx: &mut ViewContext, sketches: &[SketchbookEntry], place: &str) {
     for (rect, sketch) in
         section(ui, Some("Your sketches"), place, sketches.len(), SHADER_WORDS).into_iter().zip(sketches)
     {
         if small_card(sketch).show(ui, cx, rect).clicked() {
-            cx.ask_host(Errand::Sketchbook(SketchErrand::Open(sketch.address.clone())));
+            cx.ask_host(HostRequest::Sketchbook(SketchbookRequest::Open(sketch.address.clone())));
         }
         let corner = Rect::from_min_size(rect.max - vec2(34.0, 31.0), vec2(30.0, 24.0));
         let ui = &mut ui.new_child(UiBuilder::new().id_salt(&sketch.name).max_rect(corner));
@@ -142,7 +144,7 @@ fn sketches(ui: &mut Ui, cx: &mut Cx, sketches: &[Listed], place: &str) {
                 cx.view.dialog = Some(Dialog::rename_sketch(&sketch.name));
             }
             if ui.button("Delete…").clicked() {
-                let delete = Action::Errand(Errand::Sketchbook(SketchErrand::Delete(sketch.address.clone())));
+                let delete = Action::Host(HostRequest::Sketchbook(SketchbookRequest::Delete(sketch.address.clone())));
                 cx.view.dialog = Some(Dialog::confirm(
                     format!("Delete “{}” and its files for good?", sketch.name),
                     "Delete",
@@ -153,8 +155,8 @@ fn sketches(ui: &mut Ui, cx: &mut Cx, sketches: &[Listed], place: &str) {
     }
 }
 
-fn recent(ui: &mut Ui, cx: &mut Cx, files: &[Listed]) {
-    let is_open = |file: &&Listed| cx.study.shelf().iter().any(|book| book.key == file.book.key);
+fn recent(ui: &mut Ui, cx: &mut ViewContext, files: &[SketchbookEntry]) {
+    let is_open = |file: &&SketchbookEntry| cx.study.course_items().iter().any(|item| item.key == file.item.key);
     let others = Vec::from_iter(files.iter().filter(|file| !is_open(file)));
     for (rect, file) in section(ui, Some("Recent"), "", others.len(), SHADER_WORDS).into_iter().zip(others) {
         if small_card(file).show(ui, cx, rect).on_hover_text(&file.address).clicked() {
@@ -163,19 +165,19 @@ fn recent(ui: &mut Ui, cx: &mut Cx, files: &[Listed]) {
     }
 }
 
-fn lessons(ui: &mut Ui, cx: &mut Cx) {
+fn lessons(ui: &mut Ui, cx: &mut ViewContext) {
     let (study, is_bare) = (cx.study, cx.study.lesson().is_bare);
-    let part_of = |book: &Book| book.opened.as_ref().and_then(|opened| opened.lesson.part.clone());
+    let part_of = |item: &CourseItem| item.opened.as_ref().and_then(|opened| opened.lesson.part.clone());
     let (mut indices, words_height) = (0.., if is_bare { SHADER_WORDS } else { LESSON_WORDS });
     let follows_others = !(cx.view.sketchbook.sketches.is_empty() && cx.view.sketchbook.recent.is_empty());
     let usual = follows_others.then_some(if is_bare { "Open now" } else { "Lessons" });
-    for books in study.shelf().chunk_by(|one, next| part_of(one) == part_of(next) || next.opened.is_none()) {
-        let places = section(ui, part_of(&books[0]).as_deref().or(usual), "", books.len(), words_height);
-        for ((rect, book), index) in places.into_iter().zip(books).zip(&mut indices) {
-            let title = if is_bare { book.entry.file_name() } else { format!("{}. {}", index + 1, book.title()) };
+    for items in study.course_items().chunk_by(|one, next| part_of(one) == part_of(next) || next.opened.is_none()) {
+        let places = section(ui, part_of(&items[0]).as_deref().or(usual), "", items.len(), words_height);
+        for ((rect, item), index) in places.into_iter().zip(items).zip(&mut indices) {
+            let title = if is_bare { item.entry.file_name() } else { format!("{}. {}", index + 1, item.title()) };
             let card =
-                Card { book, name: book.title(), title, words_height, is_current: index == study.place().lesson };
-            if card.show(ui, cx, rect).clicked() && book.opened.is_some() {
+                Card { item, name: item.title(), title, words_height, is_current: index == study.place().lesson };
+            if card.show(ui, cx, rect).clicked() && item.opened.is_some() {
                 cx.send(Command::OpenLesson(index));
                 cx.view.shows_course = false;
             }

@@ -1,6 +1,6 @@
 //! How far a learner has got in some lessons.
 
-use crate::study::{Book, Study};
+use crate::study::{CourseItem, Study};
 
 #[derive(Default)]
 pub struct Tally {
@@ -13,11 +13,11 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn of(study: &Study, books: &[Book]) -> Self {
+    pub fn of(study: &Study, items: &[CourseItem]) -> Self {
         let mut tally = Self::default();
-        for (book, opened) in books.iter().filter_map(|book| Some((book, book.opened.as_ref()?))) {
+        for (item, opened) in items.iter().filter_map(|item| Some((item, item.opened.as_ref()?))) {
             for step in &opened.lesson.steps {
-                let (record, is_exercise) = (study.progress().step(&book.key, &step.id), step.exercise.is_some());
+                let (record, is_exercise) = (study.progress().step(&item.key, &step.id), step.exercise.is_some());
                 tally.steps += 1;
                 tally.seen += usize::from(record.seen);
                 tally.exercises += usize::from(is_exercise);

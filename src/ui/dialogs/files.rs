@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use egui::{DragValue, RichText, Ui};
 
-use super::{Choices, Dialog, heading, text_field};
+use super::{Dialog, DialogButtons, heading, text_field};
 use crate::{
     files,
     gpu::{FRAMES_PER_SECOND, MAX_SIDE, Size},
@@ -13,7 +13,7 @@ use crate::{
         video::{MAX_SECONDS, Video},
     },
     ui::{
-        state::{Action, Cx, Export},
+        state::{Action, ExportKind, ViewContext},
         theme::palette,
         widgets,
     },
@@ -22,43 +22,43 @@ use crate::{
 const PICTURE_SIZES: [(&str, Size); 3] = [("Square", [1080, 1080]), ("HD", [1920, 1080]), ("4K", [3840, 2160])];
 const VIDEO_SIZES: [(&str, Size); 3] = [("Square", [1080, 1080]), ("16:9", [1920, 1080]), ("9:16", [1080, 1920])];
 
-pub fn picture_size(cx: &Cx) -> Size {
+pub fn picture_size(cx: &ViewContext) -> Size {
     cx.study.lesson().size_at_height(1080).map(|side| side.min(MAX_SIDE))
 }
 
-fn usual_video(cx: &Cx) -> Video {
+fn usual_video(cx: &ViewContext) -> Video {
     let size = picture_size(cx).map(|side| side.min(3840).next_multiple_of(2));
     Video { size, start: 0.0, seconds: 10.0, fps: FRAMES_PER_SECOND as u32 }
 }
 
 impl Dialog {
     /// It suggests a name beside the open file or, for a built-in lesson or a sketch, in the home folder.
-    pub fn save(cx: &Cx, what: Export) -> Self {
+    pub fn save(cx: &ViewContext, what: ExportKind) -> Self {
         let (study, lesson) = (cx.study, cx.study.lesson());
         let stem = files::safe_name(&match lesson.is_bare {
-            true if what == Export::Code && !study.is_sketch() => format!("{}-copy", lesson.id),
+            true if what == ExportKind::Code && !study.is_sketch() => format!("{}-copy", lesson.id),
             true => lesson.id.clone(),
             false => format!("{}-{}", lesson.id, study.step().id),
         });
-        let extension = if what == Export::Code && lesson.is_shadertoy { "json" } else { what.extension() };
+        let extension = if what == ExportKind::Code && lesson.is_shadertoy { "json" } else { what.extension() };
         let name = match what {
-            Export::Progress => "shaderstep-progress",
-            Export::NewLesson => "my-lesson",
-            Export::MarksCsv | Export::MarksPage => "marks",
+            ExportKind::Progress => "shaderstep-progress",
+            ExportKind::NewLesson => "my-lesson",
+            ExportKind::MarksCsv | ExportKind::MarksPage => "marks",
             _ => &stem,
         };
         Self::save_as(cx, what, &format!("{name}.{extension}"))
     }
 
-    pub fn save_as(cx: &Cx, what: Export, name: &str) -> Self {
-        let own = cx.study.book().entry.path().filter(|_| !cx.study.is_sketch());
+    pub fn save_as(cx: &ViewContext, what: ExportKind, name: &str) -> Self {
+        let own = cx.study.course_item().entry.path().filter(|_| !cx.study.is_sketch());
         let beside = own.and_then(|path| Some(std::path::absolute(path).ok()?.parent()?.to_owned()));
-        let folder = if cx.view.hosting.is_browser { None } else { beside.or(std::env::home_dir()) };
+        let folder = if cx.view.host_info.is_browser { None } else { beside.or(std::env::home_dir()) };
         Self::Save { what, path: folder.unwrap_or_default().join(name).display().to_string() }
     }
 
-    pub fn take_out(cx: &Cx) -> Self {
-        Self::save(cx, Export::Video(usual_video(cx)))
+    pub fn take_out(cx: &ViewContext) -> Self {
+        Self::save(cx, ExportKind::Video(usual_video(cx)))
     }
 
     pub fn set_path(&mut self, chosen: &Path) {
@@ -74,7 +74,7 @@ pub(super) fn typed(path: &str) -> PathBuf {
     at_home.map_or_else(|| path.trim().into(), |(rest, home)| home.join(rest))
 }
 
-pub(super) fn open(ui: &mut Ui, cx: &mut Cx, path: &mut String) -> Choices {
+pub(super) fn open(ui: &mut Ui, cx: &mut ViewContext, path: &mut String) -> DialogButtons {
     heading(ui, "Open");
     ui.label(
         "A lesson, a shader, a folder of either, a photo for the shader to read, a progress file, handed-in work or a shared link. \
@@ -82,17 +82,17 @@ pub(super) fn open(ui: &mut Ui, cx: &mut Cx, path: &mut String) -> Choices {
     );
     let is_entered = path_field(ui, cx, path, false);
     let buttons = vec![("Open", Action::Open(typed(path))), ("Built-in course", Action::Open(PathBuf::new()))];
-    Choices { buttons, is_entered, is_done: false }
+    DialogButtons { buttons, is_entered, is_done: false }
 }
 
-pub(super) fn save(ui: &mut Ui, cx: &mut Cx, what: &mut Export, path: &mut String) -> Choices {
+pub(super) fn save(ui: &mut Ui, cx: &mut ViewContext, what: &mut ExportKind, path: &mut String) -> DialogButtons {
     let mut is_possible = true;
     match what {
-        Export::Code => heading(ui, "Save the code"),
-        Export::NewLesson | Export::Lesson => heading(ui, "A lesson of your own"),
-        Export::HandIn => heading(ui, "Where shall the file go?"),
-        Export::MarksCsv | Export::MarksPage => heading(ui, "Save the marks"),
-        Export::Progress => {
+        ExportKind::Code => heading(ui, "Save the code"),
+        ExportKind::NewLesson | ExportKind::Lesson => heading(ui, "A lesson of your own"),
+        ExportKind::HandIn => heading(ui, "Where shall the file go?"),
+        ExportKind::MarksCsv | ExportKind::MarksPage => heading(ui, "Save the marks"),
+        ExportKind::Progress => {
             heading(ui, "Save your progress");
             ui.label("Open the file in shaderstep anywhere, in a browser or on a desktop, to go on there.");
         }
@@ -102,9 +102,9 @@ pub(super) fn save(ui: &mut Ui, cx: &mut Cx, what: &mut Export, path: &mut Strin
         }
     }
     match what {
-        Export::Picture(size) => size_fields(ui, size, PICTURE_SIZES),
-        Export::Video(video) => is_possible = video_fields(ui, video),
-        Export::Piece(format) => drop(ui.label(match format {
+        ExportKind::Picture(size) => size_fields(ui, size, PICTURE_SIZES),
+        ExportKind::Video(video) => is_possible = video_fields(ui, video),
+        ExportKind::Piece(format) => drop(ui.label(match format {
             PieceFormat::Shadertoy => "Code to paste into Shadertoy, with your sliders' values written into it.",
             PieceFormat::Page => "One small file that fills the browser's window, and needs nothing else.",
             PieceFormat::Three => "A page that draws it with three.js, as a start for a scene of your own.",
@@ -114,13 +114,13 @@ pub(super) fn save(ui: &mut Ui, cx: &mut Cx, what: &mut Export, path: &mut Strin
     }
     let is_entered = path_field(ui, cx, path, true);
     let save = is_possible.then(|| ("Save", Action::Write { what: *what, path: typed(path), replace: false }));
-    let copy = if let Export::Picture(size) = *what { Some(("Copy", Action::CopyPicture(size))) } else { None };
-    Choices { buttons: save.into_iter().chain(copy).collect(), is_entered, is_done: false }
+    let copy = if let ExportKind::Picture(size) = *what { Some(("Copy", Action::CopyPicture(size))) } else { None };
+    DialogButtons { buttons: save.into_iter().chain(copy).collect(), is_entered, is_done: false }
 }
 
-fn kinds(ui: &mut Ui, cx: &Cx, what: &mut Export, path: &mut String) {
-    let pieces = PieceFormat::ALL.map(|(_, format)| (format.label(), Export::Piece(format)));
-    let all = [("Video", Export::Video(usual_video(cx))), ("Still", Export::Picture(picture_size(cx)))]
+fn kinds(ui: &mut Ui, cx: &ViewContext, what: &mut ExportKind, path: &mut String) {
+    let pieces = PieceFormat::ALL.map(|(_, format)| (format.label(), ExportKind::Piece(format)));
+    let all = [("Video", ExportKind::Video(usual_video(cx))), ("Still", ExportKind::Picture(picture_size(cx)))]
         .into_iter()
         .chain(pieces);
     ui.horizontal_wrapped(|ui| {
@@ -129,7 +129,7 @@ fn kinds(ui: &mut Ui, cx: &Cx, what: &mut Export, path: &mut String) {
             let is_chosen = kind == *what
                 || matches!(
                     (kind, *what),
-                    (Export::Video(_), Export::Video(_)) | (Export::Picture(_), Export::Picture(_))
+                    (ExportKind::Video(_), ExportKind::Video(_)) | (ExportKind::Picture(_), ExportKind::Picture(_))
                 );
             if ui.selectable_label(is_chosen, label).clicked() && !is_chosen {
                 (*what, *path) = (kind, Path::new(path).with_extension(kind.extension()).display().to_string());
@@ -174,8 +174,8 @@ fn video_fields(ui: &mut Ui, video: &mut Video) -> bool {
 }
 
 /// Returns whether Enter was pressed in it.
-pub(super) fn path_field(ui: &mut Ui, cx: &mut Cx, path: &mut String, saves: bool) -> bool {
-    let browses = !cx.view.hosting.is_browser;
+pub(super) fn path_field(ui: &mut Ui, cx: &mut ViewContext, path: &mut String, saves: bool) -> bool {
+    let browses = !cx.view.host_info.is_browser;
     let width = ui.available_width() - if browses { 84.0 } else { 0.0 };
     let row = |ui: &mut Ui| {
         let is_entered = text_field(ui, path, "Path", width);

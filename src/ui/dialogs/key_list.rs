@@ -2,7 +2,7 @@
 
 use egui::{Grid, RichText, ScrollArea, Ui};
 
-use super::{Choices, heading};
+use super::{DialogButtons, heading};
 use crate::ui::{
     keys,
     theme::{self, palette},
@@ -11,7 +11,7 @@ use crate::ui::{
 /// A browser keeps these for itself.
 const BROWSERS_OWN: [&str; 4] = [", F5", ", F11", ", F12", ", Ctrl + N"];
 
-pub fn show(ui: &mut Ui, is_browser: bool) -> Choices {
+pub fn show(ui: &mut Ui, is_browser: bool) -> DialogButtons {
     heading(ui, "Keys");
     let table = |ui: &mut Ui| {
         for &(keys, effect) in keys::HELP {
@@ -30,5 +30,5 @@ pub fn show(ui: &mut Ui, is_browser: bool) -> Choices {
     let height = ui.ctx().content_rect().height() - 170.0;
     let area = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
     area.show(ui, |ui| Grid::new("keys").min_row_height(16.0).spacing([24.0, 6.0]).show(ui, table));
-    Choices::default()
+    DialogButtons::default()
 }

@@ -2,18 +2,18 @@
 
 use egui::{Button, FontId, Key, Modifiers, RichText, ScrollArea, Slider, Ui, vec2};
 
-use super::{Choices, Dialog, text_field};
+use super::{Dialog, DialogButtons, text_field};
 use crate::{
     editing::help::Description,
     glsl::{builtins, library},
     study::{
-        Command, Stroke,
+        Command, EditKind,
         lookup::{Hit, StepLink},
     },
     ui::{
         code, curve,
-        host::Errand,
-        state::{Action, Cx},
+        host::HostRequest,
+        state::{Action, ViewContext},
         theme::palette,
     },
 };
@@ -40,9 +40,9 @@ fn go_to(link: &StepLink) -> Action {
 }
 
 impl LookUp {
-    pub(super) fn show(&mut self, ui: &mut Ui, cx: &mut Cx) -> Choices {
+    pub(super) fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext) -> DialogButtons {
         if !std::mem::replace(&mut self.has_asked_for_index, true) && cx.view.index.is_empty() {
-            cx.ask_host(Errand::IndexCourse);
+            cx.ask_host(HostRequest::IndexCourse);
         }
         let presses = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
         let (before, up, down) = (self.query.clone(), presses(Key::ArrowUp), presses(Key::ArrowDown));
@@ -63,7 +63,7 @@ impl LookUp {
             ui.vertical(|ui| rest.show(ui, |ui| self.detail(ui, cx, hits.get(self.chosen))).inner).inner
         };
         let buttons = if is_wide { ui.horizontal_top(both).inner } else { ui.vertical(both).inner };
-        Choices { buttons, is_entered, is_done: false }
+        DialogButtons { buttons, is_entered, is_done: false }
     }
 
     fn list(&mut self, ui: &mut Ui, hits: &[Hit], has_moved: bool) {
@@ -85,7 +85,7 @@ impl LookUp {
     }
 
     /// Returns what can be done with it.
-    fn detail(&mut self, ui: &mut Ui, cx: &Cx, hit: Option<&Hit>) -> Vec<(&'static str, Action)> {
+    fn detail(&mut self, ui: &mut Ui, cx: &ViewContext, hit: Option<&Hit>) -> Vec<(&'static str, Action)> {
         ui.spacing_mut().item_spacing.y = 8.0;
         let describe = |ui: &mut Ui, heading: &str, sentence: &str| {
             code::describe(ui, &Description { heading: heading.into(), sentence: sentence.into() })
@@ -111,7 +111,7 @@ impl LookUp {
             let insertion = function.insertion(text, text.floor_char_boundary(cx.view.caret.unwrap_or(text.len())));
             match insertion.filter(|_| !cx.view.shows_course && !cx.study.shows_solution()) {
                 Some(edit) => {
-                    buttons.push(("Insert", Action::Study(Command::Edit(edit.applied_to(text), Stroke::Whole))))
+                    buttons.push(("Insert", Action::Study(Command::Edit(edit.applied_to(text), EditKind::Single))))
                 }
                 None if !cx.view.shows_course => drop(ui.weak("The shader has something of this name already.")),
                 None => {}

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use egui::{Align2, Color32, FontId, Rect, RichText, ScrollArea, Sense, TextureHandle, Ui, WidgetInfo, vec2};
 
-use super::{Choices, Dialog, heading};
+use super::{Dialog, DialogButtons, heading};
 use crate::{
     class::{Cell, Mark, Table},
     ui::{
         code, prose,
-        state::{Action, Export},
+        state::{Action, ExportKind},
         theme::{Palette, palette},
         widgets,
     },
@@ -18,7 +18,7 @@ use crate::{
 const CELL: f32 = 20.0;
 const NAMES: f32 = 170.0;
 
-pub struct Marks {
+pub struct MarksDialog {
     table: Arc<Table>,
     /// The exercises that anybody has answered.
     columns: Vec<usize>,
@@ -30,7 +30,7 @@ pub struct Marks {
 impl Dialog {
     pub fn marks(table: Arc<Table>) -> Self {
         let is_answered = |column: &usize| table.rows.iter().any(|row| row.cells[*column].mark != Mark::Unanswered);
-        Self::Marks(Marks {
+        Self::Marks(MarksDialog {
             columns: (0..table.columns.len()).filter(is_answered).collect(),
             table,
             chosen: None,
@@ -52,8 +52,8 @@ fn look(mark: Mark, colors: &Palette) -> (&'static str, Color32) {
     }
 }
 
-impl Marks {
-    pub(super) fn show(&mut self, ui: &mut Ui) -> Choices {
+impl MarksDialog {
+    pub(super) fn show(&mut self, ui: &mut Ui) -> DialogButtons {
         heading(
             ui,
             &format!("Marks of {} learner{}", self.table.rows.len(), if self.table.rows.len() == 1 { "" } else { "s" }),
@@ -79,9 +79,12 @@ impl Marks {
         area("table", 0.5).show(ui, |ui| self.grid(ui));
         area("cell", 0.5).scroll([false, true]).auto_shrink(false).show(ui, |ui| self.detail(ui));
         let save = Action::AskWhereToSave;
-        Choices {
-            buttons: vec![("Save the page…", save(Export::MarksPage)), ("Save the CSV…", save(Export::MarksCsv))],
-            ..Choices::default()
+        DialogButtons {
+            buttons: vec![
+                ("Save the page…", save(ExportKind::MarksPage)),
+                ("Save the CSV…", save(ExportKind::MarksCsv)),
+            ],
+            ..DialogButtons::default()
         }
     }
 

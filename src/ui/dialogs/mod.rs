@@ -11,11 +11,11 @@ use egui::{Align, Id, Key, Layout, Modal, RichText, TextEdit, Ui};
 pub use files::picture_size;
 
 use super::{
-    author::conflict::Settling,
-    host::{Errand, SketchErrand},
+    author::conflict::ConflictDialog,
+    host::{HostRequest, SketchbookRequest},
     jobs::JobProgress,
     prose,
-    state::{Action, Cx, Export},
+    state::{Action, ExportKind, ViewContext},
     theme::palette,
     widgets::primary,
 };
@@ -24,7 +24,7 @@ use crate::lesson::prose::Illustration;
 pub enum Dialog {
     Keys,
     Open { path: String },
-    Save { what: Export, path: String },
+    Save { what: ExportKind, path: String },
     Share { fragment: String },
     Confirm { question: String, verb: &'static str, action: Action },
     LookUp(look_up::LookUp),
@@ -32,14 +32,14 @@ pub enum Dialog {
     RenameSketch { name: String, title: String },
     Figure { illustration: Illustration, words: String },
     AddFigure { path: String },
-    Conflict(Box<Settling>),
+    Conflict(Box<ConflictDialog>),
     HandIn { name: String, answers: usize, lost: Vec<String> },
-    Marks(marks::Marks),
+    Marks(marks::MarksDialog),
 }
 
 /// What the contents of a dialog ask for.
 #[derive(Default)]
-struct Choices {
+struct DialogButtons {
     /// The first is the usual one.
     buttons: Vec<(&'static str, Action)>,
     /// Whether Enter has chosen the first.
@@ -78,7 +78,7 @@ fn modal<T>(ui: &Ui, name: &str, width: f32, contents: impl FnOnce(&mut Ui) -> T
     })
 }
 
-pub fn show(ui: &Ui, cx: &mut Cx) {
+pub fn show(ui: &Ui, cx: &mut ViewContext) {
     if let Some(progress) = cx.view.job {
         return job(ui, cx, progress);
     }
@@ -97,7 +97,7 @@ pub fn show(ui: &Ui, cx: &mut Cx) {
 }
 
 /// Only its button gives a long job up, and no stray click or key.
-fn job(ui: &Ui, cx: &mut Cx, JobProgress { title, unit, done, total }: JobProgress) {
+fn job(ui: &Ui, cx: &mut ViewContext, JobProgress { title, unit, done, total }: JobProgress) {
     modal(ui, "job", 380.0, |ui| {
         heading(ui, title);
         ui.add(egui::ProgressBar::new(done as f32 / total.max(1) as f32).desired_height(8.0).fill(palette(ui).accent));
@@ -111,12 +111,12 @@ fn job(ui: &Ui, cx: &mut Cx, JobProgress { title, unit, done, total }: JobProgre
     });
 }
 
-fn contents(ui: &mut Ui, cx: &mut Cx, dialog: &mut Dialog) -> Choices {
+fn contents(ui: &mut Ui, cx: &mut ViewContext, dialog: &mut Dialog) -> DialogButtons {
     match dialog {
-        Dialog::Keys => key_list::show(ui, cx.view.hosting.is_browser),
+        Dialog::Keys => key_list::show(ui, cx.view.host_info.is_browser),
         Dialog::Confirm { question, verb, action } => {
             ui.label(RichText::new(&*question).color(palette(ui).strong));
-            Choices { buttons: vec![(verb, action.clone())], ..Choices::default() }
+            DialogButtons { buttons: vec![(verb, action.clone())], ..DialogButtons::default() }
         }
         Dialog::Share { fragment } => share::show(ui, cx, fragment),
         Dialog::Open { path } => files::open(ui, cx, path),
@@ -126,24 +126,25 @@ fn contents(ui: &mut Ui, cx: &mut Cx, dialog: &mut Dialog) -> Choices {
         Dialog::RenameSketch { name, title } => {
             heading(ui, "Rename the sketch");
             let is_entered = text_field(ui, title, "Name", ui.available_width());
-            let rename = Errand::Sketchbook(SketchErrand::Rename { name: name.clone(), title: title.clone() });
-            Choices { buttons: vec![("Rename", Action::Errand(rename))], is_entered, is_done: false }
+            let rename =
+                HostRequest::Sketchbook(SketchbookRequest::Rename { name: name.clone(), title: title.clone() });
+            DialogButtons { buttons: vec![("Rename", Action::Host(rename))], is_entered, is_done: false }
         }
         Dialog::AddFigure { path } => {
             heading(ui, "Add a figure");
             ui.label("A PNG, JPEG or SVG file. It is copied beside the lesson.");
             let is_entered = files::path_field(ui, cx, path, false);
-            Choices {
-                buttons: vec![("Add", Action::Errand(Errand::AddFigure(files::typed(path))))],
+            DialogButtons {
+                buttons: vec![("Add", Action::Host(HostRequest::AddFigure(files::typed(path))))],
                 is_entered,
                 is_done: false,
             }
         }
         Dialog::Conflict(settling) => {
             heading(ui, "The change meets another");
-            Choices {
+            DialogButtons {
                 buttons: Vec::from_iter(settling.show(ui).map(|save| ("Save with this code", save))),
-                ..Choices::default()
+                ..DialogButtons::default()
             }
         }
         Dialog::HandIn { name, answers, lost } => {
@@ -159,20 +160,24 @@ fn contents(ui: &mut Ui, cx: &mut Cx, dialog: &mut Dialog) -> Choices {
             }
             let is_entered = text_field(ui, name, "Your name", ui.available_width());
             let save = (!name.trim().is_empty()).then(|| ("Save the file", Action::HandIn(name.clone())));
-            Choices { buttons: Vec::from_iter(save), is_entered, is_done: false }
+            DialogButtons { buttons: Vec::from_iter(save), is_entered, is_done: false }
         }
         Dialog::Marks(marks) => marks.show(ui),
         Dialog::Figure { illustration, words } => {
             let height = ui.ctx().content_rect().height() - 140.0;
             let area = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
             area.show(ui, |ui| prose::figure(ui, cx, illustration, words, 2.0));
-            Choices::default()
+            DialogButtons::default()
         }
     }
 }
 
 /// Returns whether the dialog is done.
-fn buttons(ui: &mut Ui, cx: &mut Cx, Choices { buttons, is_entered, mut is_done }: Choices) -> bool {
+fn buttons(
+    ui: &mut Ui,
+    cx: &mut ViewContext,
+    DialogButtons { buttons, is_entered, mut is_done }: DialogButtons,
+) -> bool {
     let row = |ui: &mut Ui| {
         let close = if buttons.is_empty() { "Close" } else { "Cancel" };
         for (index, (label, action)) in buttons.into_iter().enumerate() {

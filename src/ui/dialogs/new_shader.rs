@@ -2,16 +2,16 @@
 
 use egui::{Rect, ScrollArea, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 
-use super::{Choices, Dialog, heading};
+use super::{Dialog, DialogButtons, heading};
 use crate::{
     engine::Sketch,
     publish::piece::files::{PieceFiles, STARTERS},
     ui::{
         Notice,
-        host::{Errand, SketchErrand},
-        state::Cx,
+        host::{HostRequest, SketchbookRequest},
+        state::ViewContext,
         theme::{self, palette},
-        thumbnail::Still,
+        thumbnail::ThumbnailView,
     },
 };
 
@@ -25,22 +25,22 @@ pub struct NewShader {
 }
 
 impl Dialog {
-    pub fn new_shader(cx: &Cx) -> Self {
+    pub fn new_shader(cx: &ViewContext) -> Self {
         Self::NewShader(NewShader { offers_own: !cx.view.shows_course && !cx.study.page().is_predicting() })
     }
 }
 
 impl NewShader {
-    pub(super) fn show(&self, ui: &mut Ui, cx: &mut Cx) -> Choices {
+    pub(super) fn show(&self, ui: &mut Ui, cx: &mut ViewContext) -> DialogButtons {
         heading(ui, "A new shader");
         ui.weak("It goes into your sketchbook, and is saved as you type.");
         let height = ui.ctx().content_rect().height() - 190.0;
         let area = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
-        Choices { is_done: area.show(ui, |ui| self.tiles(ui, cx)).inner, ..Choices::default() }
+        DialogButtons { is_done: area.show(ui, |ui| self.tiles(ui, cx)).inner, ..DialogButtons::default() }
     }
 
     /// Returns whether one was chosen.
-    fn tiles(&self, ui: &mut Ui, cx: &mut Cx) -> bool {
+    fn tiles(&self, ui: &mut Ui, cx: &mut ViewContext) -> bool {
         let (study, count) = (cx.study, STARTERS.len() + usize::from(self.offers_own));
         let columns = ((ui.available_width() + GAP) / (LEAST_WIDTH + GAP)).max(1.0) as usize;
         let width = ((ui.available_width() - 4.0 + GAP) / columns as f32 - GAP).floor();
@@ -78,7 +78,7 @@ impl NewShader {
         }
         let Some((title, files)) = chosen else { return false };
         match files {
-            Ok(files) => cx.ask_host(Errand::Sketchbook(SketchErrand::Create { title, files })),
+            Ok(files) => cx.ask_host(HostRequest::Sketchbook(SketchbookRequest::Create { title, files })),
             Err(problem) => cx.view.notices.add(Notice::Failed(problem.into())),
         }
         true
@@ -87,7 +87,7 @@ impl NewShader {
 
 fn tile(
     ui: &Ui,
-    cx: &mut Cx,
+    cx: &mut ViewContext,
     rect: Rect,
     title: &str,
     summary: &str,
@@ -111,7 +111,7 @@ fn tile(
     ui.painter().rect(rect, theme::RADIUS, colors.surface, outline, StrokeKind::Outside);
     let (frame, words) = rect.split_top_bottom_at_y(rect.bottom() - WORDS_HEIGHT);
     let corners = egui::CornerRadius { nw: theme::RADIUS, ne: theme::RADIUS, sw: 0, se: 0 };
-    Still { key: &format!("starter/{title}"), aspect: None, corners }.paint(ui, cx, frame, is_current, make);
+    ThumbnailView { key: &format!("starter/{title}"), aspect: None, corners }.paint(ui, cx, frame, is_current, make);
     ui.painter().text(words.min + vec2(8.0, 6.0), egui::Align2::LEFT_TOP, title, theme::bold(13.0), colors.strong);
     let mut job = egui::text::LayoutJob::simple(
         crate::ui::widgets::sentence(summary),

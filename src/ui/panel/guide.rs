@@ -5,13 +5,13 @@ use egui::{Align, Layout, Margin, Panel, RichText, ScrollArea, TextFormat, Ui};
 
 use super::verdict;
 use crate::{
-    study::{Command, Stroke},
+    study::{Command, EditKind},
     ui::{
         author,
-        form::Form,
+        form::FormFactor,
         panes::{Side, fixed},
         prose,
-        state::Cx,
+        state::ViewContext,
         theme::{self, palette},
         widgets,
     },
@@ -25,13 +25,13 @@ pub struct Guide {
     shown: (String, usize),
 }
 
-fn text_size(cx: &Cx) -> f32 {
+fn text_size(cx: &ViewContext) -> f32 {
     if cx.view.is_presenting { 16.0 } else { TEXT_SIZE }
 }
 
 impl Guide {
     /// In a wide window. In a pane of its own, it has the verdict too.
-    pub fn pane(&mut self, ui: &mut Ui, cx: &mut Cx, is_own_pane: bool) {
+    pub fn pane(&mut self, ui: &mut Ui, cx: &mut ViewContext, is_own_pane: bool) {
         let (study, page) = (cx.study, cx.study.page());
         if study.is_authoring() {
             return author::pane(ui, cx);
@@ -43,7 +43,7 @@ impl Guide {
         if page.exercise.is_some() && is_own_pane {
             verdict::show_at_foot(ui, cx);
         }
-        let area = ScrollArea::vertical().id_salt((&study.book().key, &study.step().id)).auto_shrink(false);
+        let area = ScrollArea::vertical().id_salt((&study.course_item().key, &study.step().id)).auto_shrink(false);
         area.min_scrolled_height(0.0).show(ui, |ui| {
             ui.set_max_width(ui.available_width() - 4.0);
             ui.horizontal_top(|ui| {
@@ -58,7 +58,7 @@ impl Guide {
     }
 
     /// With little room. What solving an exercise adds goes below the code, which so stays under the caret.
-    pub fn above_code(&mut self, ui: &mut Ui, cx: &mut Cx) {
+    pub fn above_code(&mut self, ui: &mut Ui, cx: &mut ViewContext) {
         if cx.study.is_authoring() {
             author::fields(ui, cx);
             return author::buttons(ui, cx);
@@ -71,23 +71,23 @@ impl Guide {
         }
     }
 
-    pub fn below_code(&mut self, ui: &mut Ui, cx: &mut Cx) {
+    pub fn below_code(&mut self, ui: &mut Ui, cx: &mut ViewContext) {
         if cx.study.page().exercise.is_some() {
             self.answer(ui, cx);
         }
     }
 
     /// Brings a part that has just been added into view.
-    fn note(&mut self, ui: &Ui, cx: &Cx, parts: usize, added: egui::Rect) {
+    fn note(&mut self, ui: &Ui, cx: &ViewContext, parts: usize, added: egui::Rect) {
         let (step, before) = &self.shown;
-        if *step == cx.study.step().id && *before < parts && cx.view.form == Form::Wide {
+        if *step == cx.study.step().id && *before < parts && cx.view.form == FormFactor::Wide {
             ui.scroll_to_rect(added.with_max_y(added.bottom().min(added.top() + ui.clip_rect().height() - 8.0)), None);
         }
         self.shown = (cx.study.step().id.clone(), parts);
     }
 
     /// The question or the text, the basics, and the hints that have been asked for.
-    fn opening(&mut self, ui: &mut Ui, cx: &mut Cx) {
+    fn opening(&mut self, ui: &mut Ui, cx: &mut ViewContext) {
         let (study, step, size) = (cx.study, cx.study.step(), text_size(cx));
         // A presenter speaks the prose, but a class needs to read a task and its hints.
         if cx.view.is_presenting && study.page().exercise.is_none() && study.page().choices.is_empty() {
@@ -113,7 +113,7 @@ impl Guide {
     }
 
     /// The hints, what a pick was met with, and the explanation.
-    fn answer(&mut self, ui: &mut Ui, cx: &mut Cx) {
+    fn answer(&mut self, ui: &mut Ui, cx: &mut ViewContext) {
         let (study, page, colors, size) = (cx.study, cx.study.page(), palette(ui), text_size(cx));
         let hints =
             page.exercise.as_ref().and(page.step().exercise.as_ref()).map_or(&[][..], |(exercise, _)| &exercise.hints);
@@ -148,7 +148,7 @@ impl Guide {
     }
 }
 
-fn title(ui: &mut Ui, cx: &Cx, width: f32) {
+fn title(ui: &mut Ui, cx: &ViewContext, width: f32) {
     let format = TextFormat::simple(theme::bold(if cx.view.is_presenting { 26.0 } else { 19.0 }), palette(ui).strong);
     let galley = ui.painter().layout_job(prose::plain_job(ui, &cx.study.step().title, format, width));
     let align = if cx.study.lesson().is_right_to_left() { Align::Max } else { Align::Min };
@@ -156,7 +156,7 @@ fn title(ui: &mut Ui, cx: &Cx, width: f32) {
     ui.allocate_ui_with_layout([width, 0.0].into(), Layout::top_down(align), label);
 }
 
-fn help_buttons(ui: &mut Ui, cx: &mut Cx) {
+fn help_buttons(ui: &mut Ui, cx: &mut ViewContext) {
     let (study, Some(exercise)) = (cx.study, &cx.study.page().exercise) else { return };
     let hints = study.step().exercise.as_ref().map_or(0, |(exercise, _)| exercise.hints.len());
     let (seen, is_solved) = (study.record().hints.min(hints), study.record().solved);
@@ -169,7 +169,7 @@ fn help_buttons(ui: &mut Ui, cx: &mut Cx) {
             let others = exercise.goal.files().into_iter().filter(|file| file.0 != exercise.goal.file_name());
             for (name, text) in others.chain([(exercise.goal.file_name(), &exercise.goal.text)]) {
                 cx.send(Command::OpenTab(name.into()));
-                cx.send(Command::Edit(text.to_string(), Stroke::Whole));
+                cx.send(Command::Edit(text.to_string(), EditKind::Single));
             }
             cx.send(Command::ShowSolution(false));
         }
@@ -183,7 +183,8 @@ fn help_buttons(ui: &mut Ui, cx: &mut Cx) {
         cx.send(Command::ShowSolution(true));
     }
     if !is_solved {
-        let words = if cx.view.form == Form::Tall { "Tap the code to edit it." } else { "Click the code to edit it." };
+        let words =
+            if cx.view.form == FormFactor::Tall { "Tap the code to edit it." } else { "Click the code to edit it." };
         ui.add(egui::Label::new(RichText::new(words).small().weak()).truncate());
     }
 }

@@ -8,7 +8,7 @@ use crate::{
     ui::{
         dialogs::Dialog,
         prose::plain_job,
-        state::{Action, Cx},
+        state::{Action, ViewContext},
         theme::{self, palette},
         widgets::{self, quiet},
     },
@@ -19,7 +19,7 @@ const LONGEST_NAVIGATION: f32 = 640.0;
 /// In a narrower window the bar keeps to what the menu cannot hold.
 const ROOMY: f32 = 1000.0;
 
-pub fn bar(ui: &mut Ui, cx: &mut Cx) {
+pub fn bar(ui: &mut Ui, cx: &mut ViewContext) {
     let (width, height) = (ui.available_width(), ui.available_height());
     ui.horizontal_centered(|ui| {
         let room = if navigation::is_needed(cx) { (width * 0.235).max(200.0) } else { width * 0.5 };
@@ -29,7 +29,7 @@ pub fn bar(ui: &mut Ui, cx: &mut Cx) {
         });
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            ways_out(ui, cx, width >= ROOMY);
+            menu_buttons(ui, cx, width >= ROOMY);
             ui.add_space(14.0);
             if navigation::is_needed(cx) {
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
@@ -43,23 +43,23 @@ pub fn bar(ui: &mut Ui, cx: &mut Cx) {
 }
 
 /// With little room.
-pub fn short(ui: &mut Ui, cx: &mut Cx) {
+pub fn short(ui: &mut Ui, cx: &mut ViewContext) {
     ui.horizontal(|ui| {
         ui.scope(|ui| {
             ui.set_max_width((ui.available_width() - if has_article(cx) { 134.0 } else { 66.0 }).max(0.0));
             place(ui, cx);
         });
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| ways_out(ui, cx, false));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| menu_buttons(ui, cx, false));
     });
 }
 
-fn has_article(cx: &Cx) -> bool {
-    cx.view.hosting.is_browser && cx.study.course_key() == cx.view.hosting.home
+fn has_article(cx: &ViewContext) -> bool {
+    cx.view.host_info.is_browser && cx.study.course_key() == cx.view.host_info.home
 }
 
-fn place(ui: &mut Ui, cx: &mut Cx) {
+fn place(ui: &mut Ui, cx: &mut ViewContext) {
     let (study, lesson) = (cx.study, cx.study.lesson());
-    let name = study.book().entry.file_name();
+    let name = study.course_item().entry.file_name();
     let sketch = name.strip_suffix(".frag").filter(|_| study.is_sketch());
     let words = sketch.unwrap_or(if lesson.is_bare { &name } else { &lesson.title });
     let title = plain_job(ui, words, TextFormat::simple(theme::bold(13.0), palette(ui).strong), f32::INFINITY);
@@ -75,7 +75,7 @@ fn place(ui: &mut Ui, cx: &mut Cx) {
         if ui.available_width() > 130.0 {
             ui.label(egui::RichText::new("Saved as you type").small().weak());
         }
-    } else if study.shelf().len() == 1 {
+    } else if study.course_items().len() == 1 {
         ui.add_space(if lesson.is_bare { 0.0 } else { 6.0 });
         ui.label(title);
     } else {
@@ -88,7 +88,7 @@ fn place(ui: &mut Ui, cx: &mut Cx) {
 }
 
 /// From right to left.
-fn ways_out(ui: &mut Ui, cx: &mut Cx, is_roomy: bool) {
+fn menu_buttons(ui: &mut Ui, cx: &mut ViewContext, is_roomy: bool) {
     MenuButton::from_button(Button::new("Menu").frame_when_inactive(false)).ui(ui, |ui| {
         // It scrolls only where the window is too low for it, and not at the height that egui gives a new area.
         let room = ui.ctx().content_rect().height() - 60.0;
@@ -110,7 +110,7 @@ fn ways_out(ui: &mut Ui, cx: &mut Cx, is_roomy: bool) {
         && cx.can_author()
         && widgets::toggle(ui, is_authoring, "Edit lesson", "Change its steps, and save them into its file").clicked()
     {
-        cx.send(Command::Author(!is_authoring));
+        cx.send(Command::SetAuthoring(!is_authoring));
     }
     if is_roomy && cx.study.lesson().is_bare && !navigation::is_needed(cx) {
         ui.add_space(6.0);
@@ -124,14 +124,14 @@ fn ways_out(ui: &mut Ui, cx: &mut Cx, is_roomy: bool) {
     }
 }
 
-fn lessons(ui: &mut Ui, cx: &mut Cx) {
+fn lessons(ui: &mut Ui, cx: &mut ViewContext) {
     ui.spacing_mut().interact_size.y = cx.view.form.row();
     ui.spacing_mut().item_spacing.y = 2.0;
-    for (index, book) in cx.study.shelf().iter().enumerate() {
+    for (index, item) in cx.study.course_items().iter().enumerate() {
         let format = TextFormat::simple(egui::FontId::proportional(13.0), palette(ui).text);
-        let words = plain_job(ui, &format!("{}. {}", index + 1, book.title()), format, f32::INFINITY);
+        let words = plain_job(ui, &format!("{}. {}", index + 1, item.title()), format, f32::INFINITY);
         let entry = Button::selectable(index == cx.study.place().lesson, words);
-        if ui.add_enabled(book.opened.is_some(), entry.wrap_mode(egui::TextWrapMode::Extend)).clicked() {
+        if ui.add_enabled(item.opened.is_some(), entry.wrap_mode(egui::TextWrapMode::Extend)).clicked() {
             cx.send(Command::OpenLesson(index));
         }
     }

@@ -6,12 +6,12 @@ use crate::{
     study::{Command, progress::Theme},
     ui::{
         dialogs::Dialog,
-        state::{Action, Cx, Export},
+        state::{Action, ExportKind, ViewContext},
         widgets::menu_item as item,
     },
 };
 
-pub fn show(ui: &mut Ui, cx: &mut Cx) {
+pub fn show(ui: &mut Ui, cx: &mut ViewContext) {
     ui.set_min_width(240.0);
     ui.spacing_mut().interact_size.y = cx.view.form.row();
     ui.spacing_mut().item_spacing.y = 2.0;
@@ -28,12 +28,12 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
     }
 }
 
-fn files(ui: &mut Ui, cx: &mut Cx) {
-    if item(ui, "New shader…", if cx.view.hosting.is_browser { "N" } else { "Ctrl+N" }) {
+fn files(ui: &mut Ui, cx: &mut ViewContext) {
+    if item(ui, "New shader…", if cx.view.host_info.is_browser { "N" } else { "Ctrl+N" }) {
         cx.view.dialog = Some(Dialog::new_shader(cx));
     }
     if item(ui, "New lesson…", "") {
-        cx.view.dialog = Some(Dialog::save(cx, Export::NewLesson));
+        cx.view.dialog = Some(Dialog::save(cx, ExportKind::NewLesson));
     }
     if item(ui, "Open…", "Ctrl+O") {
         cx.ask_for_file();
@@ -42,17 +42,17 @@ fn files(ui: &mut Ui, cx: &mut Cx) {
         cx.view.dialog = Some(Dialog::look_up(""));
     }
     if item(ui, "Save code as…", "Ctrl+Shift+S") {
-        cx.view.dialog = Some(Dialog::save(cx, Export::Code));
+        cx.view.dialog = Some(Dialog::save(cx, ExportKind::Code));
     }
     if item(ui, "Save or copy picture…", "") {
-        cx.view.dialog = Some(Dialog::save(cx, Export::Picture(crate::ui::dialogs::picture_size(cx))));
+        cx.view.dialog = Some(Dialog::save(cx, ExportKind::Picture(crate::ui::dialogs::picture_size(cx))));
     }
     if item(ui, "Video, page or Shadertoy…", "") {
         cx.view.dialog = Some(Dialog::take_out(cx));
     }
 }
 
-fn looks(ui: &mut Ui, cx: &mut Cx) {
+fn looks(ui: &mut Ui, cx: &mut ViewContext) {
     let mut preferences = cx.study.preferences();
     if !cx.study.lesson().is_editable() {
         ui.checkbox(&mut preferences.exercises, "Exercises").on_hover_text("Switch off to read every step solved");
@@ -61,10 +61,10 @@ fn looks(ui: &mut Ui, cx: &mut Cx) {
     }
     let mut is_authoring = cx.study.is_authoring();
     if cx.can_author() && ui.checkbox(&mut is_authoring, "Edit this lesson").changed() {
-        cx.send(Command::Author(is_authoring));
+        cx.send(Command::SetAuthoring(is_authoring));
     }
     ui.checkbox(&mut cx.view.is_presenting, "Presenter view");
-    cx.view.is_picture_alone |= item(ui, "The picture alone", if cx.view.hosting.is_browser { "V" } else { "F11" });
+    cx.view.is_picture_alone |= item(ui, "The picture alone", if cx.view.host_info.is_browser { "V" } else { "F11" });
     ui.horizontal(|ui| {
         ui.label("Theme");
         for (theme, name) in [(Theme::System, "System"), (Theme::Light, "Light"), (Theme::Dark, "Dark")] {
@@ -78,11 +78,11 @@ fn looks(ui: &mut Ui, cx: &mut Cx) {
         }
     });
     if preferences != cx.study.preferences() {
-        cx.send(Command::Prefer(preferences));
+        cx.send(Command::SetPreferences(preferences));
     }
 }
 
-fn progress(ui: &mut Ui, cx: &mut Cx) {
+fn progress(ui: &mut Ui, cx: &mut ViewContext) {
     if cx.has_exercises() && item(ui, "Hand in…", "") {
         cx.ask_to_hand_in();
     }
@@ -90,7 +90,7 @@ fn progress(ui: &mut Ui, cx: &mut Cx) {
         cx.view.dialog = Some(Dialog::marks(table));
     }
     if item(ui, "Save progress…", "") {
-        cx.view.dialog = Some(Dialog::save(cx, Export::Progress));
+        cx.view.dialog = Some(Dialog::save(cx, ExportKind::Progress));
     }
     if item(ui, "Open progress…", "") {
         cx.ask_for_file();

@@ -14,7 +14,7 @@ pub mod verdict;
 
 use egui::{Align, CentralPanel, Frame, Layout, Margin, Panel, ScrollArea, Ui};
 
-use super::{code::Editor, form::Form, panes::fixed, state::Cx};
+use super::{code::Editor, form::FormFactor, panes::fixed, state::ViewContext};
 
 const MARGIN: i8 = 16;
 /// A panel that is lower than this while the learner types is under an on-screen keyboard.
@@ -34,7 +34,7 @@ fn part(top: i8, bottom: i8) -> Margin {
 
 impl SidePanel {
     /// In a wide window. Problems lie over the code, so that it never moves for them.
-    pub fn code_pane(&mut self, ui: &mut Ui, cx: &mut Cx) {
+    pub fn code_pane(&mut self, ui: &mut Ui, cx: &mut ViewContext) {
         fixed(Panel::bottom("tools"), 36.0, Margin { top: 6, ..Margin::ZERO }).show(ui, |ui| tools::show(ui, cx));
         CentralPanel::no_frame().show(ui, |ui| {
             tabs::show(ui, cx);
@@ -48,10 +48,10 @@ impl SidePanel {
     }
 
     /// With little room.
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext) {
         let form = cx.view.form;
-        let is_cramped = form == Form::Tall && ui.available_height() < CRAMPED && self.editor.has_focus(ui);
-        if !cx.view.hosting.is_embedded && !is_cramped {
+        let is_cramped = form == FormFactor::Tall && ui.available_height() < CRAMPED && self.editor.has_focus(ui);
+        if !cx.view.host_info.is_embedded && !is_cramped {
             fixed(Panel::top("header"), form.row() + 10.0, part(4, 0)).show(ui, |ui| header::short(ui, cx));
         }
         match navigation::is_needed(cx) && !is_cramped {
@@ -63,7 +63,7 @@ impl SidePanel {
         if sliders > 0.0 && !is_cramped {
             fixed(Panel::bottom("sliders"), sliders + 6.0, part(6, 0)).show(ui, |ui| sliders::show(ui, cx));
         }
-        let top = if cx.view.hosting.is_embedded { 10 } else { 4 };
+        let top = if cx.view.host_info.is_embedded { 10 } else { 4 };
         CentralPanel::default().frame(Frame::NONE.inner_margin(part(top, 0))).show(ui, |ui| {
             ui.with_layout(Layout::bottom_up(Align::Min), |ui| {
                 problems::show_below(ui, cx);
@@ -74,7 +74,7 @@ impl SidePanel {
     }
 
     /// The text and the code scroll as one.
-    fn column(&mut self, ui: &mut Ui, cx: &mut Cx) {
+    fn column(&mut self, ui: &mut Ui, cx: &mut ViewContext) {
         let (page, height) = (cx.study.page(), ui.available_height());
         let area = ScrollArea::vertical().id_salt((&page.lesson_key, &page.step().id)).auto_shrink(false);
         area.min_scrolled_height(0.0).show(ui, |ui| {

@@ -5,15 +5,15 @@ use egui::{Align, Button, Layout, RichText, Ui, vec2};
 use super::track;
 use crate::{
     study::Command,
-    ui::{dialogs::Dialog, form::Form, state::Cx, widgets},
+    ui::{dialogs::Dialog, form::FormFactor, state::ViewContext, widgets},
 };
 
-pub fn is_needed(cx: &Cx) -> bool {
-    !cx.view.hosting.is_embedded && (cx.study.shelf().len(), cx.study.lesson().steps.len()) != (1, 1)
+pub fn is_needed(cx: &ViewContext) -> bool {
+    !cx.view.host_info.is_embedded && (cx.study.course_items().len(), cx.study.lesson().steps.len()) != (1, 1)
 }
 
-pub fn show(ui: &mut Ui, cx: &mut Cx) {
-    let (study, is_wide) = (cx.study, cx.view.form == Form::Wide);
+pub fn show(ui: &mut Ui, cx: &mut ViewContext) {
+    let (study, is_wide) = (cx.study, cx.view.form == FormFactor::Wide);
     let height = cx.view.form.row() + if is_wide { 6.0 } else { 4.0 };
     ui.horizontal(|ui| {
         ui.set_height(height);
@@ -29,8 +29,11 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             next(ui, cx, height);
             let (place, lesson) = (study.place(), study.lesson());
-            let (nth, count) =
-                if lesson.is_bare { (place.lesson, study.shelf().len()) } else { (place.step, lesson.steps.len()) };
+            let (nth, count) = if lesson.is_bare {
+                (place.lesson, study.course_items().len())
+            } else {
+                (place.step, lesson.steps.len())
+            };
             if is_wide || lesson.is_bare {
                 ui.add_sized(
                     [58.0, height],
@@ -44,7 +47,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
     });
 }
 
-fn next(ui: &mut Ui, cx: &mut Cx, height: f32) {
+fn next(ui: &mut Ui, cx: &mut ViewContext, height: f32) {
     let (study, size) = (cx.study, vec2(92.0, height));
     let Some(next) = study.neighbour(true) else {
         if study.lesson().is_bare {
@@ -60,7 +63,7 @@ fn next(ui: &mut Ui, cx: &mut Cx, height: f32) {
     };
     let mut button = ui.add(widgets::primary(ui, "Next  →").min_size(size)).accessible_name("Next");
     if next.lesson != study.place().lesson {
-        button = button.on_hover_text(format!("Next lesson: {}", study.shelf()[next.lesson].title()));
+        button = button.on_hover_text(format!("Next lesson: {}", study.course_items()[next.lesson].title()));
     }
     if button.clicked() {
         cx.send(Command::Next);

@@ -3,11 +3,11 @@
 use egui::{Align, Id, Layout, Rect, ScrollArea, Ui};
 
 use crate::{
-    study::{Command, Stroke},
+    study::{Command, EditKind},
     ui::{
         dialogs::Dialog,
         results::Problem,
-        state::{Action, Cx},
+        state::{Action, ViewContext},
         theme::palette,
         widgets::{card, sentence, toggle, with_code},
     },
@@ -16,14 +16,14 @@ use crate::{
 /// The share of the code's room that they may take.
 const MOST: f32 = 0.4;
 
-fn has_any(cx: &Cx) -> bool {
+fn has_any(cx: &ViewContext) -> bool {
     let has_question =
-        cx.study.page().has_conflict || !cx.study.record().set_aside.is_empty() || cx.study.stray().is_some();
+        cx.study.page().has_conflict || !cx.study.record().set_aside.is_empty() || cx.study.orphan_draft().is_some();
     has_question || !(cx.results.problems.is_empty() || cx.study.shows_solution())
 }
 
 /// Over the lower edge of the code, or over its upper if the caret is down there. Returns the height that they cover below.
-pub fn show_over(ui: &Ui, cx: &mut Cx, code: Rect, caret: Option<Rect>) -> f32 {
+pub fn show_over(ui: &Ui, cx: &mut ViewContext, code: Rect, caret: Option<Rect>) -> f32 {
     if !has_any(cx) {
         return 0.0;
     }
@@ -43,7 +43,7 @@ pub fn show_over(ui: &Ui, cx: &mut Cx, code: Rect, caret: Option<Rect>) -> f32 {
 }
 
 /// `ui` is laid out from the bottom up.
-pub fn show_below(ui: &mut Ui, cx: &mut Cx) {
+pub fn show_below(ui: &mut Ui, cx: &mut ViewContext) {
     if has_any(cx) {
         let id = ui.scope_id().with("problems");
         let height = ui.data(|data| data.get_temp(id)).unwrap_or(0.0_f32).min(ui.available_height() * MOST).max(1.0);
@@ -53,7 +53,7 @@ pub fn show_below(ui: &mut Ui, cx: &mut Cx) {
 }
 
 /// Their height is known only once they are laid out, so it is kept under `id`, and a pass that had it wrong is repeated.
-fn list(ui: &mut Ui, cx: &mut Cx, id: Id) {
+fn list(ui: &mut Ui, cx: &mut ViewContext, id: Id) {
     let (page, record) = (cx.study.page(), cx.study.record());
     let shown = ScrollArea::vertical().id_salt(id).min_scrolled_height(1.0).auto_shrink([false, true]).show(ui, |ui| {
         if page.has_conflict {
@@ -67,13 +67,13 @@ fn list(ui: &mut Ui, cx: &mut Cx, id: Id) {
         for (index, found) in cx.results.problems.iter().enumerate() {
             ui.push_id(index, |ui| problem(ui, cx, found));
         }
-        if let Some(stray) = cx.study.stray() {
-            let words = format!("You edited the step “{}”, which this lesson no longer has.", stray.title);
+        if let Some(orphan) = cx.study.orphan_draft() {
+            let words = format!("You edited the step “{}”, which this lesson no longer has.", orphan.title);
             question(
                 ui,
                 cx,
                 &words,
-                [("Bring the code here", Command::TakeStray), ("Discard the code…", Command::DropStray)],
+                [("Bring the code here", Command::TakeOrphan), ("Discard the code…", Command::DropOrphan)],
             );
         }
     });
@@ -84,11 +84,11 @@ fn list(ui: &mut Ui, cx: &mut Cx, id: Id) {
     }
 }
 
-fn question(ui: &mut Ui, cx: &mut Cx, words: &str, answers: [(&str, Command); 2]) {
+fn question(ui: &mut Ui, cx: &mut ViewContext, words: &str, answers: [(&str, Command); 2]) {
     card(ui, palette(ui).accent, |ui| {
         ui.label(with_code(ui, words, palette(ui).text));
         match ui.horizontal(|ui| answers.map(|(label, command)| ui.button(label).clicked().then_some(command))).inner {
-            [_, Some(discard @ (Command::DropAside | Command::DropStray))] => {
+            [_, Some(discard @ (Command::DropAside | Command::DropOrphan))] => {
                 cx.view.dialog =
                     Some(Dialog::confirm("Discard the other version for good?", "Discard", Action::Study(discard)));
             }
@@ -97,7 +97,7 @@ fn question(ui: &mut Ui, cx: &mut Cx, words: &str, answers: [(&str, Command); 2]
     });
 }
 
-fn problem(ui: &mut Ui, cx: &mut Cx, found @ Problem { diagnostic, text, elsewhere, check }: &Problem) {
+fn problem(ui: &mut Ui, cx: &mut ViewContext, found @ Problem { diagnostic, text, elsewhere, check }: &Problem) {
     let colors = palette(ui);
     let color = if diagnostic.is_error() { colors.bad } else { colors.warning };
     card(ui, color, |ui| {
@@ -113,11 +113,11 @@ fn problem(ui: &mut Ui, cx: &mut Cx, found @ Problem { diagnostic, text, elsewhe
                     && ui.button(if fix.text.contains("stock:") { "Bind a picture" } else { "Fix it" }).clicked()
                     && *text == cx.study.page().sketch.text
                 {
-                    cx.send(Command::Edit(fix.applied_to(text), Stroke::Whole));
+                    cx.send(Command::Edit(fix.applied_to(text), EditKind::Single));
                 }
                 let whole = cx.study.page().sketch.whole_text();
-                if cx.study.progress().bars(&whole) && ui.button("Try again").clicked() {
-                    cx.send(Command::Forgive(whole));
+                if cx.study.progress().is_blocked(&whole) && ui.button("Try again").clicked() {
+                    cx.send(Command::ClearDeviceLosses(whole));
                 }
                 let is_marked = cx.view.marked_check == *check;
                 if check.is_some()

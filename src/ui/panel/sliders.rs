@@ -8,7 +8,7 @@ use crate::{
     engine::Control,
     glsl::knob::Scalar,
     study::Command,
-    ui::{form::Form, state::Cx, theme::palette, widgets},
+    ui::{form::FormFactor, state::ViewContext, theme::palette, widgets},
 };
 
 const LABEL: std::ops::RangeInclusive<f32> = 60.0..=150.0;
@@ -19,13 +19,13 @@ const RESET: f32 = 28.0;
 const SHORTEST_SLIDER: f32 = 70.0;
 
 /// Each control with its row. Uniforms that the lesson does not name come after those that it does.
-fn rows<'a>(cx: &Cx<'a>) -> Vec<(usize, &'a Control)> {
+fn rows<'a>(cx: &ViewContext<'a>) -> Vec<(usize, &'a Control)> {
     let page = cx.study.page();
     if page.is_predicting() {
         return Vec::new();
     }
     // With little room, none is kept for the sliders of other steps.
-    if cx.view.form != Form::Wide {
+    if cx.view.form != FormFactor::Wide {
         return page.sketch.controls.iter().enumerate().collect();
     }
     let mut free = page.opened.row_count()..;
@@ -36,16 +36,16 @@ fn rows<'a>(cx: &Cx<'a>) -> Vec<(usize, &'a Control)> {
         .collect()
 }
 
-fn row_height(cx: &Cx) -> f32 {
+fn row_height(cx: &ViewContext) -> f32 {
     cx.view.form.row() + 6.0
 }
 
-pub fn height(cx: &Cx) -> f32 {
-    let kept = if cx.view.form == Form::Wide { cx.study.page().opened.row_count() } else { 0 };
+pub fn height(cx: &ViewContext) -> f32 {
+    let kept = if cx.view.form == FormFactor::Wide { cx.study.page().opened.row_count() } else { 0 };
     rows(cx).iter().map(|row| row.0 + 1).fold(kept, usize::max) as f32 * row_height(cx)
 }
 
-pub fn show(ui: &mut Ui, cx: &mut Cx) {
+pub fn show(ui: &mut Ui, cx: &mut ViewContext) {
     ScrollArea::vertical().auto_shrink(false).min_scrolled_height(row_height(cx)).show(ui, |ui| {
         let (_, all) = ui.allocate_space(vec2(ui.available_width(), height(cx) - 1.0));
         for (index, control) in rows(cx) {
@@ -60,7 +60,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
     });
 }
 
-fn row(ui: &mut Ui, cx: &mut Cx, control: &Control) {
+fn row(ui: &mut Ui, cx: &mut ViewContext, control: &Control) {
     let (label, written) = (control.label(), cx.study.page().written_value(&control.name));
     let (mut value, range) = (control.value.clone(), control.range(&written));
     ui.spacing_mut().item_spacing.x = 4.0;
@@ -155,7 +155,7 @@ fn presets(control: &Control) -> Vec<(String, Vec<f32>)> {
 /// A slider, if `width` has room for one, and a field. A typed number may lie outside the slider's range.
 fn component(
     ui: &mut Ui,
-    cx: &mut Cx,
+    cx: &mut ViewContext,
     control: &Control,
     name: &str,
     number: &mut f32,
@@ -215,7 +215,7 @@ fn component(
     }
 }
 
-fn take_keyboard(cx: &mut Cx, response: &egui::Response) {
+fn take_keyboard(cx: &mut ViewContext, response: &egui::Response) {
     if std::mem::take(&mut cx.view.wants_slider) {
         response.request_focus();
     }

@@ -4,10 +4,10 @@ use egui::{Button, RichText, ScrollArea, Ui};
 
 use crate::{
     project::{self, IMAGE},
-    ui::{state::Cx, theme::palette},
+    ui::{state::ViewContext, theme::palette},
 };
 
-pub fn show(ui: &mut Ui, cx: &mut Cx) {
+pub fn show(ui: &mut Ui, cx: &mut ViewContext) {
     let (study, page, colors) = (cx.study, cx.study.page(), palette(ui));
     let Some(within) = page.sketch.within.as_ref().filter(|within| within.project.tabs().len() > 1) else { return };
     let row = |ui: &mut Ui| {
@@ -15,7 +15,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
         for (name, tab) in within.project.tabs() {
             let file = &within.project.files[tab.file];
             let is_shader_file = name == IMAGE && study.lesson().is_bare && !study.lesson().is_shadertoy;
-            let label = if is_shader_file { study.book().entry.file_name() } else { project::label(name) };
+            let label = if is_shader_file { study.course_item().entry.file_name() } else { project::label(name) };
             let is_here = |problem: &&crate::ui::results::Problem| {
                 problem.elsewhere.as_deref().unwrap_or(page.sketch.file_name()) == file.name
             };

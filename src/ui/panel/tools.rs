@@ -6,18 +6,18 @@ use crate::{
     study::Command,
     ui::{
         dialogs::Dialog,
-        form::Form,
+        form::FormFactor,
         panes::Side,
-        state::{Action, Cx, Export},
+        state::{Action, ExportKind, ViewContext},
         widgets::{quiet, toggle},
     },
 };
 
-pub fn show(ui: &mut Ui, cx: &mut Cx) {
+pub fn show(ui: &mut Ui, cx: &mut ViewContext) {
     let (study, page) = (cx.study, cx.study.page());
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        if cx.view.form == Form::Wide {
+        if cx.view.form == FormFactor::Wide {
             Side::Code.fold_button(ui, cx);
         }
         if cx.diff_switch().is_some_and(|is_on| toggle(ui, is_on, "Diff", "Mark what has changed (D)").clicked()) {
@@ -27,8 +27,8 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
             if quiet(ui, "Share", "A link that holds this code and its sliders").clicked() {
                 cx.share();
             }
-            if cx.view.form == Form::Wide && quiet(ui, "Save as…", "Save the code to a new file").clicked() {
-                cx.view.dialog = Some(Dialog::save(cx, Export::Code));
+            if cx.view.form == FormFactor::Wide && quiet(ui, "Save as…", "Save the code to a new file").clicked() {
+                cx.view.dialog = Some(Dialog::save(cx, ExportKind::Code));
             }
             if study.lesson().is_editable()
                 && !study.is_sketch()

@@ -4,13 +4,13 @@ use egui::{Rect, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, pos2, vec2};
 
 use crate::{
     study::Command,
-    ui::{state::Cx, theme::palette, widgets},
+    ui::{state::ViewContext, theme::palette, widgets},
 };
 
 const HEIGHT: f32 = 22.0;
 const LEAST_SPACING: f32 = 15.0;
 
-pub fn show(ui: &mut Ui, cx: &mut Cx) {
+pub fn show(ui: &mut Ui, cx: &mut ViewContext) {
     let (steps, here, colors) = (&cx.study.lesson().steps, cx.study.place().step, palette(ui));
     let spacing = (ui.available_width() - 20.0) / (steps.len() as f32 - 1.0).max(1.0);
     if spacing < LEAST_SPACING {
@@ -21,7 +21,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
     ui.painter().line_segment([centre(0), centre(steps.len() - 1)], Stroke::new(2.0, colors.line));
     ui.painter().line_segment([centre(0), centre(here)], Stroke::new(2.0, colors.accent));
     for (index, step) in steps.iter().enumerate() {
-        let record = cx.study.progress().step(&cx.study.book().key, &step.id);
+        let record = cx.study.progress().step(&cx.study.course_item().key, &step.id);
         let is_exercise = step.exercise.is_some() && cx.study.preferences().exercises;
         let state = if !is_exercise {
             ""
@@ -68,7 +68,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
 }
 
 /// For more steps than there is room for dots.
-fn scrubber(ui: &mut Ui, cx: &mut Cx) {
+fn scrubber(ui: &mut Ui, cx: &mut ViewContext) {
     let mut step = cx.study.place().step;
     ui.spacing_mut().slider_width = ui.available_width();
     let slider = egui::Slider::new(&mut step, 0..=cx.study.lesson().steps.len() - 1).show_value(false).smart_aim(false);

@@ -8,7 +8,7 @@ use crate::{
     ui::{
         panes::fixed,
         prose, stage,
-        state::Cx,
+        state::ViewContext,
         theme::{self, palette},
         widgets::{self, card},
     },
@@ -18,7 +18,7 @@ const TEXT_SIZE: f32 = 13.0;
 /// Of the text's pane.
 const MOST: f32 = 0.45;
 
-fn words(ui: &Ui, cx: &Cx) -> (&'static str, String, Color32) {
+fn words(ui: &Ui, cx: &ViewContext) -> (&'static str, String, Color32) {
     let (colors, page, record) = (palette(ui), cx.study.page(), cx.study.record());
     let criterion = page.exercise.as_ref().map_or(&Criterion::Picture, |exercise| &exercise.task.criterion);
     let (aim, reached) = match criterion {
@@ -59,7 +59,7 @@ fn words(ui: &Ui, cx: &Cx) -> (&'static str, String, Color32) {
 }
 
 /// Sets the clock and the sliders to where the answer was seen to be wrong, and pins that pixel.
-fn show_me(ui: &mut Ui, cx: &mut Cx) {
+fn show_me(ui: &mut Ui, cx: &mut ViewContext) {
     let Some(witness) = cx.results.feedback(cx.study.page()).and_then(|feedback| feedback.witness.as_deref()) else {
         return;
     };
@@ -85,7 +85,7 @@ fn show_me(ui: &mut Ui, cx: &mut Cx) {
 }
 
 /// It grows upwards, away from the buttons and without moving the task.
-pub fn show_at_foot(ui: &mut Ui, cx: &mut Cx) {
+pub fn show_at_foot(ui: &mut Ui, cx: &mut ViewContext) {
     let ((title, words, color), id) = (words(ui, cx), ui.scope_id().with("verdict"));
     let known = ui.data(|data| data.get_temp(id)).unwrap_or(70.0_f32);
     fixed(
@@ -112,7 +112,7 @@ pub fn show_at_foot(ui: &mut Ui, cx: &mut Cx) {
 }
 
 /// In a strip of fixed height. Where the words are too many for it, they scroll.
-pub fn show_in_strip(ui: &mut Ui, cx: &mut Cx) {
+pub fn show_in_strip(ui: &mut Ui, cx: &mut ViewContext) {
     let ((title, words, color), height) = (words(ui, cx), ui.available_height() - 14.0);
     card(ui, color, |ui| {
         ui.set_height(height);

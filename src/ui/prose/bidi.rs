@@ -3,7 +3,7 @@
 
 use unicode_bidi::{BidiClass, BidiInfo, Level, bidi_class};
 
-use super::blocks::Run;
+use super::blocks::TextRun;
 
 const MIRRORED: [[char; 2]; 5] = [['(', ')'], ['[', ']'], ['{', '}'], ['<', '>'], ['«', '»']];
 
@@ -17,13 +17,13 @@ pub fn is_needed(text: &str) -> bool {
 
 /// A piece that egui may shape as one: a word, a space or a sign.
 struct Atom {
-    run: Run,
+    run: TextRun,
     level: Level,
 }
 
-fn atoms(runs: &[Run], base: Level) -> Vec<Atom> {
+fn atoms(runs: &[TextRun], base: Level) -> Vec<Atom> {
     // Code and formulas keep their own order, so each counts as one Latin letter.
-    let is_solid = |run: &Run| run.is_code || run.formula.is_some();
+    let is_solid = |run: &TextRun| run.is_code || run.formula.is_some();
     let text = String::from_iter(runs.iter().map(|run| if is_solid(run) { "x" } else { &run.text }));
     let (levels, mut at, mut atoms) = (BidiInfo::new(&text, Some(base)).levels, 0, Vec::<Atom>::new());
     for run in runs {
@@ -41,7 +41,7 @@ fn atoms(runs: &[Run], base: Level) -> Vec<Atom> {
             let shown = mirror.map_or(letter, |pair| pair[usize::from(pair[0] == letter)]);
             match atoms.last_mut().filter(|last| is_open && joins && last.level == level) {
                 Some(last) => last.run.text.push(shown),
-                None => atoms.push(Atom { run: Run { text: shown.into(), ..run.clone() }, level }),
+                None => atoms.push(Atom { run: TextRun { text: shown.into(), ..run.clone() }, level }),
             }
             (is_open, at) = (joins, at + letter.len_utf8());
         }
@@ -50,7 +50,12 @@ fn atoms(runs: &[Run], base: Level) -> Vec<Atom> {
 }
 
 /// The runs from left to right, with a line end after each row of at most `width`.
-pub fn reorder(runs: &[Run], is_right_to_left: bool, width: f32, measure: impl Fn(&Run) -> f32) -> Vec<Run> {
+pub fn reorder(
+    runs: &[TextRun],
+    is_right_to_left: bool,
+    width: f32,
+    measure: impl Fn(&TextRun) -> f32,
+) -> Vec<TextRun> {
     let atoms = atoms(runs, if is_right_to_left { Level::rtl() } else { Level::ltr() });
     let is_space = |atom: &Atom| atom.run.text.trim().is_empty();
     let (mut rows, mut used) = (vec![Vec::new()], 0.0);
@@ -73,7 +78,7 @@ pub fn reorder(runs: &[Run], is_right_to_left: bool, width: f32, measure: impl F
         row.pop_if(|last| is_space(last));
         let order = BidiInfo::reorder_visual(&Vec::from_iter(row.iter().map(|atom| atom.level)));
         ordered.extend(order.into_iter().map(|index| row[index].run.clone()));
-        ordered.push(Run { text: "\n".into(), ..Run::default() });
+        ordered.push(TextRun { text: "\n".into(), ..TextRun::default() });
     }
     ordered.pop();
     ordered

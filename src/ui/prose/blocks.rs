@@ -9,7 +9,7 @@ use crate::{
 
 /// Words in one style, or a formula within a line.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Run {
+pub struct TextRun {
     pub text: String,
     pub is_bold: bool,
     pub is_italic: bool,
@@ -23,7 +23,7 @@ pub struct Run {
 pub enum Block {
     /// `depth` counts the lists and quotes around it.
     Paragraph {
-        runs: Vec<Run>,
+        runs: Vec<TextRun>,
         depth: usize,
         bullet: Option<String>,
     },
@@ -33,24 +33,24 @@ pub enum Block {
         illustration: Illustration,
         words: String,
     },
-    Table(Vec<Vec<Vec<Run>>>),
+    Table(Vec<Vec<Vec<TextRun>>>),
     Rule,
 }
 
 #[derive(Default)]
-struct Reader {
+struct BlockBuilder {
     blocks: Vec<Block>,
-    runs: Vec<Run>,
+    runs: Vec<TextRun>,
     /// The style of each open tag, with the innermost last.
-    styles: Vec<Run>,
+    styles: Vec<TextRun>,
     /// For each open list or quote, the number of its next item.
     lists: Vec<Option<u64>>,
     bullet: Option<String>,
-    rows: Vec<Vec<Vec<Run>>>,
+    rows: Vec<Vec<Vec<TextRun>>>,
 }
 
 pub fn parse(markdown: &str, has_maths: bool) -> Vec<Block> {
-    let (mut reader, mut events) = (Reader::default(), Parser::new_ext(markdown, options(has_maths)));
+    let (mut reader, mut events) = (BlockBuilder::default(), Parser::new_ext(markdown, options(has_maths)));
     while let Some(event) = events.next() {
         let mut words_until = |end: TagEnd| {
             let inner = events.by_ref().take_while(|event| *event != Event::End(end));
@@ -67,7 +67,7 @@ pub fn parse(markdown: &str, has_maths: bool) -> Vec<Block> {
                 reader.push(Block::Picture { illustration, words: tex.to_string() })
             }
             (formula @ Some(_), Event::InlineMath(tex)) => {
-                reader.runs.push(Run { text: tex.to_string(), formula, ..reader.style() })
+                reader.runs.push(TextRun { text: tex.to_string(), formula, ..reader.style() })
             }
             (_, Event::Start(Tag::CodeBlock(_))) => {
                 reader.push(Block::Code(words_until(TagEnd::CodeBlock).trim_end().into()))
@@ -79,13 +79,13 @@ pub fn parse(markdown: &str, has_maths: bool) -> Vec<Block> {
     reader.blocks
 }
 
-impl Reader {
-    fn style(&self) -> Run {
+impl BlockBuilder {
+    fn style(&self) -> TextRun {
         self.styles.last().cloned().unwrap_or_default()
     }
 
     fn write(&mut self, text: &str) {
-        self.runs.push(Run { text: text.into(), ..self.style() });
+        self.runs.push(TextRun { text: text.into(), ..self.style() });
     }
 
     fn end_paragraph(&mut self) {
@@ -103,7 +103,7 @@ impl Reader {
     fn read(&mut self, event: Event) {
         match event {
             Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => self.write(&text),
-            Event::Code(text) => self.runs.push(Run { text: text.to_string(), is_code: true, ..self.style() }),
+            Event::Code(text) => self.runs.push(TextRun { text: text.to_string(), is_code: true, ..self.style() }),
             Event::SoftBreak => self.write(" "),
             Event::HardBreak => self.write("\n"),
             Event::Rule => self.push(Block::Rule),

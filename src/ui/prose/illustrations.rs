@@ -28,22 +28,22 @@ pub struct RasterRequest {
 }
 
 #[derive(Clone)]
-pub struct Drawn {
+pub struct IllustrationTexture {
     pub texture: TextureHandle,
     pub natural: Vec2,
     pub baseline: f32,
 }
 
 #[derive(Default)]
-struct Slot {
-    drawn: Option<Result<Drawn, String>>,
+struct CacheEntry {
+    drawn: Option<Result<IllustrationTexture, String>>,
     /// The scale and the width that were last asked for.
     asked: [f32; 2],
     is_pending: bool,
 }
 
 pub struct Illustrations {
-    slots: LruCache<IllustrationKey, Slot>,
+    slots: LruCache<IllustrationKey, CacheEntry>,
     /// For the host.
     pub requests: Vec<RasterRequest>,
 }
@@ -56,9 +56,11 @@ impl Default for Illustrations {
 
 impl Illustrations {
     /// The last that was drawn, or why it cannot be. While a pane is dragged, that may be of another size.
-    pub fn get(&mut self, request: RasterRequest) -> Option<Result<Drawn, String>> {
-        let (slot, size) =
-            (self.slots.get_or_insert_mut(request.key.clone(), Slot::default), [request.scale, request.most_width]);
+    pub fn get(&mut self, request: RasterRequest) -> Option<Result<IllustrationTexture, String>> {
+        let (slot, size) = (
+            self.slots.get_or_insert_mut(request.key.clone(), CacheEntry::default),
+            [request.scale, request.most_width],
+        );
         if slot.asked != size && !slot.is_pending {
             (slot.asked, slot.is_pending) = (size, true);
             self.requests.push(request);
@@ -83,7 +85,7 @@ impl Illustrations {
                 None => ColorImage::from_rgba_unmultiplied(size, &raster.rgba),
             };
             let texture = context.load_texture("illustration", image, TextureOptions::LINEAR);
-            Drawn { texture, natural: raster.natural.into(), baseline: raster.baseline.unwrap_or(0.0) }
+            IllustrationTexture { texture, natural: raster.natural.into(), baseline: raster.baseline.unwrap_or(0.0) }
         };
         (slot.drawn, slot.is_pending) = (Some(raster.map(upload).map_err(|problem| problem.message.clone())), false);
     }

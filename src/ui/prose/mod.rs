@@ -13,7 +13,7 @@ pub use paragraph::{TextStyle, in_visual_order, plain_job};
 use super::{
     code,
     dialogs::Dialog,
-    state::Cx,
+    state::ViewContext,
     theme::{self, palette},
     widgets,
 };
@@ -27,7 +27,7 @@ const INDENT: f32 = 18.0;
 const PAPER: Color32 = Color32::WHITE;
 const PAPER_MARGIN: f32 = 4.0;
 
-pub fn show(ui: &mut Ui, cx: &mut Cx, markdown: &str, size: f32) {
+pub fn show(ui: &mut Ui, cx: &mut ViewContext, markdown: &str, size: f32) {
     let style = TextStyle { size, is_right_to_left: cx.study.lesson().is_right_to_left() };
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = (size * 0.55).round();
@@ -39,7 +39,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, markdown: &str, size: f32) {
     });
 }
 
-fn show_block(ui: &mut Ui, cx: &mut Cx, block: &Block, style: TextStyle) {
+fn show_block(ui: &mut Ui, cx: &mut ViewContext, block: &Block, style: TextStyle) {
     let colors = palette(ui);
     match block {
         Block::Paragraph { runs, depth, bullet } => {
@@ -91,7 +91,13 @@ fn show_block(ui: &mut Ui, cx: &mut Cx, block: &Block, style: TextStyle) {
     }
 }
 
-fn request(cx: &Cx, illustration: &Illustration, font_size: f32, scale: f32, most_width: f32) -> RasterRequest {
+fn request(
+    cx: &ViewContext,
+    illustration: &Illustration,
+    font_size: f32,
+    scale: f32,
+    most_width: f32,
+) -> RasterRequest {
     let file = cx.study.file(&illustration.asset_name());
     let key = IllustrationKey {
         illustration: illustration.clone(),
@@ -104,23 +110,23 @@ fn request(cx: &Cx, illustration: &Illustration, font_size: f32, scale: f32, mos
 /// A formula's texture, with its size and the height of its baseline in points.
 fn formula(
     ui: &Ui,
-    cx: &mut Cx,
+    cx: &mut ViewContext,
     illustration: &Illustration,
     font_size: f32,
     room: f32,
-) -> Option<illustrations::Drawn> {
+) -> Option<illustrations::IllustrationTexture> {
     let (scale, density) = (font_size * FORMULA_SCALE / FORMULA_EM, ui.pixels_per_point());
     let wanted = request(cx, illustration, font_size, scale * density, f32::MAX);
     let drawn = cx.view.illustrations.get(wanted)?.ok()?;
     let fit = scale.min(room / drawn.natural.x);
-    Some(illustrations::Drawn {
+    Some(illustrations::IllustrationTexture {
         natural: (drawn.natural * fit * density).round() / density,
         baseline: drawn.baseline * fit,
         ..drawn
     })
 }
 
-fn display_formula(ui: &mut Ui, cx: &mut Cx, illustration: &Illustration, tex: &str, style: TextStyle) {
+fn display_formula(ui: &mut Ui, cx: &mut ViewContext, illustration: &Illustration, tex: &str, style: TextStyle) {
     match formula(ui, cx, illustration, style.size, ui.available_width()) {
         Some(drawn) => {
             let image = Image::new((drawn.texture.id(), drawn.natural)).tint(palette(ui).strong).alt_text(tex);
@@ -131,7 +137,13 @@ fn display_formula(ui: &mut Ui, cx: &mut Cx, illustration: &Illustration, tex: &
 }
 
 /// At `zoom` times its own size, or as large as there is room for.
-pub fn figure(ui: &mut Ui, cx: &mut Cx, illustration: &Illustration, words: &str, zoom: f32) -> Option<egui::Response> {
+pub fn figure(
+    ui: &mut Ui,
+    cx: &mut ViewContext,
+    illustration: &Illustration,
+    words: &str,
+    zoom: f32,
+) -> Option<egui::Response> {
     let (room, density) = ((ui.available_width() - 2.0 * PAPER_MARGIN).max(8.0), ui.pixels_per_point());
     let wanted = request(cx, illustration, zoom, zoom * density, (room * density).floor());
     let drawn = match cx.view.illustrations.get(wanted)? {

@@ -5,9 +5,9 @@ use egui::{
     text::{LayoutJob, LayoutSection},
 };
 
-use super::{bidi, blocks::Run, illustrations::Drawn};
+use super::{bidi, blocks::TextRun, illustrations::IllustrationTexture};
 use crate::ui::{
-    state::Cx,
+    state::ViewContext,
     theme::{self, Palette, palette},
 };
 
@@ -21,10 +21,10 @@ pub struct TextStyle {
     pub is_right_to_left: bool,
 }
 
-fn format(run: &Run, size: f32, colors: &Palette) -> TextFormat {
+fn format(run: &TextRun, size: f32, colors: &Palette) -> TextFormat {
     let is_code = run.is_code || run.formula.is_some();
     let color = match run {
-        Run { link: Some(_), .. } => colors.accent,
+        TextRun { link: Some(_), .. } => colors.accent,
         _ if run.is_bold || is_code => colors.strong,
         _ => colors.text,
     };
@@ -47,7 +47,7 @@ fn format(run: &Run, size: f32, colors: &Palette) -> TextFormat {
     }
 }
 
-fn gap(drawn: &Drawn, size: f32) -> TextFormat {
+fn gap(drawn: &IllustrationTexture, size: f32) -> TextFormat {
     // The text's baseline lies about a third of its size below the middle of the row.
     let reach = (drawn.baseline - size * 0.2).max(drawn.natural.y - drawn.baseline + size * 0.2);
     TextFormat {
@@ -74,10 +74,10 @@ fn width_of(ui: &Ui, text: &str, format: TextFormat) -> f32 {
 
 /// Plain words in one format, in whichever direction they run.
 pub fn plain_job(ui: &Ui, text: &str, format: TextFormat, width: f32) -> LayoutJob {
-    let (mut job, mut runs) = (LayoutJob::default(), vec![Run { text: text.into(), ..Run::default() }]);
+    let (mut job, mut runs) = (LayoutJob::default(), vec![TextRun { text: text.into(), ..TextRun::default() }]);
     job.wrap.max_width = width;
     if bidi::is_needed(text) {
-        let measure = |run: &Run| width_of(ui, &run.text, format.clone());
+        let measure = |run: &TextRun| width_of(ui, &run.text, format.clone());
         runs = bidi::reorder(&runs, bidi::starts_right_to_left(text), width - 4.0, measure);
     }
     runs.iter().for_each(|run| push(&mut job, &run.text, format.clone()));
@@ -86,19 +86,19 @@ pub fn plain_job(ui: &Ui, text: &str, format: TextFormat, width: f32) -> LayoutJ
 
 /// The words of one row from left to right, for tests of their order.
 pub fn in_visual_order(text: &str) -> Vec<String> {
-    let runs = [Run { text: text.into(), ..Run::default() }];
+    let runs = [TextRun { text: text.into(), ..TextRun::default() }];
     bidi::reorder(&runs, bidi::starts_right_to_left(text), f32::MAX, |_| 0.0).into_iter().map(|run| run.text).collect()
 }
 
 /// Returns where it stands.
-pub fn show(ui: &mut Ui, cx: &mut Cx, runs: &[Run], style: TextStyle, width: f32) -> Rect {
+pub fn show(ui: &mut Ui, cx: &mut ViewContext, runs: &[TextRun], style: TextStyle, width: f32) -> Rect {
     let (colors, words) = (palette(ui), String::from_iter(runs.iter().map(|run| &*run.text)));
-    let typeset = |run: &Run| {
+    let typeset = |run: &TextRun| {
         Some((run.formula.clone()?, super::formula(ui, cx, run.formula.as_ref()?, style.size, width - 4.0)?))
     };
     let formulas = std::collections::HashMap::<_, _>::from_iter(runs.iter().filter_map(typeset));
-    let drawn = |run: &Run| formulas.get(run.formula.as_ref()?);
-    let measure = |run: &Run| {
+    let drawn = |run: &TextRun| formulas.get(run.formula.as_ref()?);
+    let measure = |run: &TextRun| {
         drawn(run).map_or_else(|| width_of(ui, &run.text, format(run, style.size, colors)), |drawn| drawn.natural.x)
     };
     let is_reordered = style.is_right_to_left || bidi::is_needed(&words);

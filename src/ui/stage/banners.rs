@@ -2,13 +2,13 @@
 
 use egui::{RichText, ScrollArea, Ui, UiBuilder};
 
-use super::Layout;
+use super::StageLayout;
 use crate::{
-    study::Book,
+    study::CourseItem,
     ui::{
         notices::{closable_card, more_problems},
         panel::verdict,
-        state::Cx,
+        state::ViewContext,
         theme::{self, palette},
         widgets::{placed, with_code},
     },
@@ -18,11 +18,11 @@ const MAX_FILE_PROBLEMS: usize = 3;
 /// The share of the stage that they may cover.
 const MOST: f32 = 0.4;
 
-pub fn show(ui: &mut Ui, cx: &mut Cx, layout: &Layout) {
+pub fn show(ui: &mut Ui, cx: &mut ViewContext, layout: &StageLayout) {
     if let Some(rect) = layout.verdict {
         verdict::show_in_strip(&mut ui.new_child(UiBuilder::new().max_rect(rect)), cx);
     }
-    let problems = &cx.study.book().problems;
+    let problems = &cx.study.course_item().problems;
     if cx.view.dismissed != *problems {
         cx.view.dismissed.clear();
     }
@@ -35,23 +35,23 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, layout: &Layout) {
     let ui = &mut ui.new_child(UiBuilder::new().max_rect(room));
     ScrollArea::vertical().id_salt("notices").max_height(room.height() * MOST).show(ui, |ui| {
         cx.view.notices.show(ui);
-        if shows_problems && closable_card(ui, palette(ui).bad, |ui| file_problems(ui, cx.study.book())) {
+        if shows_problems && closable_card(ui, palette(ui).bad, |ui| file_problems(ui, cx.study.course_item())) {
             cx.view.dismissed.clone_from(problems);
         }
     });
 }
 
-fn file_problems(ui: &mut Ui, book: &Book) {
+fn file_problems(ui: &mut Ui, item: &CourseItem) {
     let colors = palette(ui);
-    let title = match book.is_stale {
+    let title = match item.is_stale {
         true => "The file does not load now, so this is its last good version",
         false => "Steps with errors are left out until they are mended",
     };
     ui.label(RichText::new(title).font(theme::bold(13.0)).color(colors.bad));
-    for problem in book.problems.iter().take(MAX_FILE_PROBLEMS) {
+    for problem in item.problems.iter().take(MAX_FILE_PROBLEMS) {
         ui.label(with_code(ui, &placed(problem), colors.text));
     }
-    if let Some(more @ 1..) = book.problems.len().checked_sub(MAX_FILE_PROBLEMS) {
+    if let Some(more @ 1..) = item.problems.len().checked_sub(MAX_FILE_PROBLEMS) {
         ui.label(with_code(ui, &more_problems(more), colors.weak));
     }
 }

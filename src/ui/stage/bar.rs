@@ -3,14 +3,14 @@
 use egui::{Align, Button, Layout, RichText, Slider, SliderClamping, Ui, vec2};
 
 use crate::ui::{
-    state::{Compare, Cx},
+    state::{Compare, ViewContext},
     widgets::{sign, toggle},
 };
 
 /// The time slider covers whole multiples of this many seconds.
 const SPAN: f32 = 30.0;
 
-pub fn show(ui: &mut Ui, cx: &mut Cx) {
+pub fn show(ui: &mut Ui, cx: &mut ViewContext) {
     let page = cx.study.page();
     let compare = cx.view.compare(page);
     ui.spacing_mut().item_spacing.x = 2.0;
@@ -34,10 +34,10 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
 }
 
 /// From right to left.
-fn ways(ui: &mut Ui, cx: &mut Cx) {
+fn ways(ui: &mut Ui, cx: &mut ViewContext) {
     let page = cx.study.page();
     let compare = cx.view.compare(page);
-    let keys = if cx.view.hosting.is_browser { "V" } else { "F11" };
+    let keys = if cx.view.host_info.is_browser { "V" } else { "F11" };
     cx.view.is_picture_alone |= crate::ui::widgets::quiet(ui, "Full", &format!("The picture alone ({keys})")).clicked();
     if toggle(ui, cx.view.plot(page).is_some(), "Plot", "Plot a value along the row under the pointer (P)").clicked() {
         cx.view.toggle_plot(page);
@@ -58,7 +58,7 @@ fn ways(ui: &mut Ui, cx: &mut Cx) {
     }
 }
 
-fn clock(ui: &mut Ui, cx: &mut Cx, width: f32) {
+fn clock(ui: &mut Ui, cx: &mut ViewContext, width: f32) {
     let clock = cx.study.clock;
     if ui
         .add(Button::new(if clock.is_playing { "Pause" } else { "Play" }).min_size(vec2(58.0, 26.0)))

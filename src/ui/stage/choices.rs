@@ -6,16 +6,16 @@ use crate::{
     engine::Sketch,
     study::Command,
     ui::{
-        state::Cx,
+        state::ViewContext,
         theme::{self, palette},
-        thumbnail::Still,
+        thumbnail::ThumbnailView,
     },
 };
 
 const GAP: f32 = 10.0;
 const CAPTION: f32 = 22.0;
 
-pub fn show(ui: &Ui, cx: &mut Cx, room: Rect) {
+pub fn show(ui: &Ui, cx: &mut ViewContext, room: Rect) {
     let (page, colors) = (cx.study.page(), palette(ui));
     let (count, aspect) = (page.choices.len() + 1, page.opened.lesson.aspect.unwrap_or(4.0 / 3.0));
     let height_in = |columns: usize| {
@@ -34,7 +34,7 @@ pub fn show(ui: &Ui, cx: &mut Cx, room: Rect) {
             size,
         );
         let key = format!("{}/{}/{index}", page.lesson_key, page.step().id);
-        Still { key: &key, aspect: None, corners: 0.into() }.paint(
+        ThumbnailView { key: &key, aspect: None, corners: 0.into() }.paint(
             ui,
             cx,
             rect,

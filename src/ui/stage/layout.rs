@@ -2,12 +2,12 @@
 
 use egui::{Rect, Vec2, emath::GuiRounding, vec2};
 
-use super::Source;
+use super::TextureSource;
 use crate::{
     gpu::{Axis, MAX_SIDE, Size},
-    study::Page,
+    study::StepPage,
     ui::{
-        form::Form,
+        form::FormFactor,
         state::{Compare, ViewState},
     },
 };
@@ -16,7 +16,7 @@ const VERDICT_HEIGHT: f32 = 52.0;
 const STRIP_HEIGHT: f32 = 126.0;
 const CAPTION_HEIGHT: f32 = 22.0;
 
-pub struct Layout {
+pub struct StageLayout {
     pub picture: Rect,
     /// The goal, when it stands beside the picture.
     pub beside: Option<Rect>,
@@ -29,16 +29,16 @@ pub struct Layout {
     pub canvas: Size,
 }
 
-impl Layout {
-    pub fn new(view: &ViewState, page: &Page, pixels_per_point: f32) -> Self {
+impl StageLayout {
+    pub fn new(view: &ViewState, page: &StepPage, pixels_per_point: f32) -> Self {
         let stage = view.stage.unwrap_or(Rect::ZERO);
-        let (mut room, is_wide) = (stage, view.form == Form::Wide);
+        let (mut room, is_wide) = (stage, view.form == FormFactor::Wide);
         let gap = if is_wide { 10.0 } else { 6.0 };
         let verdict = page.exercise.as_ref().filter(|_| !view.has_text_pane && !view.is_picture_alone).map(|_| {
             room.min.y += VERDICT_HEIGHT + gap + if room.width() < 330.0 || is_wide { 20.0 } else { 0.0 };
             stage.with_max_y(room.top() - gap)
         });
-        let strip = (!view.is_picture_alone && !Source::all(&page.sketch).is_empty()).then(|| {
+        let strip = (!view.is_picture_alone && !TextureSource::all(&page.sketch).is_empty()).then(|| {
             room.max.y -= gap + if is_wide { STRIP_HEIGHT } else { STRIP_HEIGHT * 0.6 };
             stage.with_min_y(room.bottom() + gap)
         });
@@ -54,13 +54,13 @@ impl Layout {
         };
         let caption = vec2(0.0, if is_beside { CAPTION_HEIGHT } else { 0.0 });
         let aspect =
-            view.hosting.canvas.map(|[width, height]| width as f32 / height as f32).or(page.opened.lesson.aspect);
+            view.host_info.canvas.map(|[width, height]| width as f32 / height as f32).or(page.opened.lesson.aspect);
         // The goal stands to the right or below, whichever leaves the pictures larger.
         let fitted = |way: Vec2| {
             let size = (room.size() - way * gap) / (Vec2::ONE + way) - plot - caption;
             // No picture is much taller than wide, which the lessons' shaders are not made for.
             let widest =
-                (view.form == Form::Wide && !view.is_picture_alone && !page.opened.lesson.is_bare) || is_beside;
+                (view.form == FormFactor::Wide && !view.is_picture_alone && !page.opened.lesson.is_bare) || is_beside;
             aspect
                 .or(widest.then(|| (size.x / size.y).max(1.0)))
                 .map_or(size, |aspect| vec2(aspect, 1.0) * size.y.min(size.x / aspect))
@@ -80,7 +80,7 @@ impl Layout {
             Axis::Row => picture.with_min_y(picture.bottom() + gap).with_max_y(picture.bottom() + plot.y),
             Axis::Column => picture.with_min_x(picture.right() + gap).with_max_x(picture.right() + plot.x),
         });
-        Self { picture, beside, plot, verdict, strip, canvas: view.hosting.canvas.unwrap_or(pixels) }
+        Self { picture, beside, plot, verdict, strip, canvas: view.host_info.canvas.unwrap_or(pixels) }
     }
 
     /// The centre of a canvas pixel on the screen.

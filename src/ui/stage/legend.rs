@@ -3,9 +3,9 @@
 
 use egui::{Color32, Frame, Rect, RichText, Sense, Stroke, Ui, UiBuilder, vec2};
 
-use super::Source;
+use super::TextureSource;
 use crate::ui::{
-    state::Cx,
+    state::ViewContext,
     theme::{self, palette},
     widgets,
 };
@@ -32,7 +32,7 @@ const KEY: [(&str, Pattern, Color32, Color32); 6] = [
     ("not run", Pattern::Checked, rgb(41, 41, 41), rgb(64, 64, 64)),
 ];
 
-pub fn show(ui: &mut Ui, cx: &mut Cx, picture: Rect) {
+pub fn show(ui: &mut Ui, cx: &mut ViewContext, picture: Rect) {
     let Some(overlay) = &cx.results.overlay else { return };
     let colors = palette(ui);
     let words = match (&cx.view.selected, overlay.problems.first().filter(|_| overlay.has_failed())) {
@@ -41,7 +41,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, picture: Rect) {
             format!("Showing `{}`", watch.expression.split_whitespace().collect::<Vec<_>>().join(" "))
         }
         (None, None) => {
-            match cx.view.viewed.and_then(|index| Source::all(&cx.study.page().sketch).into_iter().nth(index)) {
+            match cx.view.viewed.and_then(|index| TextureSource::all(&cx.study.page().sketch).into_iter().nth(index)) {
                 Some(source) if cx.view.marked_check.is_none() => format!("Showing {}", source.label),
                 _ => "Hatched where the maths is undefined".into(),
             }

@@ -11,23 +11,24 @@ mod reads;
 mod sources;
 
 use egui::{Align2, Color32, FontId, Pos2, Rect, Stroke, StrokeKind, Ui, UiBuilder, vec2};
-pub use layout::Layout;
-pub use sources::{Source, THUMBNAIL_HEIGHT};
+pub use layout::StageLayout;
+pub use sources::{THUMBNAIL_HEIGHT, TextureSource};
 
 use super::{
-    form::Form,
-    state::{Compare, Cx},
+    form::FormFactor,
+    state::{Compare, ViewContext},
     theme::{self, palette},
     widgets,
 };
 use crate::engine::grade::Witness;
 
-pub fn show(ui: &mut Ui, cx: &mut Cx) {
+pub fn show(ui: &mut Ui, cx: &mut ViewContext) {
     let whole = ui.max_rect();
-    let (margin, bar_height) = if cx.view.form == Form::Wide { (12.0, 44.0) } else { (6.0, cx.view.form.row() + 6.0) };
+    let (margin, bar_height) =
+        if cx.view.form == FormFactor::Wide { (12.0, 44.0) } else { (6.0, cx.view.form.row() + 6.0) };
     let (room, bar) = whole.split_top_bottom_at_y(whole.bottom() - bar_height);
     cx.view.stage = Some(Rect::from_min_max(room.min + vec2(margin, margin), room.max - vec2(margin, 0.0)));
-    let layout = Layout::new(cx.view, cx.study.page(), ui.pixels_per_point());
+    let layout = StageLayout::new(cx.view, cx.study.page(), ui.pixels_per_point());
     if cx.study.page().is_predicting() {
         choices::show(ui, cx, whole.shrink(margin));
         return banners::show(ui, cx, &layout);
@@ -54,13 +55,13 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
 }
 
 /// The picture fills the window. The way back shows while the pointer moves.
-pub fn show_alone(ui: &mut Ui, cx: &mut Cx) {
+pub fn show_alone(ui: &mut Ui, cx: &mut ViewContext) {
     const LINGER: f32 = 2.0;
     let whole = ui.max_rect();
     cx.view.stage = Some(whole);
     cx.view.is_picture_alone &= !cx.study.page().is_predicting();
     ui.painter().rect_filled(whole, 0, Color32::BLACK);
-    let layout = Layout::new(cx.view, cx.study.page(), ui.pixels_per_point());
+    let layout = StageLayout::new(cx.view, cx.study.page(), ui.pixels_per_point());
     pointer::read(ui, cx, &layout);
     pictures(ui, cx, &layout);
     let rest = ui.input(|input| input.pointer.time_since_last_movement().min(input.pointer.time_since_last_click()));
@@ -86,7 +87,7 @@ fn tag(ui: &Ui, at: Pos2, anchor: Align2, words: &str) -> Rect {
     rect
 }
 
-fn pictures(ui: &Ui, cx: &Cx, layout: &Layout) {
+fn pictures(ui: &Ui, cx: &ViewContext, layout: &StageLayout) {
     let (results, page, rect, colors) = (cx.results, cx.study.page(), layout.picture, palette(ui));
     let inset = vec2(8.0, 8.0);
     let own = results

@@ -8,20 +8,20 @@ use crate::{
     gpu::{Axis, Number, Sample},
     shader::Variant,
     ui::{
-        state::Cx,
+        state::ViewContext,
         theme::{self, palette},
         widgets,
-        work::{PlotQuestion, Plotted},
+        work::{PlotAnswer, PlotQuestion},
     },
 };
 
 const HEADER: f32 = 26.0;
 
 /// `beside` leads from the picture to the goal's, which gets the same plot on the same scale.
-pub fn show(ui: &mut Ui, cx: &mut Cx, rect: Rect, beside: Option<egui::Vec2>) {
+pub fn show(ui: &mut Ui, cx: &mut ViewContext, rect: Rect, beside: Option<egui::Vec2>) {
     let (watch, axis) = (cx.view.selected.clone().or(cx.study.page().watch()), cx.view.axis);
     let variant = watch.clone().map_or(Variant::Inspect, Variant::Watch);
-    let is_current = |found: &&Plotted| found.question.scene.variant == variant && found.question.axis == axis;
+    let is_current = |found: &&PlotAnswer| found.question.scene.variant == variant && found.question.axis == axis;
     let [own, goal] = cx.results.findings.plots.each_ref().map(|found| found.as_deref().filter(is_current));
     let goal = goal.zip(beside).filter(|(found, _)| axis == Axis::Row && found.answer.is_ok());
     let letters = watch
@@ -54,11 +54,18 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, rect: Rect, beside: Option<egui::Vec2>) {
 }
 
 /// Paints one plot. Returns its top row, to be filled from the right, and its title.
-fn frame(ui: &mut Ui, rect: Rect, found: Option<&Plotted>, values: Rangef, letters: &str, name: &str) -> (Ui, String) {
+fn frame(
+    ui: &mut Ui,
+    rect: Rect,
+    found: Option<&PlotAnswer>,
+    values: Rangef,
+    letters: &str,
+    name: &str,
+) -> (Ui, String) {
     let (colors, mut title) = (palette(ui), name.to_owned());
     ui.painter().rect(rect, theme::RADIUS, colors.surface, Stroke::new(1.0, colors.line), StrokeKind::Outside);
     match found {
-        Some(Plotted { question: PlotQuestion { pixel, axis, .. }, answer: Ok(samples) }) => {
+        Some(PlotAnswer { question: PlotQuestion { pixel, axis, .. }, answer: Ok(samples) }) => {
             let width = samples.iter().map(|sample| sample.numbers().len()).max().unwrap_or(0).min(letters.len());
             let step = pixel[usize::from(*axis == Axis::Column)] as usize;
             Graph { rect, axis: *axis, samples, width, values }.paint(ui, letters, step);
@@ -66,7 +73,7 @@ fn frame(ui: &mut Ui, rect: Rect, found: Option<&Plotted>, values: Rangef, lette
             let now: Vec<_> = now.map(|&number| widgets::brief(Number::Float(number))).collect();
             title += &if now.is_empty() { " is not computed here".into() } else { format!(" = {}", now.join(", ")) };
         }
-        Some(Plotted { answer: Err(problems), .. }) => {
+        Some(PlotAnswer { answer: Err(problems), .. }) => {
             let words =
                 problems.first().map_or(String::new(), |problem| widgets::sentence(&problem.message).replace('`', ""));
             let galley = ui.painter().layout(words, FontId::proportional(12.0), colors.weak, rect.width() - 16.0);

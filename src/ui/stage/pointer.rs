@@ -2,11 +2,11 @@
 
 use egui::{Align2, Color32, CursorIcon, FontId, Key, Rect, Sense, Stroke, Ui, Vec2, WidgetInfo, pos2, vec2};
 
-use super::Layout;
+use super::StageLayout;
 use crate::{
     gpu::{Axis, Number},
     ui::{
-        state::{Compare, Cx},
+        state::{Compare, ViewContext},
         widgets,
     },
 };
@@ -14,7 +14,7 @@ use crate::{
 /// A click this near to the pin removes it.
 const PIN_RADIUS: f32 = 7.0;
 
-pub fn read(ui: &Ui, cx: &mut Cx, layout: &Layout) {
+pub fn read(ui: &Ui, cx: &mut ViewContext, layout: &StageLayout) {
     let (rect, page) = (layout.picture, cx.study.page());
     let response = ui.interact(rect, ui.scope_id().with("picture"), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(egui::Role::Image, true, "Picture"));
@@ -60,7 +60,7 @@ pub fn read(ui: &Ui, cx: &mut Cx, layout: &Layout) {
 }
 
 /// Draws the wipe's handle, and the pixel that is looked at with its place and colour.
-pub fn mark(ui: &Ui, cx: &mut Cx, layout: &Layout) {
+pub fn mark(ui: &Ui, cx: &mut ViewContext, layout: &StageLayout) {
     let (rect, page) = (layout.picture, cx.study.page());
     if cx.view.compare(page) == Compare::Wipe {
         wipe_handle(ui, cx, rect);
@@ -117,7 +117,7 @@ pub fn mark(ui: &Ui, cx: &mut Cx, layout: &Layout) {
     );
 }
 
-fn wipe_handle(ui: &Ui, cx: &mut Cx, rect: Rect) {
+fn wipe_handle(ui: &Ui, cx: &mut ViewContext, rect: Rect) {
     let centre = pos2((rect.left() + rect.width() * cx.view.wipe).round(), rect.center().y);
     let response =
         ui.interact(Rect::from_center_size(centre, Vec2::splat(28.0)), ui.scope_id().with("wipe"), Sense::drag());

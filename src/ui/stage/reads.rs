@@ -3,11 +3,11 @@
 
 use egui::{Align2, Color32, CursorIcon, FontId, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
 
-use super::Source;
+use super::TextureSource;
 use crate::{
     gpu::{Number, Read},
     project::Feed,
-    ui::{state::Cx, theme::palette, widgets},
+    ui::{state::ViewContext, theme::palette, widgets},
 };
 
 /// The most texels across a neighbourhood.
@@ -27,11 +27,11 @@ fn write(ui: &Ui, at: egui::Pos2, anchor: Align2, words: &str, color: Color32) {
     widgets::describe(ui, rect, words, words);
 }
 
-pub fn show(ui: &mut Ui, cx: &mut Cx, room: Rect, sources: &[Source]) {
+pub fn show(ui: &mut Ui, cx: &mut ViewContext, room: Rect, sources: &[TextureSource]) {
     let (ui, colors) = (&mut ui.new_child(egui::UiBuilder::new().max_rect(room)), palette(ui));
     ui.shrink_clip_rect(room.expand(2.0));
     // The one that is shown in full, or else the most read.
-    let rank = |(index, source): &(usize, &Source)| (cx.view.viewed == Some(*index), source.reads(cx).len());
+    let rank = |(index, source): &(usize, &TextureSource)| (cx.view.viewed == Some(*index), source.reads(cx).len());
     let read = sources.iter().enumerate().rev().filter(|found| !found.1.reads(cx).is_empty());
     let (Some((index, source)), Some(trace)) = (read.max_by_key(rank), cx.results.trace()) else {
         let silent = if cx.study.step().has_sound { "\nIts sound pass stays silent." } else { "" };
@@ -101,7 +101,14 @@ fn cell(ui: &Ui, rect: Rect, value: [f32; 4], is_own: bool) {
 }
 
 /// `frame` is the one in which it was read.
-fn follow(ui: &Ui, cx: &mut Cx, rect: Rect, read: &Read, (index, source): (usize, &Source), frame: u32) {
+fn follow(
+    ui: &Ui,
+    cx: &mut ViewContext,
+    rect: Rect,
+    read: &Read,
+    (index, source): (usize, &TextureSource),
+    frame: u32,
+) {
     let [x, y] = read.texel.map_or(read.asked, |texel| texel.map(u32::cast_signed));
     let response = ui.interact(rect, ui.scope_id().with(("read", read.entry)), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(egui::Role::Button, true, format!("Texel {x}, {y}")));

@@ -2,12 +2,12 @@
 
 use egui::{Align2, Color32, FontId, Rect, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2, vec2};
 
-use super::{Layout, reads};
+use super::{StageLayout, reads};
 use crate::{
     engine::{Sketch, output_of},
     gpu::Read,
     project::{self, Channel, Feed},
-    ui::{state::Cx, theme::palette, widgets},
+    ui::{state::ViewContext, theme::palette, widgets},
 };
 
 /// At most.
@@ -17,7 +17,7 @@ const GAP: f32 = 8.0;
 const MOST_MARKS: usize = 200;
 
 /// A buffer, or something else that the pass in view reads.
-pub struct Source {
+pub struct TextureSource {
     pub label: String,
     pub channel: Channel,
     /// The samplers by which the pass in view reads it.
@@ -26,7 +26,7 @@ pub struct Source {
     pub is_last_frame: bool,
 }
 
-impl Source {
+impl TextureSource {
     pub fn all(sketch: &Sketch) -> Vec<Self> {
         let Some(within) = &sketch.within else { return Vec::new() };
         let (project, bound) = (&within.project, &within.project.passes[within.tab.pass].channels);
@@ -51,14 +51,14 @@ impl Source {
     }
 
     /// Where the pixel that is looked at read it.
-    pub(super) fn reads<'a>(&self, cx: &Cx<'a>) -> Vec<&'a Read> {
+    pub(super) fn reads<'a>(&self, cx: &ViewContext<'a>) -> Vec<&'a Read> {
         let Some(trace) = cx.results.trace() else { return Vec::new() };
         trace.reads.iter().filter(|read| self.samplers.contains(&trace.compiled.samplers[read.sampler].name)).collect()
     }
 }
 
-pub fn show(ui: &mut Ui, cx: &mut Cx, strip: Rect, layout: &Layout) {
-    let (sources, colors) = (Source::all(&cx.study.page().sketch), palette(ui));
+pub fn show(ui: &mut Ui, cx: &mut ViewContext, strip: Rect, layout: &StageLayout) {
+    let (sources, colors) = (TextureSource::all(&cx.study.page().sketch), palette(ui));
     let (captions, aspect) =
         (if strip.height() > 100.0 { 2 } else { 1 }, layout.canvas[0] as f32 / layout.canvas[1] as f32);
     let room = (strip.width() * 0.56 / sources.len() as f32 - GAP).max(16.0);

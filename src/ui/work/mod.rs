@@ -1,24 +1,25 @@
 //! The workers that compile and draw for the window. The window leaves orders and picks up reports, and shares nothing
 //! else with them, so the host can run each on a thread, in a process, or in a browser's worker.
 
-mod analysing;
-mod analyst;
-mod painter;
-mod painting;
+mod analyser;
+mod analysis_client;
+mod executor;
 mod protocol;
-mod routine;
+mod render_client;
+mod render_loop;
 mod worker;
 
 use std::{rc::Rc, time::Duration};
 
-pub use analyst::Analyst;
-pub use painter::{Painter, Painting, PictureCache};
+pub use analysis_client::AnalysisClient;
+pub use executor::{Executor, ReportSink};
 pub use protocol::{
-    Analysis, Answer, Answered, Delivery, Enclosure, Findings, GradeQuestion, Numbered, Order, PictureKey, PictureKind,
-    Pictures, PlotQuestion, Plotted, ProbeQuestion, Report, Scene, Thumbnail, UndefinedMaths,
+    Analysis, AnalysisAnswer, Answered, Delivery, Envelope, Findings, GradeQuestion, ImageBytes, PictureKey,
+    PictureKind, PlotAnswer, PlotQuestion, ProbeQuestion, RenderRequest, Report, Scene, ThumbnailRequest,
+    UndefinedMaths, WorkRequest,
 };
-pub use routine::{Outbox, Routine};
-pub use worker::{Link, Start, Worker};
+pub use render_client::{CachedPicture, PictureCache, RenderClient};
+pub use worker::{StartReason, Worker, WorkerLink};
 
 use crate::gpu::Gpu;
 
@@ -32,7 +33,7 @@ pub struct Services {
 }
 
 pub trait Workers {
-    fn start(&self, services: &Services, start: Start) -> Box<dyn Link>;
+    fn start(&self, services: &Services, start: StartReason) -> Box<dyn WorkerLink>;
 }
 
 /// Asks for one frame. With no delay at all, egui would run two.

@@ -55,7 +55,7 @@ pub struct PictureKey {
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Thumbnail {
+pub struct ThumbnailRequest {
     /// What it is kept under, such as its lesson's key.
     pub key: String,
     pub sketch: Arc<Sketch>,
@@ -63,10 +63,10 @@ pub struct Thumbnail {
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Pictures {
+pub struct RenderRequest {
     pub shown: Vec<(PictureKey, Scene)>,
     pub ahead: Vec<(PictureKey, Scene)>,
-    pub thumbnails: Vec<Thumbnail>,
+    pub thumbnails: Vec<ThumbnailRequest>,
     /// Questions about a project with buffers, which only the worker that has those can answer.
     pub analysis: Option<Box<Analysis>>,
     /// Whether another order follows at once, as while a shader plays.
@@ -89,8 +89,8 @@ pub struct Analysis {
 
 /// A worker always works on the newest order, and drops what is left of the one before.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub enum Order {
-    Paint(Pictures),
+pub enum WorkRequest {
+    Render(RenderRequest),
     Analyse(Box<Analysis>),
     /// One picture, to be saved or copied.
     Snapshot(Scene),
@@ -104,10 +104,10 @@ pub enum Order {
     Mark(Box<MarkJob>),
 }
 
-impl Order {
+impl WorkRequest {
     pub fn images(&self) -> impl Iterator<Item = &Blob> {
         let mut sketches = self.urgent();
-        if let Self::Paint(pictures) = self {
+        if let Self::Render(pictures) = self {
             sketches.extend(
                 pictures
                     .ahead
@@ -122,7 +122,7 @@ impl Order {
     /// The code that the learner is waiting for.
     pub fn urgent(&self) -> Vec<&Sketch> {
         match self {
-            Self::Paint(pictures) => pictures.shown.iter().map(|(_, scene)| &*scene.sketch).collect(),
+            Self::Render(pictures) => pictures.shown.iter().map(|(_, scene)| &*scene.sketch).collect(),
             Self::Analyse(analysis) => {
                 [&*analysis.sketch].into_iter().chain(analysis.grade.as_ref().map(|grade| &grade.task.goal)).collect()
             }
@@ -135,26 +135,26 @@ impl Order {
 }
 
 /// An image with its bytes.
-pub struct Enclosure(pub Blob);
+pub struct ImageBytes(pub Blob);
 
-impl Serialize for Enclosure {
+impl Serialize for ImageBytes {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_bytes(self.0.bytes().unwrap_or_default())
     }
 }
 
-impl<'de> Deserialize<'de> for Enclosure {
+impl<'de> Deserialize<'de> for ImageBytes {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         serde_bytes::ByteBuf::deserialize(deserializer).map(|bytes| Self(Blob::new(&bytes)))
     }
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Numbered {
+pub struct Envelope {
     /// The images that the worker has asked for. They come first, so that the order's own find their bytes.
-    pub enclosures: Vec<Enclosure>,
+    pub image_bytes: Vec<ImageBytes>,
     pub number: u64,
-    pub order: Order,
+    pub request: WorkRequest,
 }
 
 /// Undefined maths: the index of the failed check, and the warning.
@@ -189,45 +189,45 @@ pub struct Answered<Q, A> {
     pub answer: A,
 }
 
-pub type Probed = Answered<ProbeQuestion, Result<Trace, Problems>>;
-pub type Plotted = Answered<PlotQuestion, Result<Vec<Sample>, Problems>>;
-pub type Graded = Answered<GradeQuestion, Verdict>;
-pub type Scanned = Answered<Scene, Vec<UndefinedMaths>>;
+pub type ProbeAnswer = Answered<ProbeQuestion, Result<Trace, Problems>>;
+pub type PlotAnswer = Answered<PlotQuestion, Result<Vec<Sample>, Problems>>;
+pub type GradeAnswer = Answered<GradeQuestion, Verdict>;
+pub type ScanAnswer = Answered<Scene, Vec<UndefinedMaths>>;
 
 /// A question of an analysis, with its answer.
 #[derive(Clone, Serialize, Deserialize)]
-pub enum Answer {
-    Probe(Arc<Probed>),
-    Plot(usize, Arc<Plotted>),
-    Grade(Arc<Graded>),
+pub enum AnalysisAnswer {
+    Probe(Arc<ProbeAnswer>),
+    Plot(usize, Arc<PlotAnswer>),
+    Grade(Arc<GradeAnswer>),
     /// Nothing where there is no longer anything to scan for.
-    Scan(Option<Arc<Scanned>>),
+    Scan(Option<Arc<ScanAnswer>>),
 }
 
 /// The last answer of each kind.
 #[derive(Clone, Default)]
 pub struct Findings {
     pub subject: Option<PictureKey>,
-    pub probe: Option<Arc<Probed>>,
-    pub plots: [Option<Arc<Plotted>>; 2],
-    pub grade: Option<Arc<Graded>>,
-    pub scan: Option<Arc<Scanned>>,
+    pub probe: Option<Arc<ProbeAnswer>>,
+    pub plots: [Option<Arc<PlotAnswer>>; 2],
+    pub grade: Option<Arc<GradeAnswer>>,
+    pub scan: Option<Arc<ScanAnswer>>,
 }
 
 impl Findings {
     /// Forgets all that was found about another step.
-    pub fn turn_to(&mut self, subject: &PictureKey) {
+    pub fn switch_subject(&mut self, subject: &PictureKey) {
         if self.subject.as_ref() != Some(subject) {
             *self = Self { subject: Some(subject.clone()), ..Self::default() };
         }
     }
 
-    pub fn note(&mut self, answer: Answer) {
+    pub fn note(&mut self, answer: AnalysisAnswer) {
         match answer {
-            Answer::Probe(probed) => self.probe = Some(probed),
-            Answer::Plot(index, plotted) => self.plots[index] = Some(plotted),
-            Answer::Grade(graded) => self.grade = Some(graded),
-            Answer::Scan(scanned) => self.scan = scanned,
+            AnalysisAnswer::Probe(probed) => self.probe = Some(probed),
+            AnalysisAnswer::Plot(index, plotted) => self.plots[index] = Some(plotted),
+            AnalysisAnswer::Grade(graded) => self.grade = Some(graded),
+            AnalysisAnswer::Scan(scanned) => self.scan = scanned,
         }
     }
 }
@@ -236,7 +236,7 @@ impl Findings {
 pub enum Report {
     /// Compiling has begun, of the pipeline with this checksum; or it has ended.
     Compiling(Option<u32>),
-    Painted {
+    Rendered {
         key: PictureKey,
         scene: Box<Scene>,
         /// Its errors if it did not draw, else its warnings.
@@ -247,8 +247,8 @@ pub enum Report {
         kept: Vec<PictureKey>,
     },
     /// No picture for a shader that does not draw.
-    Thumbnail(Thumbnail, Option<Picture>),
-    Found(PictureKey, Answer),
+    Thumbnail(ThumbnailRequest, Option<Picture>),
+    Found(PictureKey, AnalysisAnswer),
     Snapshot(Result<Picture, Problems>),
     Frame(Result<Frame, Problems>),
     Exported(Result<String, Problems>),
@@ -267,7 +267,7 @@ pub enum Report {
 
 impl Report {
     /// Whether the window must look at it at once. `Done` is only asked for.
-    pub fn is_news(&self) -> bool {
+    pub fn needs_repaint(&self) -> bool {
         !matches!(self, Self::Done(_) | Self::Compiling(_))
     }
 }

@@ -6,21 +6,21 @@ use web_time::Instant;
 
 use super::{
     Services,
-    protocol::{Delivery, Enclosure, Numbered, Order, Report},
+    protocol::{Delivery, Envelope, ImageBytes, Report, WorkRequest},
 };
 
 /// How long a compile may keep other code waiting. Starting a worker takes a good part of this.
 const PATIENCE: Duration = Duration::from_millis(600);
 
 /// A running worker, as its host provides it. Dropping it ends the worker, or leaves it behind.
-pub trait Link {
-    fn send(&mut self, order: Numbered);
+pub trait WorkerLink {
+    fn send(&mut self, request: Envelope);
     /// Never waits. The link wakes the window when a report is news.
     fn receive(&mut self) -> Option<Delivery>;
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Start {
+pub enum StartReason {
     First,
     /// In place of one that was stuck. The next may get stuck too, so it should be one that can really be ended.
     Replacement,
@@ -29,8 +29,8 @@ pub enum Start {
 pub struct Worker {
     services: Services,
     /// It starts with the first order.
-    link: Option<Box<dyn Link>>,
-    last: Option<Order>,
+    link: Option<Box<dyn WorkerLink>>,
+    last: Option<WorkRequest>,
     /// The numbers of the last order that was sent, and of the last that was done.
     sent: u64,
     done: u64,
@@ -49,21 +49,21 @@ impl Worker {
     }
 
     /// Starts the worker before there is an order, since that takes time.
-    pub fn start(&mut self) -> &mut dyn Link {
+    pub fn start(&mut self) -> &mut dyn WorkerLink {
         let services = &self.services;
-        &mut **self.link.get_or_insert_with(|| services.workers.start(services, Start::First))
+        &mut **self.link.get_or_insert_with(|| services.workers.start(services, StartReason::First))
     }
 
     /// `is_waited_for` says that the learner has not yet got what the order asks for first.
-    pub fn order(&mut self, order: Order, is_waited_for: bool) {
+    pub fn send(&mut self, request: WorkRequest, is_waited_for: bool) {
         if is_waited_for {
-            self.replace_if_stuck(&order);
+            self.replace_if_stuck(&request);
         }
-        if self.last.as_ref() != Some(&order) {
+        if self.last.as_ref() != Some(&request) {
             self.sent += 1;
-            let numbered = Numbered { enclosures: Vec::new(), number: self.sent, order: order.clone() };
-            self.start().send(numbered);
-            self.last = Some(order);
+            let envelope = Envelope { image_bytes: Vec::new(), number: self.sent, request: request.clone() };
+            self.start().send(envelope);
+            self.last = Some(request);
         }
         // The start of a compile wakes nobody, so the window looks again by itself.
         if is_waited_for && !self.is_idle() {
@@ -72,16 +72,16 @@ impl Worker {
     }
 
     /// Even if it equals the last.
-    pub fn order_again(&mut self, order: Order) {
+    pub fn resend(&mut self, request: WorkRequest) {
         self.last = None;
-        self.order(order, false);
+        self.send(request, false);
     }
 
-    fn replace_if_stuck(&mut self, order: &Order) {
+    fn replace_if_stuck(&mut self, request: &WorkRequest) {
         let Some((checksum, since)) = self.compiling else { return };
-        if since.elapsed() > PATIENCE && order.urgent().iter().all(|sketch| sketch.pipeline_checksum() != checksum) {
+        if since.elapsed() > PATIENCE && request.urgent().iter().all(|sketch| sketch.pipeline_checksum() != checksum) {
             self.given_up.insert(checksum);
-            self.link = Some(self.services.workers.start(&self.services, Start::Replacement));
+            self.link = Some(self.services.workers.start(&self.services, StartReason::Replacement));
             (self.last, self.compiling) = (None, None);
         }
     }
@@ -97,13 +97,13 @@ impl Worker {
                 (Report::Missing(mut images), _) => {
                     images.sort_by_key(|image| u64::from(image.clone()));
                     images.dedup();
-                    if let Some(order) = self.last.clone().filter(|_| !self.is_idle()) {
-                        let numbered = Numbered {
-                            enclosures: images.into_iter().map(Enclosure).collect(),
+                    if let Some(request) = self.last.clone().filter(|_| !self.is_idle()) {
+                        let envelope = Envelope {
+                            image_bytes: images.into_iter().map(ImageBytes).collect(),
                             number: self.sent,
-                            order,
+                            request,
                         };
-                        self.start().send(numbered);
+                        self.start().send(envelope);
                     }
                 }
                 (Report::DeviceLost, _) => {
@@ -117,8 +117,8 @@ impl Worker {
 
     /// The code that the worker is busy with, and so is to blame if the device is lost now.
     pub fn suspect(&self) -> Option<Arc<str>> {
-        let order = self.last.as_ref().filter(|_| !self.is_idle());
-        self.lost_with.clone().or_else(|| Some(order?.urgent().first()?.whole_text()))
+        let request = self.last.as_ref().filter(|_| !self.is_idle());
+        self.lost_with.clone().or_else(|| Some(request?.urgent().first()?.whole_text()))
     }
 
     pub fn is_idle(&self) -> bool {

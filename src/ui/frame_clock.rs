@@ -13,11 +13,11 @@ const LONGEST_FRAME: f32 = 0.5;
 const SLACK: f32 = 0.25;
 
 #[derive(Default)]
-pub struct Ticker {
+pub struct FrameClock {
     /// When the clock last advanced, while it runs.
     ticked: Option<f64>,
     /// The frames of a simulation that are due.
-    owed: f32,
+    frames_due: f32,
     /// A number for the buffers that are in play, and the clock's count of rewinds when they began.
     run: u32,
     rewinds: u32,
@@ -28,7 +28,7 @@ pub struct Ticker {
     has_click: bool,
 }
 
-impl Ticker {
+impl FrameClock {
     pub fn is_running(&self) -> bool {
         self.ticked.is_some()
     }
@@ -47,10 +47,10 @@ impl Ticker {
             clock.advance(passed.min(LONGEST_FRAME));
             return true;
         };
-        self.owed = (self.owed + passed * FRAMES_PER_SECOND).min(1.0 + SLACK);
-        let goes_on = is_shown && self.owed >= 1.0 - SLACK;
+        self.frames_due = (self.frames_due + passed * FRAMES_PER_SECOND).min(1.0 + SLACK);
+        let goes_on = is_shown && self.frames_due >= 1.0 - SLACK;
         if goes_on {
-            self.owed -= 1.0;
+            self.frames_due -= 1.0;
             clock.step(1);
         }
         goes_on
@@ -72,7 +72,7 @@ impl Ticker {
     }
 
     /// Whether a press has been handed over that must be taken back in the next frame.
-    pub fn has_pulse(&self) -> bool {
+    pub fn has_key_press(&self) -> bool {
         !self.keys.pressed.is_empty()
     }
 

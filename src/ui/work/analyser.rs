@@ -3,10 +3,11 @@
 use std::{cell::Cell, sync::Arc, time::Duration};
 
 use super::{
+    executor::{ReportSink, StepResult},
     protocol::{
-        Analysis, Answer, Answered, Findings, GradeQuestion, PlotQuestion, ProbeQuestion, Report, Scene, UndefinedMaths,
+        Analysis, AnalysisAnswer, Answered, Findings, GradeQuestion, PlotQuestion, ProbeQuestion, Report, Scene,
+        UndefinedMaths,
     },
-    routine::{Outbox, Step},
 };
 use crate::{
     engine::{self, Engine, Problems, TO_THE_END},
@@ -17,7 +18,7 @@ use crate::{
 const LONG: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
-pub(super) struct Analysing {
+pub(super) struct Analyser {
     sent: Findings,
 }
 
@@ -42,46 +43,49 @@ fn scan(engine: &Engine, scene: &Scene, pace: Pace) -> Vec<UndefinedMaths> {
     found_undefined.unwrap_or_default()
 }
 
-impl Analysing {
+impl Analyser {
     /// Answers all that is open. A playing shader asks for new values in every frame, and must still get its grade.
-    pub fn step(&mut self, engine: &Engine, order: &Analysis, outbox: &dyn Outbox) -> Step {
-        self.sent.turn_to(&order.subject);
+    pub fn step(&mut self, engine: &Engine, request: &Analysis, sink: &dyn ReportSink) -> StepResult {
+        self.sent.switch_subject(&request.subject);
         let before = self.sent.clone();
-        let mut send = |answer: Answer| {
+        let mut send = |answer: AnalysisAnswer| {
             self.sent.note(answer.clone());
-            outbox.send(engine, Report::Found(order.subject.clone(), answer), None);
+            sink.send(engine, Report::Found(request.subject.clone(), answer), None);
         };
-        if let Some(question @ ProbeQuestion { scene, pixel }) = open(&order.probe, &before.probe) {
+        if let Some(question @ ProbeQuestion { scene, pixel }) = open(&request.probe, &before.probe) {
             let trace = engine.trace(&scene.sketch, scene.canvas, &scene.inputs, *pixel);
-            send(Answer::Probe(Arc::new(Answered { question: question.clone(), answer: trace })));
+            send(AnalysisAnswer::Probe(Arc::new(Answered { question: question.clone(), answer: trace })));
         }
-        if order.scan.is_none() && before.scan.is_some() {
-            send(Answer::Scan(None));
+        if request.scan.is_none() && before.scan.is_some() {
+            send(AnalysisAnswer::Scan(None));
         }
-        for (index, (plot, last)) in order.plots.iter().zip(&before.plots).enumerate() {
+        for (index, (plot, last)) in request.plots.iter().zip(&before.plots).enumerate() {
             if let Some(question @ PlotQuestion { scene, pixel, axis }) = open(plot, last) {
                 let samples = run(engine, scene, |gpu, shot| gpu.line(shot, *pixel, *axis, TO_THE_END));
-                send(Answer::Plot(index, Arc::new(Answered { question: question.clone(), answer: samples })));
+                send(AnalysisAnswer::Plot(index, Arc::new(Answered { question: question.clone(), answer: samples })));
             }
         }
         // Long jobs give way to the pointer, and are taken up again with the next order.
         let gave_way = Cell::new(false);
         let pace = |left: Duration| {
-            gave_way.set(outbox.has_news() && left > LONG);
+            gave_way.set(sink.has_newer_request() && left > LONG);
             !gave_way.get()
         };
-        if let Some(question @ GradeQuestion { task, sketch }) = open(&order.grade, &before.grade) {
+        if let Some(question @ GradeQuestion { task, sketch }) = open(&request.grade, &before.grade) {
             let verdict = task.grade(engine, sketch, &pace);
             if !gave_way.take() {
-                send(Answer::Grade(Arc::new(Answered { question: question.clone(), answer: verdict })));
+                send(AnalysisAnswer::Grade(Arc::new(Answered { question: question.clone(), answer: verdict })));
             }
         }
-        if let Some(scene) = open(&order.scan, &before.scan) {
+        if let Some(scene) = open(&request.scan, &before.scan) {
             let found_undefined = scan(engine, scene, &pace);
             if !gave_way.take() {
-                send(Answer::Scan(Some(Arc::new(Answered { question: scene.clone(), answer: found_undefined }))));
+                send(AnalysisAnswer::Scan(Some(Arc::new(Answered {
+                    question: scene.clone(),
+                    answer: found_undefined,
+                }))));
             }
         }
-        Step::Done
+        StepResult::Done
     }
 }

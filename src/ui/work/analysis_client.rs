@@ -2,30 +2,30 @@
 
 use super::{
     Services,
-    protocol::{Analysis, Findings, Order, Report},
+    protocol::{Analysis, Findings, Report, WorkRequest},
     worker::Worker,
 };
 
-pub struct Analyst {
+pub struct AnalysisClient {
     pub worker: Worker,
     pub findings: Findings,
 }
 
-impl Analyst {
+impl AnalysisClient {
     pub fn new(services: &Services) -> Self {
         Self { worker: Worker::new(services), findings: Findings::default() }
     }
 
-    pub fn order(&mut self, analysis: Analysis) {
+    pub fn send(&mut self, analysis: Analysis) {
         let is_waited_for = !self.worker.is_idle();
-        self.worker.order(Order::Analyse(analysis.into()), is_waited_for);
+        self.worker.send(WorkRequest::Analyse(analysis.into()), is_waited_for);
     }
 
     /// Takes in what the worker has finished.
     pub fn collect(&mut self) {
         while let Some((report, _)) = self.worker.receive() {
             if let Report::Found(subject, answer) = report {
-                self.findings.turn_to(&subject);
+                self.findings.switch_subject(&subject);
                 self.findings.note(answer);
             }
         }

@@ -7,29 +7,29 @@ const MAX_BYTES: usize = 8 << 20;
 
 /// What kind of change an edit is. A run of one kind is undone as a whole.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Stroke {
+pub enum EditKind {
     /// Joins the typing before it, if it goes on in the same place and on the same line.
     Typing,
     /// A drag of the slider, number or colour with this name.
-    Turn(String),
-    Whole,
+    Drag(String),
+    Single,
 }
 
 #[derive(Default)]
-pub struct History {
+pub struct UndoStack {
     past: VecDeque<String>,
     future: Vec<String>,
     /// The last edit's kind, and where it ended.
-    last: Option<(Stroke, usize)>,
+    last: Option<(EditKind, usize)>,
 }
 
-impl History {
-    pub fn note(&mut self, old: &str, new: &str, stroke: Stroke) {
+impl UndoStack {
+    pub fn note(&mut self, old: &str, new: &str, kind: EditKind) {
         let start = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count();
         let added = new.len().saturating_sub(old.len());
         let goes_on = self.last.as_ref().is_some_and(|(last, end)| {
             let is_near = start.abs_diff(*end) <= 4 && old.len().abs_diff(new.len()) <= 8;
-            *last == stroke && stroke != Stroke::Whole && (stroke != Stroke::Typing || is_near)
+            *last == kind && kind != EditKind::Single && (kind != EditKind::Typing || is_near)
         });
         if !goes_on {
             self.past.push_back(old.into());
@@ -41,7 +41,7 @@ impl History {
         self.future.clear();
         // A new line that follows other typing ends its run.
         let ends_run = goes_on && new.as_bytes()[start..start + added].contains(&b'\n');
-        self.last = (!ends_run).then_some((stroke, start + added));
+        self.last = (!ends_run).then_some((kind, start + added));
     }
 
     pub fn can_undo(&self) -> bool {

@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use super::{
     Services,
-    protocol::{Findings, Order, PictureKey, Pictures, Report, Scene, Thumbnail},
+    protocol::{Findings, PictureKey, RenderRequest, Report, Scene, ThumbnailRequest, WorkRequest},
     worker::Worker,
 };
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
     study::progress::Progress,
 };
 
-pub struct Painting {
+pub struct CachedPicture {
     /// What was last asked for.
     pub scene: Scene,
     /// Its errors if it did not draw, else its warnings.
@@ -22,7 +22,7 @@ pub struct Painting {
     pub drawn: Option<(Traits, wgpu::Texture)>,
 }
 
-impl Painting {
+impl CachedPicture {
     pub fn texture(&self) -> Option<&wgpu::Texture> {
         self.drawn.as_ref().map(|drawn| &drawn.1)
     }
@@ -39,14 +39,14 @@ impl Painting {
 
 #[derive(Default)]
 pub struct PictureCache {
-    pub paintings: HashMap<PictureKey, Arc<Painting>>,
+    pub rendered: HashMap<PictureKey, Arc<CachedPicture>>,
     /// By their keys; no texture for a shader that does not draw.
-    pub thumbnails: HashMap<String, (Thumbnail, Option<egui::TextureHandle>)>,
+    pub thumbnails: HashMap<String, (ThumbnailRequest, Option<egui::TextureHandle>)>,
     /// The frame that a replay has got to, while one is under way.
     pub replaying: Option<u32>,
 }
 
-pub struct Painter {
+pub struct RenderClient {
     pub worker: Worker,
     pub cache: PictureCache,
     context: egui::Context,
@@ -54,7 +54,7 @@ pub struct Painter {
     shown: Vec<PictureKey>,
 }
 
-impl Painter {
+impl RenderClient {
     pub fn new(services: &Services) -> Self {
         let mut worker = Worker::new(services);
         worker.start();
@@ -62,12 +62,12 @@ impl Painter {
     }
 
     /// Takes out of an order all code that keeps losing the device, and stores an error in its place.
-    fn withhold(&mut self, pictures: &mut Pictures, progress: &Progress) {
-        let is_barred = |sketch: &Sketch| !progress.losses.is_empty() && progress.bars(&sketch.whole_text());
-        pictures.thumbnails.retain(|thumbnail| !is_barred(&thumbnail.sketch));
-        pictures.ahead.retain(|(_, scene)| !is_barred(&scene.sketch));
-        for (key, scene) in pictures.shown.extract_if(.., |(_, scene)| is_barred(&scene.sketch)) {
-            if self.cache.paintings.get(&key).is_none_or(|old| !old.has_failed() || old.scene.sketch != scene.sketch) {
+    fn withhold(&mut self, pictures: &mut RenderRequest, progress: &Progress) {
+        let is_blocked = |sketch: &Sketch| !progress.losses.is_empty() && progress.is_blocked(&sketch.whole_text());
+        pictures.thumbnails.retain(|thumbnail| !is_blocked(&thumbnail.sketch));
+        pictures.ahead.retain(|(_, scene)| !is_blocked(&scene.sketch));
+        for (key, scene) in pictures.shown.extract_if(.., |(_, scene)| is_blocked(&scene.sketch)) {
+            if self.cache.rendered.get(&key).is_none_or(|old| !old.has_failed() || old.scene.sketch != scene.sketch) {
                 let problem = Diagnostic::error(
                     "the graphics device was lost twice over this code, so it is not drawn",
                 )
@@ -78,10 +78,10 @@ impl Painter {
         }
     }
 
-    pub fn order(&mut self, mut pictures: Pictures, progress: &Progress) {
+    pub fn send(&mut self, mut pictures: RenderRequest, progress: &Progress) {
         self.shown = pictures.shown.iter().map(|(key, _)| key.clone()).collect();
         self.withhold(&mut pictures, progress);
-        let PictureCache { paintings, thumbnails, .. } = &mut self.cache;
+        let PictureCache { rendered, thumbnails, .. } = &mut self.cache;
         // The thumbnails of a large course would fill the memory, so only those in view are kept.
         if thumbnails.len() > 64 {
             thumbnails.retain(|key, _| pictures.thumbnails.iter().any(|shown| shown.key == *key));
@@ -93,32 +93,32 @@ impl Painter {
             .ahead
             .retain(|(_, scene)| given_up.is_empty() || !given_up.contains(&scene.sketch.pipeline_checksum()));
         let is_missing = |(key, scene): &(PictureKey, Scene)| {
-            paintings
+            rendered
                 .get(key)
                 .is_none_or(|old| (&old.scene.sketch, &old.scene.variant) != (&scene.sketch, &scene.variant))
         };
         let is_waited_for = pictures.shown.iter().any(is_missing);
-        self.worker.order(Order::Paint(pictures), is_waited_for);
+        self.worker.send(WorkRequest::Render(pictures), is_waited_for);
     }
 
     /// Stores a picture's problems under its key, and the picture if there is one.
     fn store(&mut self, key: PictureKey, scene: Scene, problems: Problems, drawn: Option<(Traits, wgpu::Texture)>) {
-        let drawn = drawn.or_else(|| self.cache.paintings.get(&key)?.drawn.clone());
-        self.cache.paintings.insert(key, Arc::new(Painting { scene, problems, drawn }));
+        let drawn = drawn.or_else(|| self.cache.rendered.get(&key)?.drawn.clone());
+        self.cache.rendered.insert(key, Arc::new(CachedPicture { scene, problems, drawn }));
     }
 
     /// Takes in what the worker has finished.
     pub fn collect(&mut self, findings: &mut Findings) {
         while let Some((report, texture)) = self.worker.receive() {
             match report {
-                Report::Painted { key, scene, problems, traits, kept } => {
+                Report::Rendered { key, scene, problems, traits, kept } => {
                     self.cache.replaying = None;
                     self.store(key, *scene, problems, traits.zip(texture));
-                    self.cache.paintings.retain(|key, _| kept.contains(key) || self.shown.contains(key));
+                    self.cache.rendered.retain(|key, _| kept.contains(key) || self.shown.contains(key));
                 }
                 Report::Replaying(frame) => self.cache.replaying = Some(frame),
                 Report::Found(subject, answer) => {
-                    findings.turn_to(&subject);
+                    findings.switch_subject(&subject);
                     findings.note(answer);
                 }
                 Report::Thumbnail(wanted, picture) => {

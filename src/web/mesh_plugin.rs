@@ -8,18 +8,18 @@ use egui_wgpu::{CallbackResources, CallbackTrait, RenderState, ScreenDescriptor}
 use crate::ui::Meshes;
 
 #[derive(Clone)]
-pub struct Painter {
+pub struct MeshPlugin {
     state: RenderState,
     meshes: Arc<Meshes>,
 }
 
-impl Painter {
+impl MeshPlugin {
     pub fn new(state: &RenderState) -> Self {
         Self { state: state.clone(), meshes: Meshes::new(&state.device, state.target_format).into() }
     }
 }
 
-impl egui::Plugin for Painter {
+impl egui::Plugin for MeshPlugin {
     fn debug_name(&self) -> &'static str {
         "painter"
     }
@@ -33,17 +33,17 @@ impl egui::Plugin for Painter {
         // With nothing to draw, the context may be lost.
         if !primitives.is_empty() {
             let clip_rect = context.viewport_rect();
-            let callback = egui_wgpu::Callback::new_paint_callback(clip_rect, Frame(self.clone(), primitives));
+            let callback = egui_wgpu::Callback::new_paint_callback(clip_rect, MeshCallback(self.clone(), primitives));
             output.shapes.push(ClippedShape::new(clip_rect, callback));
         }
     }
 }
 
-struct Frame(Painter, Vec<ClippedPrimitive>);
+struct MeshCallback(MeshPlugin, Vec<ClippedPrimitive>);
 
-impl CallbackTrait for Frame {
+impl CallbackTrait for MeshCallback {
     fn paint(&self, info: egui::PaintCallbackInfo, pass: &mut wgpu::RenderPass<'static>, _: &CallbackResources) {
-        let Self(Painter { state, meshes }, primitives) = self;
+        let Self(MeshPlugin { state, meshes }, primitives) = self;
         let screen = ScreenDescriptor { size_in_pixels: info.screen_size_px, pixels_per_point: info.pixels_per_point };
         meshes.draw(&state.device, pass, &state.renderer.read(), primitives, &screen);
     }

@@ -5,31 +5,31 @@ use std::{sync::Arc, time::Duration};
 use super::{
     blit::Blitter,
     jobs::Jobs,
-    requests::Requests,
+    requests::RequestBuilder,
     results::WorkerResults,
     state::ViewState,
     theme,
-    work::{Analysis, Analyst, Painter, Pictures, Services, Thumbnail},
+    work::{Analysis, AnalysisClient, RenderClient, RenderRequest, Services, ThumbnailRequest},
 };
-use crate::study::{Page, Study};
+use crate::study::{StepPage, Study};
 
 /// A browser is still putting a frame on screen for about this long after it was painted.
 const COMPOSITING: Duration = Duration::from_millis(70);
 
-pub struct Graphics {
+pub struct Scheduler {
     pub services: Services,
     pub blitter: Blitter,
-    pub painter: Painter,
-    analyst: Analyst,
+    pub renderer: RenderClient,
+    analyser: AnalysisClient,
     pub jobs: Jobs,
     pub results: WorkerResults,
     /// The page in view, and its neighbours.
-    neighbours: Option<(Arc<Page>, Vec<Page>)>,
+    neighbours: Option<(Arc<StepPage>, Vec<StepPage>)>,
     /// The code of the picture on screen, and the frame that first showed it.
     first_shown: Option<(Arc<str>, u64)>,
 }
 
-impl Graphics {
+impl Scheduler {
     pub fn new(services: &Services, format: wgpu::TextureFormat) -> Self {
         theme::install(&services.context);
         services
@@ -37,8 +37,8 @@ impl Graphics {
             .options_mut(|options| options.max_passes = std::num::NonZeroUsize::new(4).unwrap_or(options.max_passes));
         Self {
             services: services.clone(),
-            painter: Painter::new(services),
-            analyst: Analyst::new(services),
+            renderer: RenderClient::new(services),
+            analyser: AnalysisClient::new(services),
             blitter: Blitter::new(&services.gpu, format),
             jobs: Jobs::default(),
             results: WorkerResults::default(),
@@ -48,46 +48,52 @@ impl Graphics {
     }
 
     pub fn is_idle(&self) -> bool {
-        self.painter.worker.is_idle()
-            && self.analyst.worker.is_idle()
+        self.renderer.worker.is_idle()
+            && self.analyser.worker.is_idle()
             && self.jobs.is_empty()
             && !self.results.waits_for_pause()
     }
 
     /// Starts over with new workers, which know nothing of what the old ones drew.
     pub fn replace_workers(&mut self) {
-        (self.painter, self.analyst) = (Painter::new(&self.services), Analyst::new(&self.services));
+        (self.renderer, self.analyser) = (RenderClient::new(&self.services), AnalysisClient::new(&self.services));
     }
 
     /// The code that is to blame if the window's device is lost now.
     pub fn suspect(&self) -> Option<Arc<str>> {
-        self.painter.worker.suspect().or_else(|| self.analyst.worker.suspect())
+        self.renderer.worker.suspect().or_else(|| self.analyser.worker.suspect())
     }
 
     /// The code over which a worker has just lost its device.
-    pub fn take_culprit(&mut self) -> Option<Arc<str>> {
-        let (painted, analysed) = (self.painter.worker.lost_with.take(), self.analyst.worker.lost_with.take());
+    pub fn take_lost_code(&mut self) -> Option<Arc<str>> {
+        let (painted, analysed) = (self.renderer.worker.lost_with.take(), self.analyser.worker.lost_with.take());
         painted.or(analysed)
     }
 
     /// Picks up the workers' results.
-    pub fn gather(&mut self, page: &Page, view: &ViewState) {
-        self.painter.collect(&mut self.analyst.findings);
-        self.analyst.collect();
+    pub fn gather(&mut self, page: &StepPage, view: &ViewState) {
+        self.renderer.collect(&mut self.analyser.findings);
+        self.analyser.collect();
         let now = self.services.context.input(|input| input.time);
         self.results =
-            WorkerResults::gather(page, view, &self.painter.cache, self.analyst.findings.clone(), &self.results, now);
+            WorkerResults::gather(page, view, &self.renderer.cache, self.analyser.findings.clone(), &self.results, now);
         if let Some(seconds) = self.results.changes_in(now) {
             self.services.context.request_repaint_after_secs(seconds);
         }
     }
 
     /// `is_moving` says that the shader's clock runs.
-    pub fn send_requests(&mut self, study: &Study, requests: &Requests, thumbnails: Vec<Thumbnail>, is_moving: bool) {
+    pub fn send_requests(
+        &mut self,
+        study: &Study,
+        requests: &RequestBuilder,
+        thumbnails: Vec<ThumbnailRequest>,
+        is_moving: bool,
+    ) {
         let (context, results, page, progress) =
             (&self.services.context, &self.results, study.page(), study.progress());
         if requests.view.shows_course {
-            return self.painter.order(Pictures { thumbnails, ..Pictures::default() }, progress);
+            return self.renderer.send(RenderRequest { thumbnails, ..RenderRequest::default() }, progress);
         }
         // A new picture is painted before any work that can wait begins, so that it has the processor to itself.
         let shown = results.main.as_ref().map(|main| (main.scene.sketch.text.clone(), context.cumulative_frame_nr()));
@@ -96,7 +102,7 @@ impl Graphics {
         }
         let is_dragging = context.dragged_id().is_some();
         let mut pictures =
-            Pictures { shown: requests.shown(page, results), is_moving, thumbnails, ..Pictures::default() };
+            RenderRequest { shown: requests.shown(page, results), is_moving, thumbnails, ..RenderRequest::default() };
         let mut analysis = requests.analysis(page, results);
         // The analyst has no buffers. It plays its own for a grade.
         if let Some(analysis) = analysis.as_mut().filter(|_| page.has_memory()) {
@@ -105,24 +111,24 @@ impl Graphics {
         }
         if self.first_shown == shown && !is_dragging {
             if shown.is_some() {
-                context.request_repaint_after(if requests.view.hosting.is_browser {
+                context.request_repaint_after(if requests.view.host_info.is_browser {
                     COMPOSITING
                 } else {
                     Duration::ZERO
                 });
             }
-            return self.painter.order(pictures, progress);
+            return self.renderer.send(pictures, progress);
         }
         // Neighbours follow the sliders, so they wait until a drag is over.
         if !is_dragging && self.neighbours.as_ref().is_none_or(|(of, _)| !Arc::ptr_eq(of, page)) {
             let pages = [true, false].into_iter().filter_map(|forward| study.page_at(study.neighbour(forward)?));
-            self.neighbours = Some((page.clone(), pages.filter(|_| !requests.view.hosting.is_embedded).collect()));
+            self.neighbours = Some((page.clone(), pages.filter(|_| !requests.view.host_info.is_embedded).collect()));
         }
         let near = self.neighbours.iter().flat_map(|(_, pages)| pages).filter(|_| !is_dragging);
         let ahead = near.flat_map(|page| requests.ahead(page)).collect();
-        self.painter.order(Pictures { ahead, ..pictures }, progress);
+        self.renderer.send(RenderRequest { ahead, ..pictures }, progress);
         if let Some(analysis) = analysis.filter(|analysis| !page.has_memory() || analysis.grade.is_some()) {
-            self.analyst.order(analysis);
+            self.analyser.send(analysis);
         }
     }
 }

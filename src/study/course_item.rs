@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Present, follow::split_key, identity::Identity, progress::Progress};
+use super::{ExistingLessons, follow::split_key, identity::LessonIdentity, progress::Progress};
 use crate::{
     diagnostic::Diagnostic,
     engine::Sketch,
@@ -16,12 +16,12 @@ use crate::{
 };
 
 #[derive(Clone, Debug)]
-pub struct Book {
+pub struct CourseItem {
     pub entry: Entry,
     /// What its progress is saved under.
     pub key: String,
     /// The last state that loaded. With neither this nor problems, it has not been read yet.
-    pub opened: Option<Arc<Opened>>,
+    pub opened: Option<Arc<OpenedLesson>>,
     pub problems: Vec<Diagnostic>,
     /// Whether `opened` is from before the file got those problems. If not, it only lacks the steps that have them.
     pub is_stale: bool,
@@ -43,12 +43,12 @@ pub fn course_key(course: &Course) -> String {
 }
 
 /// Looks on disk for the lessons that have progress, and reads those that share an id with one on the shelf.
-pub fn survey(progress: &Progress, shelf: &[Book]) -> Present {
+pub fn existing_lessons(progress: &Progress, items: &[CourseItem]) -> ExistingLessons {
     let is_there = |(key, is_identified): &(&String, bool)| {
         let (folder, id) = split_key(key);
         // A key of format 1 names no file, as it lacks the file's number.
         let is_elsewhere = || {
-            shelf.iter().any(|book| book.entry.id == id && split_key(&book.key).0 != folder)
+            items.iter().any(|item| item.entry.id == id && split_key(&item.key).0 != folder)
                 && Course::files_in(folder.as_ref(), |path| id_of(path) == id).is_ok_and(|found| !found.is_empty())
         };
         // What is at an address cannot be looked up, so it counts as still there.
@@ -58,22 +58,22 @@ pub fn survey(progress: &Progress, shelf: &[Book]) -> Present {
             || (!is_identified && is_elsewhere())
     };
     let recorded = progress.lessons.iter().map(|(key, record)| (key, record.identity.is_some()));
-    let mut present: Present = recorded.filter(is_there).map(|(key, _)| (key.clone(), None)).collect();
-    let Some(first) = shelf.first().filter(|book| book.entry.path().is_some()).map(|book| Path::new(&book.key)) else {
-        return present;
+    let mut existing: ExistingLessons = recorded.filter(is_there).map(|(key, _)| (key.clone(), None)).collect();
+    let Some(first) = items.first().filter(|item| item.entry.path().is_some()).map(|item| Path::new(&item.key)) else {
+        return existing;
     };
-    let ids: BTreeSet<_> = shelf.iter().map(|book| &book.entry.id).collect();
+    let ids: BTreeSet<_> = items.iter().map(|item| &item.entry.id).collect();
     let is_wanted = |path: &Path| files::extension(path) == files::extension(first) && ids.contains(&id_of(path));
     let beside = first.parent().and_then(|folder| Course::files_in(folder, is_wanted).ok()).unwrap_or_default();
     let mut by_id = BTreeMap::<_, Vec<_>>::new();
     beside.iter().for_each(|path| by_id.entry(id_of(path)).or_default().push(path));
     for path in by_id.into_values().filter(|namesakes| namesakes.len() > 1).flatten() {
-        present.insert(real(path), Entry::file(path).load().lesson.as_ref().map(Identity::of));
+        existing.insert(real(path), Entry::file(path).load().lesson.as_ref().map(LessonIdentity::of));
     }
-    present
+    existing
 }
 
-impl Book {
+impl CourseItem {
     pub fn all_unread(course: &Course) -> Vec<Self> {
         let unread = |entry: &Entry| {
             let key = match &entry.origin {
@@ -88,7 +88,7 @@ impl Book {
 
     pub fn read(&self) -> Self {
         let (opened, problems) = match self.entry.load().usable() {
-            Ok((lesson, problems)) => (Some(Arc::new(Opened::new(lesson))), problems),
+            Ok((lesson, problems)) => (Some(Arc::new(OpenedLesson::new(lesson))), problems),
             Err(problems) => (None, problems),
         };
         Self { entry: self.entry.clone(), key: self.key.clone(), opened, problems, is_stale: false }
@@ -100,25 +100,25 @@ impl Book {
 }
 
 #[derive(Debug)]
-pub struct Opened {
+pub struct OpenedLesson {
     pub lesson: Lesson,
-    pub identity: Identity,
+    pub identity: LessonIdentity,
     /// For each step and param: the step that last changed its number.
-    anchors: Vec<BTreeMap<String, usize>>,
+    slider_origins: Vec<BTreeMap<String, usize>>,
     /// Each param's row among the sliders. It is the same on every step, so no slider jumps.
     rows: BTreeMap<String, usize>,
 }
 
-impl Opened {
+impl OpenedLesson {
     pub fn new(lesson: Lesson) -> Self {
-        let (mut values, mut anchors) = (Vec::<Settings>::new(), Vec::<BTreeMap<String, usize>>::new());
+        let (mut values, mut slider_origins) = (Vec::<Settings>::new(), Vec::<BTreeMap<String, usize>>::new());
         for (index, step) in lesson.steps.iter().enumerate().filter(|_| !lesson.params.is_empty()) {
             let own = Sketch::of_step(&lesson, step, &Settings::new()).settings();
-            let anchor = |(name, value): (&String, &Vec<f32>)| {
+            let slider_origin = |(name, value): (&String, &Vec<f32>)| {
                 let unchanged = step.parent.filter(|&parent| values[parent].get(name) == Some(value));
-                (name.clone(), unchanged.map_or(index, |parent| anchors[parent][name]))
+                (name.clone(), unchanged.map_or(index, |parent| slider_origins[parent][name]))
             };
-            anchors.push(own.iter().map(anchor).collect());
+            slider_origins.push(own.iter().map(slider_origin).collect());
             values.push(own);
         }
         let mut rows = BTreeMap::<String, usize>::new();
@@ -127,12 +127,13 @@ impl Opened {
             let taken: BTreeSet<_> = beside.filter_map(|other| rows.get(other).copied()).collect();
             rows.insert(name.clone(), (0..).find(|row| !taken.contains(row)).unwrap_or(0));
         }
-        Self { identity: Identity::of(&lesson), lesson, anchors, rows }
+        Self { identity: LessonIdentity::of(&lesson), lesson, slider_origins, rows }
     }
 
     /// The step under which a slider's value is kept: all the steps that share the number share the value.
-    pub fn anchor(&self, step: usize, name: &str) -> &Step {
-        &self.lesson.steps[self.anchors.get(step).and_then(|anchors| anchors.get(name)).copied().unwrap_or(step)]
+    pub fn slider_origin(&self, step: usize, name: &str) -> &Step {
+        &self.lesson.steps
+            [self.slider_origins.get(step).and_then(|slider_origins| slider_origins.get(name)).copied().unwrap_or(step)]
     }
 
     pub fn row(&self, name: &str) -> Option<usize> {

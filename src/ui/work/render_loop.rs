@@ -5,9 +5,9 @@ use std::{collections::VecDeque, num::NonZeroUsize, time::Duration};
 use lru::LruCache;
 
 use super::{
-    analysing::Analysing,
-    protocol::{PictureKey, PictureKind, Pictures, Report, Scene, Thumbnail},
-    routine::{Outbox, Step},
+    analyser::Analyser,
+    executor::{ReportSink, StepResult},
+    protocol::{PictureKey, PictureKind, RenderRequest, Report, Scene, ThumbnailRequest},
 };
 use crate::{
     engine::{self, Engine, Problems, Traits},
@@ -45,54 +45,58 @@ impl Sent {
     }
 }
 
-type Drawn = Result<wgpu::Texture, Problems>;
+type RenderResult = Result<wgpu::Texture, Problems>;
 
-pub(super) struct PaintLoop {
+pub(super) struct RenderLoop {
     sent: LruCache<PictureKey, Sent>,
-    thumbnails: VecDeque<Thumbnail>,
+    thumbnails: VecDeque<ThumbnailRequest>,
     /// A slow picture that is being drawn in full, a band at each step.
     sharpening: Option<(Scene, Drawing)>,
 }
 
-impl Default for PaintLoop {
+impl Default for RenderLoop {
     fn default() -> Self {
         Self { sent: LruCache::new(KEPT_PICTURES), thumbnails: VecDeque::new(), sharpening: None }
     }
 }
 
-impl PaintLoop {
-    pub fn step(&mut self, engine: &Engine, order: &Pictures, analysing: &mut Analysing, outbox: &dyn Outbox) -> Step {
-        let mut worked = Step::Done;
-        self.sent.resize(
-            KEPT_PICTURES.saturating_add(
-                order.shown.iter().filter(|(key, _)| matches!(key.role, PictureKind::Source(_))).count(),
-            ),
-        );
-        for (key, scene) in &order.shown {
+impl RenderLoop {
+    pub fn step(
+        &mut self,
+        engine: &Engine,
+        request: &RenderRequest,
+        analyser: &mut Analyser,
+        sink: &dyn ReportSink,
+    ) -> StepResult {
+        let mut worked = StepResult::Done;
+        self.sent.resize(KEPT_PICTURES.saturating_add(
+            request.shown.iter().filter(|(key, _)| matches!(key.role, PictureKind::Source(_))).count(),
+        ));
+        for (key, scene) in &request.shown {
             if self.sent.get(key).is_none_or(|sent| !sent.is_of(scene)) {
                 let reached =
                     scene.inputs.run.map(|_| engine.catch_up(&scene.sketch, scene.canvas, &scene.inputs, REPLAY_TIME));
                 match reached.transpose() {
                     Ok(Some(frame)) if frame < scene.inputs.nearest_frame() => {
-                        outbox.send(engine, Report::Replaying(frame), None);
-                        return Step::Worked;
+                        sink.send(engine, Report::Replaying(frame), None);
+                        return StepResult::Worked;
                     }
-                    played => self.send(engine, key, scene, played.and_then(|_| quickly(engine, scene)), outbox),
+                    played => self.send(engine, key, scene, played.and_then(|_| quickly(engine, scene)), sink),
                 }
-                worked = Step::Worked;
+                worked = StepResult::Worked;
             }
         }
-        order.analysis.iter().for_each(|analysis| _ = analysing.step(engine, analysis, outbox));
+        request.analysis.iter().for_each(|analysis| _ = analyser.step(engine, analysis, sink));
         // A playing shader always has a new order, and still gets one neighbour ready between two frames.
-        if worked == Step::Worked && !order.is_moving {
+        if worked == StepResult::Worked && !request.is_moving {
             return worked;
         }
         let is_coarse = |(key, _): &&(PictureKey, Scene)| self.sent.peek(key).is_some_and(|sent| sent.is_coarse);
-        if let Some((key, scene)) = order.shown.iter().find(is_coarse).filter(|_| !order.is_moving) {
+        if let Some((key, scene)) = request.shown.iter().find(is_coarse).filter(|_| !request.is_moving) {
             if let Some(drawn) = self.sharpen(engine, scene).transpose() {
-                self.send(engine, key, scene, drawn, outbox);
+                self.send(engine, key, scene, drawn, sink);
             }
-            return Step::Worked;
+            return StepResult::Worked;
         }
         self.sharpening = None;
         let is_missing = |(key, scene): &&(PictureKey, Scene)| {
@@ -100,21 +104,21 @@ impl PaintLoop {
                 .peek(key)
                 .is_none_or(|sent| !sent.is_of(&Scene { inputs: sent.scene.inputs.clone(), ..scene.clone() }))
         };
-        if let Some((key, scene)) = order.ahead.iter().find(is_missing) {
-            self.send(engine, key, scene, quickly(engine, scene), outbox);
-            return Step::Worked;
+        if let Some((key, scene)) = request.ahead.iter().find(is_missing) {
+            self.send(engine, key, scene, quickly(engine, scene), sink);
+            return StepResult::Worked;
         }
-        let Some(wanted) = order.thumbnails.iter().find(|wanted| !self.thumbnails.contains(wanted)) else {
+        let Some(wanted) = request.thumbnails.iter().find(|wanted| !self.thumbnails.contains(wanted)) else {
             return worked;
         };
         let picture = engine.picture(&wanted.sketch, wanted.size, &engine::prediction::inputs()).ok();
-        outbox.send(engine, Report::Thumbnail(wanted.clone(), picture), None);
+        sink.send(engine, Report::Thumbnail(wanted.clone(), picture), None);
         self.thumbnails.push_front(wanted.clone());
-        self.thumbnails.truncate(KEPT_THUMBNAILS.max(order.thumbnails.len()));
-        Step::Worked
+        self.thumbnails.truncate(KEPT_THUMBNAILS.max(request.thumbnails.len()));
+        StepResult::Worked
     }
 
-    fn send(&mut self, engine: &Engine, key: &PictureKey, scene: &Scene, drawn: Drawn, outbox: &dyn Outbox) {
+    fn send(&mut self, engine: &Engine, key: &PictureKey, scene: &Scene, drawn: RenderResult, sink: &dyn ReportSink) {
         let is_main = key.role == PictureKind::Main;
         let (traits, texture, problems) = match drawn {
             Ok(texture) => {
@@ -127,9 +131,9 @@ impl PaintLoop {
             && texture.as_ref().is_some_and(|texture| [texture.width(), texture.height()] != scene.canvas);
         self.sent.push(key.clone(), Sent { scene: scene.clone(), traits, is_coarse });
         let kept = self.sent.iter().map(|(key, _)| key.clone()).collect();
-        outbox.send(
+        sink.send(
             engine,
-            Report::Painted { key: key.clone(), scene: scene.clone().into(), problems, traits, kept },
+            Report::Rendered { key: key.clone(), scene: scene.clone().into(), problems, traits, kept },
             texture,
         );
     }
@@ -151,7 +155,7 @@ impl PaintLoop {
 }
 
 /// The picture at once, coarsely if need be.
-fn quickly(engine: &Engine, scene: &Scene) -> Drawn {
+fn quickly(engine: &Engine, scene: &Scene) -> RenderResult {
     let (shot, gpu) = (engine.shot(&scene.sketch, &scene.variant, scene.canvas, &scene.inputs)?, engine.gpu()?);
     let mut least = scene.coarseness.min(COARSEST);
     loop {

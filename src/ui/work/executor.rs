@@ -1,0 +1,99 @@
+//! What a worker does, wherever it runs. It works in short steps, and its host hands it any new order between two.
+
+use super::{
+    analyser::Analyser,
+    protocol::{Envelope, Report, WorkRequest},
+    render_loop::RenderLoop,
+};
+use crate::{engine::Engine, project::Blob, publish::video::Frame};
+
+const KEPT_IMAGES: usize = 16;
+
+/// A worker's way back to the window.
+pub trait ReportSink {
+    /// `texture` is on the engine's device.
+    fn send(&self, engine: &Engine, report: Report, texture: Option<wgpu::Texture>);
+
+    /// Whether a newer order is waiting. A host that cannot tell in the middle of a step says no.
+    fn has_newer_request(&self) -> bool {
+        false
+    }
+}
+
+/// Whether a step found anything to do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum StepResult {
+    Worked,
+    Done,
+}
+
+pub struct Executor {
+    pub engine: Engine,
+    request: Option<Envelope>,
+    render_loop: RenderLoop,
+    analyser: Analyser,
+    /// The images of the latest orders, whose bytes need not be sent again.
+    images: Vec<Blob>,
+}
+
+impl Executor {
+    pub fn new(engine: Engine) -> Self {
+        Self {
+            engine,
+            request: None,
+            render_loop: RenderLoop::default(),
+            analyser: Analyser::default(),
+            images: Vec::new(),
+        }
+    }
+
+    pub fn accept(&mut self, envelope: Envelope) {
+        for image in envelope.request.images().filter(|image| image.bytes().is_some()) {
+            self.images.retain(|old| old != image);
+            self.images.push(image.clone());
+        }
+        self.images.drain(..self.images.len().saturating_sub(KEPT_IMAGES.max(envelope.request.images().count())));
+        self.request = Some(envelope);
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.request.is_some()
+    }
+
+    /// Does one piece of the order in hand.
+    pub fn step(&mut self, sink: &dyn ReportSink) {
+        let (Some(Envelope { number, request, .. }), engine) = (&self.request, &self.engine) else { return };
+        let missing = Vec::from_iter(request.images().filter(|image| image.bytes().is_none()).cloned());
+        if !missing.is_empty() {
+            self.request = None;
+            return sink.send(engine, Report::Missing(missing), None);
+        }
+        let last = |report| {
+            sink.send(engine, report, None);
+            StepResult::Done
+        };
+        let step = match request {
+            WorkRequest::Render(pictures) => self.render_loop.step(engine, pictures, &mut self.analyser, sink),
+            WorkRequest::Analyse(analysis) => self.analyser.step(engine, analysis, sink),
+            WorkRequest::Snapshot(scene) => {
+                last(Report::Snapshot(engine.picture(&scene.sketch, scene.canvas, &scene.inputs)))
+            }
+            WorkRequest::Frames(scene, frames) => {
+                let frame =
+                    |inputs| engine.picture(&scene.sketch, scene.canvas, inputs).map(|picture| Frame::of(&picture));
+                frames.iter().for_each(|inputs| sink.send(engine, Report::Frame(frame(inputs)), None));
+                StepResult::Done
+            }
+            WorkRequest::Export(piece, format) => last(Report::Exported(piece.export(engine, *format))),
+            WorkRequest::Probe(scene, pixel) => {
+                last(Report::Probed(engine.trace(&scene.sketch, scene.canvas, &scene.inputs, *pixel)))
+            }
+            WorkRequest::Try(trials) => last(Report::Tried(crate::authoring::run_trials(engine.compiler(), trials))),
+            WorkRequest::Mark(job) => last(Report::Marked(job.run(engine))),
+        };
+        if step == StepResult::Done {
+            sink.send(engine, Report::Done(*number), None);
+            self.request = None;
+        }
+    }
+}
