@@ -231,3 +231,11 @@ impl SketchFolder {
         }
     }
 }
+
+pub fn note_if_sketch(study: &mut Study, sketchbook: Option<&Path>) {
+    if study.course_items().len() == 1
+        && sketchbook.zip(study.course_item().entry.path()).is_some_and(|(folder, file)| holds(folder, file))
+    {
+        study.keep_as_sketch();
+    }
+}

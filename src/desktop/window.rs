@@ -17,7 +17,7 @@ use winit::{
     window::{Icon, Window, WindowId},
 };
 
-use super::{Launch, frames::OpenWindow, screen::Screen};
+use super::{frames::OpenWindow, launch::Launch, screen::Screen};
 use crate::{
     diagnostic::Diagnostic,
     engine::Problems,

@@ -2,7 +2,7 @@
 
 use std::{collections::VecDeque, sync::Arc};
 
-use super::{Study, identity::checksum};
+use super::identity::checksum;
 
 /// More saves than can be on their way at once.
 const REMEMBERED: usize = 256;
@@ -24,6 +24,18 @@ pub(super) struct Autosaves {
 }
 
 impl Autosaves {
+    /// Queues a save, in place of any that is still queued for the same file.
+    pub fn push(&mut self, save: Autosave) {
+        self.due.retain(|older| older.file != save.file);
+        self.under_way.push_back(checksum(&save.text));
+        self.under_way.drain(..self.under_way.len().saturating_sub(REMEMBERED));
+        self.due.push(save);
+    }
+
+    pub fn take_due(&mut self) -> Vec<Autosave> {
+        std::mem::take(&mut self.due)
+    }
+
     pub fn are_under_way(&self) -> bool {
         !self.under_way.is_empty()
     }
@@ -33,35 +45,5 @@ impl Autosaves {
         let sum = checksum(written);
         let found = self.under_way.iter().position(|own| *own == sum);
         found.inspect(|&index| drop(self.under_way.drain(..=index))).is_some()
-    }
-}
-
-impl Study {
-    pub fn is_sketch(&self) -> bool {
-        self.options.is_sketch
-    }
-
-    /// Says that the open shader is in the sketchbook. What an earlier window could not save is saved now.
-    pub fn keep_as_sketch(&mut self) {
-        self.options.is_sketch = true;
-        self.refresh();
-        if self.page.is_edited {
-            self.autosave(&self.page.sketch.text.clone());
-        }
-    }
-
-    pub fn take_autosaves(&mut self) -> Vec<Autosave> {
-        std::mem::take(&mut self.autosaves.due)
-    }
-
-    pub(super) fn autosave(&mut self, text: &str) {
-        if self.options.is_sketch && !self.page.has_conflict {
-            let (file, known) = (self.page.sketch.file_name().to_owned(), self.page.written.text.clone());
-            let Autosaves { due, under_way } = &mut self.autosaves;
-            due.retain(|older| older.file != file);
-            due.push(Autosave { file, text: text.into(), known });
-            under_way.push_back(checksum(text));
-            under_way.drain(..under_way.len().saturating_sub(REMEMBERED));
-        }
     }
 }

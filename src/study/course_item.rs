@@ -6,13 +6,16 @@ use std::{
     sync::Arc,
 };
 
-use super::{ExistingLessons, follow::split_key, identity::LessonIdentity, progress::Progress};
+use super::{
+    follow::{ExistingLessons, split_key},
+    identity::LessonIdentity,
+    opened_lesson::OpenedLesson,
+    progress::Progress,
+};
 use crate::{
     diagnostic::Diagnostic,
-    engine::Sketch,
     files,
-    gpu::Settings,
-    lesson::{BUILT_IN, Course, Entry, Lesson, Origin, Step, id_of},
+    lesson::{BUILT_IN, Course, Entry, Origin, id_of},
 };
 
 #[derive(Clone, Debug)]
@@ -96,51 +99,5 @@ impl CourseItem {
 
     pub fn title(&self) -> &str {
         self.opened.as_ref().map_or(&self.entry.id, |opened| &opened.lesson.title)
-    }
-}
-
-#[derive(Debug)]
-pub struct OpenedLesson {
-    pub lesson: Lesson,
-    pub identity: LessonIdentity,
-    /// For each step and param: the step that last changed its number.
-    slider_origins: Vec<BTreeMap<String, usize>>,
-    /// Each param's row among the sliders. It is the same on every step, so no slider jumps.
-    rows: BTreeMap<String, usize>,
-}
-
-impl OpenedLesson {
-    pub fn new(lesson: Lesson) -> Self {
-        let (mut values, mut slider_origins) = (Vec::<Settings>::new(), Vec::<BTreeMap<String, usize>>::new());
-        for (index, step) in lesson.steps.iter().enumerate().filter(|_| !lesson.params.is_empty()) {
-            let own = Sketch::of_step(&lesson, step, &Settings::new()).settings();
-            let slider_origin = |(name, value): (&String, &Vec<f32>)| {
-                let unchanged = step.parent.filter(|&parent| values[parent].get(name) == Some(value));
-                (name.clone(), unchanged.map_or(index, |parent| slider_origins[parent][name]))
-            };
-            slider_origins.push(own.iter().map(slider_origin).collect());
-            values.push(own);
-        }
-        let mut rows = BTreeMap::<String, usize>::new();
-        for name in lesson.params.keys() {
-            let beside = values.iter().filter(|step| step.contains_key(name)).flat_map(|step| step.keys());
-            let taken: BTreeSet<_> = beside.filter_map(|other| rows.get(other).copied()).collect();
-            rows.insert(name.clone(), (0..).find(|row| !taken.contains(row)).unwrap_or(0));
-        }
-        Self { identity: LessonIdentity::of(&lesson), lesson, slider_origins, rows }
-    }
-
-    /// The step under which a slider's value is kept: all the steps that share the number share the value.
-    pub fn slider_origin(&self, step: usize, name: &str) -> &Step {
-        &self.lesson.steps
-            [self.slider_origins.get(step).and_then(|slider_origins| slider_origins.get(name)).copied().unwrap_or(step)]
-    }
-
-    pub fn row(&self, name: &str) -> Option<usize> {
-        self.rows.get(name).copied()
-    }
-
-    pub fn row_count(&self) -> usize {
-        self.rows.values().max().map_or(0, |last| last + 1)
     }
 }

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::{
-    EditKind, Study, UndoStack,
+    Study,
     progress::{CodeDraft, ProgressChange, SliderRecord, StepChange},
+    undo::{EditKind, UndoStack},
 };
 use crate::{
     engine::Sketch,

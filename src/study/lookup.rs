@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{CourseItem, StepPosition};
+use super::{command::StepPosition, course_item::CourseItem};
 use crate::glsl::{self, builtins, library};
 
 const MOST: usize = 150;

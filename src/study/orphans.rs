@@ -1,8 +1,9 @@
 //! Drafts whose step has left the lesson. They are offered on every step until they are taken or discarded.
 
 use super::{
-    EditKind, Study,
+    Study,
     progress::{DraftKey, ProgressChange, StepChange},
+    undo::EditKind,
 };
 
 pub struct OrphanDraft<'a> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    OpenedLesson,
+    opened_lesson::OpenedLesson,
     progress::{CodeDraft, DraftKey, Progress},
 };
 use crate::{

@@ -3,8 +3,10 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{
-    CourseItem, ExistingLessons, StepPosition, Study,
-    follow::split_key,
+    Study,
+    command::StepPosition,
+    course_item::CourseItem,
+    follow::{ExistingLessons, split_key},
     progress::{Progress, ProgressChange},
 };
 use crate::diagnostic::Diagnostic;

@@ -1,6 +1,6 @@
 //! The learner's own shaders, and the files that were opened last, as the course page lists them.
 
-use super::CourseItem;
+use super::course_item::CourseItem;
 use crate::{
     diagnostic::Diagnostic,
     lesson::{Course, Entry},

@@ -14,7 +14,7 @@ use notify::{
     event::{AccessKind, AccessMode},
 };
 
-use super::CourseItem;
+use super::course_item::CourseItem;
 use crate::lesson::Course;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(400);

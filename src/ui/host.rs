@@ -1,29 +1,21 @@
-//! What the window needs of the desktop or the browser: a place for progress, and ways to open and save files.
-//! None of it may wait. What comes of an errand comes back as mail.
+//! The interface to the desktop or the browser, which store progress and open and save files.
+//! No call may block: the result of a request comes back later as an event.
 
-use std::{path::PathBuf, sync::Arc};
+use std::path::PathBuf;
 
-use super::{
-    author::{PendingAmendment, PlannedAmendment},
-    dialogs::Dialog,
-    notices::Notice,
-    prose::{IllustrationKey, RasterRequest},
-    state::ExportKind,
-};
+use super::state::{Dialog, HandedIn, HostRequest, IllustrationKey, Notice, PendingAmendment, PlannedAmendment};
 use crate::{
     authoring::Refusal,
     class::Marking,
     diagnostic::Diagnostic,
     engine::Problems,
-    gpu::{Picture, Size},
     lesson::{Course, Entry, Target},
     publish::{
-        piece::files::PieceFiles,
         prose::Raster,
         video::{Frame, Video},
     },
     study::{
-        Autosave, Command, CourseItem, Study,
+        Command, CourseItem, Study,
         lookup::Index,
         progress::{Progress, ProgressChange},
         sketchbook::Sketchbook,
@@ -54,113 +46,6 @@ pub trait Encoder {
     fn add(&mut self, frame: Frame);
     /// Saves the file, and mails how that went.
     fn finish(self: Box<Self>);
-}
-
-/// What the views must know of where they run.
-#[derive(Clone, Default)]
-pub struct HostInfo {
-    /// Files are chosen and downloaded there, and have no paths.
-    pub is_browser: bool,
-    /// One step alone, in a frame of another page.
-    pub is_embedded: bool,
-    /// The key of the course that came with the program or the site.
-    pub home: String,
-    /// That course's title, where it has one of its own.
-    pub title: Option<String>,
-    /// The address of the site that opens shared links, if one is known.
-    pub site: String,
-    /// `--size`.
-    pub canvas: Option<Size>,
-}
-
-#[derive(Clone)]
-pub enum HostRequest {
-    /// Writes a bare shader back to its file.
-    SaveShader,
-    Write {
-        content: FileContent,
-        path: PathBuf,
-        replace: bool,
-    },
-    /// What was typed. An empty path is the home course.
-    Open(PathBuf),
-    /// Opens the last of the files that were dropped or, if they are handed-in work, reads them all.
-    OpenDropped(Vec<egui::DroppedFileHandle>),
-    /// Reads a file that a draft names.
-    ReadFile(String),
-    /// Shows the system's file dialog.
-    Browse {
-        to_save: Option<PathBuf>,
-    },
-    /// Leaves for the step's place in the site's article.
-    ReadArticle,
-    /// Makes sure that a video can be made and saved, before the time is spent.
-    PrepareVideo {
-        video: Video,
-        path: PathBuf,
-        replace: bool,
-    },
-    Rasterize(RasterRequest),
-    /// Reads the home course, for the search.
-    IndexCourse,
-    Sketchbook(SketchbookRequest),
-    /// Works out what becomes of the open lesson's file.
-    Amend(Box<PendingAmendment>),
-    /// Unless the file has changed meanwhile.
-    SaveLesson(Box<PlannedAmendment>),
-    /// Puts a picture beside the lesson. A browser asks for the file.
-    AddFigure(PathBuf),
-    /// Reads handed-in files against the open course.
-    Mark(Vec<HandedIn>),
-}
-
-/// A file's name, and its bytes.
-pub type HandedIn = (String, Vec<u8>);
-
-#[derive(Clone)]
-pub enum SketchbookRequest {
-    List,
-    Create {
-        title: String,
-        files: PieceFiles,
-    },
-    Open(String),
-    Rename {
-        name: String,
-        title: String,
-    },
-    Delete(String),
-    /// Of the open sketch.
-    Save(Autosave),
-}
-
-#[derive(Clone)]
-pub enum FileContent {
-    /// A file of any other kind.
-    Bytes(ExportKind, Vec<u8>),
-    Code(Arc<str>),
-    Picture(Picture),
-    Progress(Progress),
-}
-
-impl FileContent {
-    pub fn kind(&self) -> ExportKind {
-        match self {
-            Self::Code(_) => ExportKind::Code,
-            Self::Bytes(kind, _) => *kind,
-            Self::Picture(picture) => ExportKind::Picture(picture.size),
-            Self::Progress(_) => ExportKind::Progress,
-        }
-    }
-
-    pub fn into_bytes(self) -> Vec<u8> {
-        match self {
-            Self::Code(text) => text.as_bytes().into(),
-            Self::Bytes(_, bytes) => bytes,
-            Self::Picture(picture) => picture.png(),
-            Self::Progress(progress) => progress.to_json().into(),
-        }
-    }
 }
 
 pub enum HostEvent {

@@ -8,7 +8,7 @@ use std::{
 
 use etcetera::BaseStrategy;
 
-use super::{StorageBackend, Store};
+use super::progress_files::{StorageBackend, Store};
 use crate::{diagnostic::Diagnostic, files, study::progress::Progress};
 
 /// `SHADERSTEP_DATA`, or else a folder in the platform's data folder.

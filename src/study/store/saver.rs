@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use super::{Saving, Store};
+use super::progress_files::{Saving, Store};
 use crate::{diagnostic::Diagnostic, study::progress::ProgressChange};
 
 /// The rest between two saves, while changes keep coming.

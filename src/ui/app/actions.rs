@@ -10,14 +10,9 @@ use crate::{
     shader::Variant,
     study::Command,
     ui::{
-        dialogs::Dialog,
-        host::{FileContent, HostRequest},
-        jobs::{JobKind, SaveTarget},
-        notices::Notice,
-        quitting::Quitting,
-        requests::picture_key,
-        state::{Action, ExportKind},
-        work::{PictureKind, Scene, WorkRequest},
+        schedule::{JobKind, SaveTarget},
+        state::{Action, Dialog, ExportKind, FileContent, HostRequest, Notice, Quitting},
+        work::{PictureKey, PictureKind, Scene, WorkRequest},
     },
 };
 
@@ -69,7 +64,7 @@ impl App {
         }) {
             project.wanted.iter().for_each(|name| self.host.run(HostRequest::ReadFile(name.clone()), &self.study));
         }
-        let here = Some(picture_key(self.study.page(), PictureKind::Main));
+        let here = Some(PictureKey::of(self.study.page(), PictureKind::Main));
         if self.arrived != here {
             self.view.arrive();
             self.frame_clock.restart();

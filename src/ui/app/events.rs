@@ -8,11 +8,9 @@ use crate::{
     diagnostic::Diagnostic,
     study::{Command, CourseItem, EditKind},
     ui::{
-        author::{self, PendingAmendment, PlannedAmendment, StepText, conflict::ConflictDialog},
-        dialogs::Dialog,
-        host::{HostEvent, HostRequest, OpenedCourse},
-        jobs::{JobKind, JobOutcome, Recording},
-        notices::Notice,
+        host::{HostEvent, OpenedCourse},
+        schedule::{JobKind, JobOutcome, Recording},
+        state::{ConflictDialog, Dialog, HostRequest, Notice, PendingAmendment, PlannedAmendment, StepText, step_key},
         work::WorkRequest,
     },
 };
@@ -50,7 +48,7 @@ impl App {
                 let words = self
                     .view
                     .unsaved_texts
-                    .entry(author::key_of(&self.study))
+                    .entry(step_key(&self.study))
                     .or_insert_with(|| StepText::of(self.study.step()));
                 words.text = format!("{}\n\n![What it shows](<{name}>)", words.text).trim_start().into();
                 self.study.apply(Command::SupplyFile(name, Ok(file)));
@@ -143,7 +141,7 @@ impl App {
             return;
         }
         if amending.taken.is_some_and(|taken| taken.files() == self.study.page().sketch.files()) {
-            self.view.unsaved_texts.remove(&author::key_of(&self.study));
+            self.view.unsaved_texts.remove(&step_key(&self.study));
             self.study.apply(Command::ResetStep);
         }
         let items =

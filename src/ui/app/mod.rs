@@ -1,38 +1,29 @@
-//! One frame: take in mail and keys, draw the views, carry out what they ask, and give the workers their orders.
+//! The app, which owns the state, the host and the workers, and connects them. `frame.rs` is the place to start.
 
 mod actions;
+mod clock;
 mod events;
+mod frame;
+mod preferences;
+mod quitting;
+mod scheduling;
 
 use std::sync::Arc;
 
-use egui::{CentralPanel, ThemePreference, Ui};
-use web_time::{Duration, Instant};
+use web_time::Instant;
 
 use super::{
-    course,
-    dialogs::{self, Dialog},
-    form::{self, FormFactor},
-    frame_clock::FrameClock,
-    host::{HandedIn, Host, HostInfo, HostRequest, SketchbookRequest},
-    keys,
-    panel::SidePanel,
-    quitting::{self, Quitting},
-    requests::{RequestBuilder, picture_key},
-    scheduler::Scheduler,
-    state::{Action, Compare, ViewContext, ViewState},
+    host::Host,
+    schedule::{FrameClock, Scheduler},
+    state::{Action, HandedIn, HostInfo, HostRequest, Quitting, SketchbookRequest, ViewState},
+    views::{SidePanel, ViewContext},
+    widgets::{blit::Blitter, theme},
     work::{PictureKey, PictureKind, Services},
 };
 use crate::{
-    engine::{Sketch, grade::Verdict},
-    gpu::{Inputs, Size},
-    study::{
-        Command, StepPosition, Study,
-        progress::{Preferences, Theme},
-    },
+    engine::Sketch,
+    study::{Command, StepPosition, Study, progress::Preferences},
 };
-
-/// A GPU's reset takes every device with it. Losses this close together are one.
-const ONE_LOSS: Duration = Duration::from_secs(1);
 
 pub struct App {
     study: Study,
@@ -40,6 +31,7 @@ pub struct App {
     panel: SidePanel,
     host: Box<dyn Host>,
     scheduler: Scheduler,
+    blitter: Blitter,
     /// The step that the view's state belongs to.
     arrived: Option<PictureKey>,
     frame_clock: FrameClock,
@@ -67,18 +59,20 @@ impl App {
         services: &Services,
         format: wgpu::TextureFormat,
     ) -> Self {
+        set_up_context(&services.context);
         study.apply(Command::AddToRecent);
         Self {
             pending_home: None,
             showed_course: false,
             handed_in: Vec::new(),
-            arrived: Some(picture_key(study.page(), PictureKind::Main)),
+            arrived: Some(PictureKey::of(study.page(), PictureKind::Main)),
             study,
             view: ViewState::new(host_info),
             panel: SidePanel::default(),
             date: host.date(),
             host,
-            scheduler: Scheduler::new(services, format),
+            scheduler: Scheduler::new(services),
+            blitter: Blitter::new(&services.gpu, format),
             frame_clock: FrameClock::default(),
             fetched: None,
             applied: None,
@@ -90,17 +84,11 @@ impl App {
     /// Goes on with a new device and context, after the old was lost. The learner's work is untouched.
     pub fn reconnect(&mut self, services: &Services, format: wgpu::TextureFormat) {
         self.count_device_loss(self.scheduler.suspect());
-        (self.scheduler, self.applied) = (Scheduler::new(services, format), None);
+        set_up_context(&services.context);
+        (self.scheduler, self.applied) = (Scheduler::new(services), None);
+        self.blitter = Blitter::new(&services.gpu, format);
         self.view.illustrations = Default::default();
         self.host.reconnect(&services.context);
-    }
-
-    fn count_device_loss(&mut self, code: Option<Arc<str>>) {
-        if let Some(code) = code.filter(|_| self.last_loss.is_none_or(|last| last.elapsed() > ONE_LOSS)) {
-            self.last_loss = Some(Instant::now());
-            self.study.apply(Command::CountDeviceLoss(code));
-            self.host.save(self.study.take_unsaved());
-        }
     }
 
     pub fn study(&self) -> &Study {
@@ -148,83 +136,6 @@ impl App {
         format!("{}{unsaved} – shaderstep", self.study.lesson().title.replace(char::is_control, " "))
     }
 
-    pub fn remember_size(&mut self, window: Size) {
-        if window != self.study.preferences().window {
-            self.study.apply(Command::SetPreferences(Preferences { window, ..self.study.preferences() }));
-        }
-    }
-
-    /// Notes that the window's close button was pressed. `quitting` tells what comes of it.
-    pub fn ask_to_quit(&mut self) {
-        self.quitting = Quitting::Soon;
-    }
-
-    /// Whether the window is to close. If work would be lost, the answer is no, and the learner is asked.
-    pub fn quitting(&mut self) -> Quitting {
-        if self.quitting == Quitting::Soon && !self.view.unsaved_texts.is_empty() {
-            let question =
-                Dialog::confirm("The text of a step has not been saved into its lesson.", "Quit anyway", Action::Quit);
-            (self.quitting, self.view.dialog) = (Quitting::No, Some(question));
-        } else if self.quitting == Quitting::Soon {
-            self.host.save(self.study.take_unsaved());
-            match quitting::decide(self.host.saving(), self.study.progress()) {
-                Ok(quitting) => self.quitting = quitting,
-                Err(question) => (self.quitting, self.view.dialog) = (Quitting::No, Some(*question)),
-            }
-        }
-        self.quitting
-    }
-
-    pub fn ui(&mut self, ui: &mut Ui) {
-        let mut actions = Vec::new();
-        self.view.form = FormFactor::of(ui.available_size());
-        self.receive(ui);
-        keys::read(ui, &mut self.cx(&mut actions));
-        self.perform(&mut actions);
-        self.follow_preferences(ui.ctx());
-        self.take_results(ui, &mut actions);
-
-        let Scheduler { blitter, results, renderer, .. } = &self.scheduler;
-        let mut cx = ViewContext {
-            study: &self.study,
-            results,
-            blitter,
-            cache: &renderer.cache,
-            view: &mut self.view,
-            actions: &mut actions,
-        };
-        cx.view.arrows_taken = false;
-        if cx.view.shows_course {
-            CentralPanel::no_frame().show(ui, |ui| course::show(ui, &mut cx));
-        } else {
-            form::show(ui, &mut cx, &mut self.panel);
-        }
-        dialogs::show(ui, &mut cx);
-
-        if !actions.is_empty() {
-            self.perform(&mut actions);
-            self.scheduler.gather(self.study.page(), &self.view);
-            // The frame is laid out again before it is painted, so a click shows its effect at once.
-            ui.ctx().request_discard("the state changed");
-        }
-        let has_memory = self.study.page().has_memory();
-        self.frame_clock.take_input(&mut self.view, &self.study.clock, has_memory);
-        if self.frame_clock.has_key_press() && !has_memory {
-            ui.ctx().request_repaint();
-        }
-        let (pixels_per_point, is_playing) = (ui.pixels_per_point(), self.frame_clock.is_running());
-        let thumbnails = std::mem::take(&mut self.view.thumbnails);
-        let requests = RequestBuilder { view: &self.view, inputs: self.inputs(), pixels_per_point, is_playing };
-        self.scheduler.send_requests(&self.study, &requests, thumbnails, self.frame_clock.is_running());
-        for request in std::mem::take(&mut self.view.illustrations.requests) {
-            self.host.run(HostRequest::Rasterize(request), &self.study);
-        }
-        self.save();
-        if !std::mem::replace(&mut self.showed_course, self.view.shows_course) && self.view.shows_course {
-            self.host.run(HostRequest::Sketchbook(SketchbookRequest::List), &self.study);
-        }
-    }
-
     fn save(&mut self) {
         for autosave in self.study.take_autosaves() {
             self.host.run(HostRequest::Sketchbook(SketchbookRequest::Save(autosave)), &self.study);
@@ -236,63 +147,16 @@ impl App {
         ViewContext {
             study: &self.study,
             results: &self.scheduler.results,
-            blitter: &self.scheduler.blitter,
+            blitter: &self.blitter,
             cache: &self.scheduler.renderer.cache,
             view: &mut self.view,
             actions,
         }
     }
+}
 
-    /// Gives egui the saved theme and zoom, and saves a zoom that its own keys have changed.
-    fn follow_preferences(&mut self, context: &egui::Context) {
-        let wanted = self.study.preferences();
-        if self.applied.is_none_or(|applied| (applied.theme, applied.zoom) != (wanted.theme, wanted.zoom)) {
-            context.set_theme(match wanted.theme {
-                Theme::System => ThemePreference::System,
-                Theme::Light => ThemePreference::Light,
-                Theme::Dark => ThemePreference::Dark,
-            });
-            context.set_zoom_factor(wanted.zoom.clamp(0.5, 4.0));
-            self.applied = Some(wanted);
-        } else if context.zoom_factor() != wanted.zoom && context.current_pass_index() == 0 {
-            self.study
-                .apply(Command::SetPreferences(Preferences { zoom: context.zoom_factor().clamp(0.5, 4.0), ..wanted }));
-        }
-    }
-
-    /// Picks up the workers' results, and advances the clock if they show a shader that moves.
-    fn take_results(&mut self, ui: &Ui, actions: &mut Vec<Action>) {
-        self.scheduler.gather(self.study.page(), &self.view);
-        let lost_code = self.scheduler.take_lost_code();
-        self.count_device_loss(lost_code);
-        let (scheduler, page) = (&self.scheduler, self.study.page().clone());
-        let graded = scheduler.results.findings.grade.as_deref().filter(|graded| graded.question.sketch == page.sketch);
-        if graded.is_some_and(|graded| graded.answer == Verdict::Solved) && !self.study.record().solved {
-            actions.push(Action::Study(Command::Solved));
-        }
-        let canvas = scheduler.results.main.as_ref().map(|main| main.scene.canvas);
-        if let Some(feedback) = scheduler.results.feedback(&page) {
-            let witness = feedback
-                .witness
-                .as_deref()
-                .filter(|witness| Some(witness.canvas) == canvas && witness.settings.is_empty());
-            self.view.witness = witness.map(super::stage::share_of);
-        } else if !page.has_drafts || scheduler.results.verdict() == Some(&Verdict::Solved) {
-            self.view.witness = None;
-        }
-        let compares = self.view.compare(&page) != Compare::Off;
-        let is_in_view = !self.view.shows_course && !page.is_predicting() && self.view.job.is_none();
-        let runs = self.study.clock.is_playing && is_in_view && scheduler.results.moves(compares);
-        let is_shown = page.has_memory().then(|| scheduler.results.shows_frame(self.inputs().frame, compares));
-        if self.frame_clock.tick(&mut self.study.clock, runs.then(|| ui.input(|input| input.time)), is_shown) {
-            self.date = self.host.date();
-        } else if runs && is_shown != Some(false) {
-            ui.ctx().request_repaint();
-        }
-    }
-
-    /// What the shader is given in this frame.
-    pub fn inputs(&self) -> Inputs {
-        self.frame_clock.inputs(&self.study.clock, self.date, self.study.page().has_memory())
-    }
+fn set_up_context(context: &egui::Context) {
+    theme::install(context);
+    // Scrolling, and panels that size themselves, can each ask for another layout pass.
+    context.options_mut(|options| options.max_passes = std::num::NonZeroUsize::new(4).unwrap_or(options.max_passes));
 }

@@ -3,11 +3,11 @@
 use std::{cell::Cell, sync::Arc, time::Duration};
 
 use super::{
-    executor::{ReportSink, StepResult},
     protocol::{
         Analysis, AnalysisAnswer, Answered, Findings, GradeQuestion, PlotQuestion, ProbeQuestion, Report, Scene,
         UndefinedMaths,
     },
+    sink::{ReportSink, StepResult},
 };
 use crate::{
     engine::{self, Engine, Problems, TO_THE_END},

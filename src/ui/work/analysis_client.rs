@@ -1,9 +1,8 @@
 //! Asks what is inside the shader on screen, and keeps the last answers.
 
 use super::{
-    Services,
     protocol::{Analysis, Findings, Report, WorkRequest},
-    worker::Worker,
+    worker::{Services, Worker},
 };
 
 pub struct AnalysisClient {

@@ -4,28 +4,11 @@ use super::{
     analyser::Analyser,
     protocol::{Envelope, Report, WorkRequest},
     render_loop::RenderLoop,
+    sink::{ReportSink, StepResult},
 };
 use crate::{engine::Engine, project::Blob, publish::video::Frame};
 
 const KEPT_IMAGES: usize = 16;
-
-/// A worker's way back to the window.
-pub trait ReportSink {
-    /// `texture` is on the engine's device.
-    fn send(&self, engine: &Engine, report: Report, texture: Option<wgpu::Texture>);
-
-    /// Whether a newer order is waiting. A host that cannot tell in the middle of a step says no.
-    fn has_newer_request(&self) -> bool {
-        false
-    }
-}
-
-/// Whether a step found anything to do.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum StepResult {
-    Worked,
-    Done,
-}
 
 pub struct Executor {
     pub engine: Engine,

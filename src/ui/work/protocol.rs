@@ -19,6 +19,7 @@ use crate::{
         video::Frame,
     },
     shader::Variant,
+    study::StepPage,
 };
 
 type Pixel = [u32; 2];
@@ -274,3 +275,9 @@ impl Report {
 
 /// A report as the window gets it, with any texture on its own device.
 pub type Delivery = (Report, Option<wgpu::Texture>);
+
+impl PictureKey {
+    pub fn of(page: &StepPage, role: PictureKind) -> Self {
+        Self { lesson: page.lesson_key.clone(), step: page.step().id.clone(), role }
+    }
+}

@@ -3,9 +3,8 @@
 use std::{collections::HashMap, sync::Arc};
 
 use super::{
-    Services,
     protocol::{Findings, PictureKey, RenderRequest, Report, Scene, ThumbnailRequest, WorkRequest},
-    worker::Worker,
+    worker::{Services, Worker, wake},
 };
 use crate::{
     diagnostic::Diagnostic,
@@ -73,7 +72,7 @@ impl RenderClient {
                 )
                 .hint("make it lighter, with fewer passes in its loops: it is drawn again as soon as it changes");
                 self.store(key, scene, problem.into(), None);
-                super::wake(&self.context);
+                wake(&self.context);
             }
         }
     }

@@ -6,8 +6,8 @@ use lru::LruCache;
 
 use super::{
     analyser::Analyser,
-    executor::{ReportSink, StepResult},
     protocol::{PictureKey, PictureKind, RenderRequest, Report, Scene, ThumbnailRequest},
+    sink::{ReportSink, StepResult},
 };
 use crate::{
     engine::{self, Engine, Problems, Traits},

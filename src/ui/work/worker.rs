@@ -1,13 +1,11 @@
 //! The window's end of one worker. A worker that is held up by a compile which nobody waits for any more is replaced.
 
-use std::{collections::HashSet, sync::Arc, time::Duration};
+use std::{collections::HashSet, rc::Rc, sync::Arc, time::Duration};
 
 use web_time::Instant;
 
-use super::{
-    Services,
-    protocol::{Delivery, Envelope, ImageBytes, Report, WorkRequest},
-};
+use super::protocol::{Delivery, Envelope, ImageBytes, Report, WorkRequest};
+use crate::gpu::Gpu;
 
 /// How long a compile may keep other code waiting. Starting a worker takes a good part of this.
 const PATIENCE: Duration = Duration::from_millis(600);
@@ -124,4 +122,22 @@ impl Worker {
     pub fn is_idle(&self) -> bool {
         self.done == self.sent
     }
+}
+
+/// What the window needs of its host to get pictures.
+#[derive(Clone)]
+pub struct Services {
+    pub context: egui::Context,
+    /// The device that the window draws with.
+    pub gpu: Gpu,
+    pub workers: Rc<dyn Workers>,
+}
+
+pub trait Workers {
+    fn start(&self, services: &Services, start: StartReason) -> Box<dyn WorkerLink>;
+}
+
+/// Asks for one frame. With no delay at all, egui would run two.
+pub fn wake(context: &egui::Context) {
+    context.request_repaint_after(Duration::from_nanos(1));
 }

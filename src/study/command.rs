@@ -1,0 +1,73 @@
+//! Everything that can be asked of a `Study`.
+
+use std::sync::Arc;
+
+use super::{
+    course_item::CourseItem,
+    progress::{Preferences, Progress},
+    undo::EditKind,
+};
+use crate::{diagnostic::Diagnostic, project::Blob};
+
+/// Indices of a lesson on the shelf, and of one of its steps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct StepPosition {
+    pub lesson: usize,
+    pub step: usize,
+}
+
+#[derive(Clone, Debug)]
+pub enum Command {
+    Next,
+    Previous,
+    GoToStep(usize),
+    GoTo(StepPosition),
+    /// Opens a lesson where the learner left it.
+    OpenLesson(usize),
+    /// Replaces the step's code.
+    Edit(String, EditKind),
+    /// Puts a pass or a file of the step in view, by its name.
+    OpenTab(String),
+    /// A file that a draft names, as it was read.
+    SupplyFile(String, Result<Blob, Diagnostic>),
+    /// Has the shader read an image, which goes by this name.
+    BindImage(String, Blob),
+    Undo,
+    Redo,
+    Set(String, Vec<f32>),
+    ResetSlider(String),
+    /// Drops the step's edits and slider values. Undo brings them back.
+    ResetCode,
+    /// Also forgets that the exercise was solved, and its hints.
+    ResetStep,
+    ResetLesson,
+    ResetEverything,
+    /// The answers to a file that changed under a draft. Either way the other version is set aside.
+    KeepMine,
+    TakeTheirs,
+    /// Swaps the code with the newest version that was set aside.
+    RestoreAside,
+    DropAside,
+    /// Makes a draft that has lost its step the code of this one.
+    TakeOrphan,
+    DropOrphan,
+    NextHint,
+    ShowSolution(bool),
+    Solved,
+    /// Answers a prediction, by the index of a picture.
+    Pick(usize),
+    SetAuthoring(bool),
+    /// Adds what is open to the recent files.
+    AddToRecent,
+    /// Drops the progress under a key, whose file is gone.
+    DropProgress(String),
+    SetPreferences(Preferences),
+    /// The lessons as they now are on disk.
+    Reload(Vec<CourseItem>),
+    /// Folds in the progress of another file.
+    Merge(Box<Progress>),
+    /// The graphics device was lost while it drew this code.
+    CountDeviceLoss(Arc<str>),
+    /// Lets such code be drawn again.
+    ClearDeviceLosses(Arc<str>),
+}

@@ -1,0 +1,18 @@
+//! Turns diagnostics into sentences for the window.
+
+/// A problem of a file, with its place before it and its hints after.
+pub fn placed(problem: &crate::diagnostic::Diagnostic) -> String {
+    let file = problem.source.as_ref().and_then(|source| std::path::Path::new(source.name()).file_name());
+    let place = file.zip(problem.position()).map(|(file, (line, _))| format!("{}, line {line}: ", file.display()));
+    let hints = problem.hints.iter().map(|hint| format!("\n{}", sentence(hint)));
+    place.map_or_else(|| sentence(&problem.message), |place| place + &problem.message) + &hints.collect::<String>()
+}
+
+/// A diagnostic's words start in lower case, as compilers' do. A file's name keeps its case.
+pub fn sentence(words: &str) -> String {
+    if words.split(' ').next().is_some_and(|first| first.contains(['.', '/', '\\'])) {
+        return words.into();
+    }
+    let (first, rest) = words.split_at(words.ceil_char_boundary(1));
+    first.to_uppercase() + rest
+}
