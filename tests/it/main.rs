@@ -28,6 +28,7 @@ mod grading;
 mod import;
 mod import_forms;
 mod inputs;
+mod layers;
 mod library;
 mod limits;
 mod loops;
