@@ -2,6 +2,7 @@
 //! All but the syntax tree accept any text, finished or not. Judging a shader is the compiler's job.
 
 pub mod builtins;
+pub mod highlight;
 pub mod knob;
 mod lexer;
 pub mod library;

@@ -4,7 +4,10 @@
 use serde::Serialize;
 
 use crate::{
-    glsl::{self, Kind},
+    glsl::{
+        self,
+        highlight::{ThemedColor, TokenClass},
+    },
     lesson::{Change, DiffLine, changes, near_changes},
 };
 
@@ -32,23 +35,23 @@ struct Style {
     changed: bool,
 }
 
-fn color(token: &glsl::Token) -> Option<&'static str> {
-    match token.kind {
-        Kind::Comment => Some("comment"),
-        Kind::Number => Some("number"),
-        Kind::Directive => Some("keyword"),
-        Kind::Name if glsl::is_keyword(token.text) => Some("keyword"),
-        Kind::Name if glsl::is_type(token.text) => Some("type"),
-        Kind::Name => glsl::builtins::find(token.text).map(|_| "builtin"),
-        Kind::Punctuation | Kind::Stray => None,
-    }
+/// The CSS variables that hold the tokens' colours, for the light and the dark theme.
+pub fn color_variables() -> String {
+    let variables = |pick: fn(ThemedColor) -> u32| {
+        String::from_iter(
+            TokenClass::ALL.map(|class| format!(" --{}: #{:06x};", class.css_name(), pick(class.color()))),
+        )
+    };
+    let (light, dark) = (variables(|color| color.light), variables(|color| color.dark));
+    format!(":root {{{light} }}\n@media (prefers-color-scheme: dark) {{ :root {{{dark} }} }}\n")
 }
 
 /// For each line, the style of each byte.
 fn styles(code: &str) -> Vec<Vec<Style>> {
     let mut styles = vec![Style::default(); code.len()];
     for token in glsl::tokens(code) {
-        styles[token.span()].fill(Style { color: color(&token), ..Style::default() });
+        styles[token.span()]
+            .fill(Style { color: TokenClass::of(&token).map(TokenClass::css_name), ..Style::default() });
     }
     let mut rest = styles.into_iter();
     code.split_inclusive('\n').map(|line| rest.by_ref().take(line.len()).collect()).collect()

@@ -46,7 +46,7 @@ pub fn files(lessons: Vec<(&Lesson, Vec<Drawn>)>, options: &Options) -> Result<V
         player::assets(&published, &Vec::from_iter(illustrations.iter().flatten().map(|own| (own.key, &own.blob))));
     let site = describe(&assets, options);
     let shared = context! {
-        style => Value::from_safe_string(STYLE.into()),
+        style => Value::from_safe_string(STYLE.to_owned() + &super::listing::color_variables()),
         version => &site.version,
         site => player::HAS_PLAYER.then(|| in_script(&site)),
     };

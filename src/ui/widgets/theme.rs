@@ -4,8 +4,10 @@ use egui::{Color32, CornerRadius, FontId, Stroke, TextStyle, Theme, vec2};
 
 use super::fonts;
 pub use super::fonts::bold;
+use crate::glsl::highlight::TokenClass;
 
 pub struct Palette {
+    is_dark: bool,
     pub background: Color32,
     /// Code, cards and plots.
     pub surface: Color32,
@@ -21,12 +23,14 @@ pub struct Palette {
     pub warning: Color32,
     pub bad: Color32,
     pub value: Color32,
-    pub keyword: Color32,
-    pub type_name: Color32,
-    pub builtin: Color32,
-    pub number: Color32,
     /// The curves of a plot's four components.
     pub curves: [Color32; 4],
+}
+
+impl Palette {
+    pub fn token(&self, class: TokenClass) -> Color32 {
+        rgb(if self.is_dark { class.color().dark } else { class.color().light })
+    }
 }
 
 const fn rgb(hex: u32) -> Color32 {
@@ -35,6 +39,7 @@ const fn rgb(hex: u32) -> Color32 {
 }
 
 const DARK: Palette = Palette {
+    is_dark: true,
     background: rgb(0x16181d),
     surface: rgb(0x0f1115),
     control: rgb(0x262a33),
@@ -49,14 +54,11 @@ const DARK: Palette = Palette {
     warning: rgb(0xf2c14e),
     bad: rgb(0xff7b84),
     value: rgb(0xffd98a),
-    keyword: rgb(0xc9a2ff),
-    type_name: rgb(0x6fd0d8),
-    builtin: rgb(0x8ab4ff),
-    number: rgb(0xffab70),
     curves: [rgb(0xff7b84), rgb(0x56d68a), rgb(0x6cb2ff), rgb(0xc9ced8)],
 };
 
 const LIGHT: Palette = Palette {
+    is_dark: false,
     background: rgb(0xf5f6f8),
     surface: rgb(0xffffff),
     control: rgb(0xe4e7ec),
@@ -71,10 +73,6 @@ const LIGHT: Palette = Palette {
     warning: rgb(0x8f6200),
     bad: rgb(0xc72c3b),
     value: rgb(0x7a4b00),
-    keyword: rgb(0x7c3aad),
-    type_name: rgb(0x0b7079),
-    builtin: rgb(0x2450c0),
-    number: rgb(0xb24a00),
     curves: [rgb(0xd62f3f), rgb(0x148a45), rgb(0x1f66e0), rgb(0x343a46)],
 };
 

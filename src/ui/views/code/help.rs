@@ -5,7 +5,7 @@ use egui::{Pos2, Response, RichText, Sense, Tooltip, Ui};
 use super::layout::{CodeLayout, byte_at};
 use crate::{
     editing::help::{Description, Sources},
-    glsl::{self, Kind, Token, builtins},
+    glsl::{self, Kind, Token, builtins, highlight::TokenClass},
     study::StepPage,
     ui::{
         state::wording,
@@ -62,7 +62,7 @@ impl Hover {
 }
 
 pub fn describe(ui: &mut Ui, Description { heading, sentence }: &Description) {
-    ui.label(RichText::new(heading).monospace().size(12.5).color(palette(ui).builtin));
+    ui.label(RichText::new(heading).monospace().size(12.5).color(palette(ui).token(TokenClass::Builtin)));
     ui.label(widgets::with_code(ui, sentence, palette(ui).text));
     if heading.starts_with("T ") || heading.contains("(T ") {
         ui.label(RichText::new("T is a float, or a vec2, vec3 or vec4.").small().weak());

@@ -10,7 +10,8 @@ use egui::{
 use crate::{
     diagnostic::Span,
     glsl::{
-        self, Kind, Token, builtins,
+        self, Kind, Token,
+        highlight::TokenClass,
         knob::{Literal, Scalar},
     },
     ui::widgets::theme::{Palette, palette},
@@ -24,16 +25,8 @@ const DEEPEST_WRAP: usize = 16;
 const LETTER_WIDTH: f32 = 0.602;
 
 fn color_of(token: &Token, colors: &Palette) -> Color32 {
-    match token.kind {
-        Kind::Comment => colors.weak,
-        Kind::Directive => colors.keyword,
-        Kind::Number => colors.number,
-        Kind::Stray => colors.bad,
-        Kind::Name if glsl::is_type(token.text) => colors.type_name,
-        Kind::Name if glsl::is_keyword(token.text) => colors.keyword,
-        Kind::Name if builtins::find(token.text).is_some() => colors.builtin,
-        Kind::Name | Kind::Punctuation => colors.text,
-    }
+    let plain = if token.kind == Kind::Stray { colors.bad } else { colors.text };
+    TokenClass::of(token).map_or(plain, |class| colors.token(class))
 }
 
 fn format(font: &FontId, color: Color32) -> TextFormat {

@@ -9,6 +9,7 @@ use super::{
 use crate::{
     glsl::{
         self, Kind,
+        highlight::TokenClass,
         knob::{Literal, Scalar},
     },
     study::{Command, EditKind},
@@ -74,7 +75,7 @@ pub fn show(ui: &Ui, cx: &mut ViewContext, layout: &CodeLayout, drag: &mut Optio
     let response = ui
         .interact(rect, layout.id.with("number"), Sense::CLICK | Sense::DRAG)
         .on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
-    ui.painter().hline(rect.x_range(), rect.bottom() - 1.0, Stroke::new(1.0, palette(ui).number));
+    ui.painter().hline(rect.x_range(), rect.bottom() - 1.0, Stroke::new(1.0, palette(ui).token(TokenClass::Number)));
     if response.double_clicked() {
         select(ui, layout.id, layout.text, &literal.span);
     } else if let Some(at) = response.interact_pointer_pos().filter(|_| response.clicked()) {

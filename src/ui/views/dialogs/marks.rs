@@ -5,6 +5,7 @@ use egui::{Align2, Color32, FontId, Rect, RichText, ScrollArea, Sense, Ui, Widge
 use super::parts::{DialogButtons, heading};
 use crate::{
     class::{Cell, Mark},
+    glsl::highlight::TokenClass,
     ui::{
         state::{Action, ExportKind, MarksDialog, wording},
         views::{code, prose},
@@ -25,7 +26,7 @@ fn look(mark: Mark, colors: &Palette) -> (&'static str, Color32) {
         Mark::Shown => ("s", colors.accent),
         Mark::Wrong => ("×", colors.warning),
         Mark::Broken => ("!", colors.bad),
-        Mark::Open => ("○", colors.keyword),
+        Mark::Open => ("○", colors.token(TokenClass::Keyword)),
         Mark::Unanswered => ("", colors.weak),
         Mark::Ungraded => ("?", colors.weak),
     }
