@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     diagnostic::Diagnostic,
-    engine::{Edited, Sketch},
+    engine::{Edited, Sketch, step_keeps_slider},
     files,
     gpu::Settings,
     project::shadertoy,
@@ -172,7 +172,7 @@ fn attempt(opened: &OpenedLesson, index: usize, key: &str, progress: &Progress) 
         let (start, goal) = (sketch(&Edited::new(), &Settings::new()), Sketch::of_step(lesson, step, &Settings::new()));
         let (before, after) = (start.settings(), goal.settings());
         let asked = record.sliders.iter().filter(|(name, slider)| {
-            before.get(*name) != after.get(*name) && before.get(*name).is_none_or(|value| *value == slider.written)
+            !step_keeps_slider(name, &before, &after) && before.get(*name).is_none_or(|value| slider.applies_to(value))
         });
         let settings = Settings::from_iter(asked.map(|(name, slider)| (name.clone(), slider.value.clone())));
         let (unmoved, moved) = (sketch(&code, &Settings::new()), sketch(&code, &settings));

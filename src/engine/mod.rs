@@ -12,6 +12,7 @@ mod playback;
 #[cfg(not(target_family = "wasm"))]
 mod pool;
 pub mod prediction;
+mod shared_sliders;
 mod sketch;
 mod within;
 
@@ -25,6 +26,7 @@ pub use media::{CODE_FONT, TEXT_FONT, decode_image};
 pub use passes::Traits;
 #[cfg(not(target_family = "wasm"))]
 pub use pool::Pool;
+pub use shared_sliders::step_keeps_slider;
 pub use sketch::{Control, Sketch};
 pub use within::{Edited, VIEWED_VALUE, Within, output_of};
 

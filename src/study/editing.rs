@@ -56,9 +56,7 @@ impl Study {
             }
         }
         // The number that an exercise asks for is a draft too, as an edit of a later step may drop its slider's record.
-        let is_asked =
-            |name: &str| params.contains_key(name) && page.opened.slider_origin(page.step, name).id == page.step().id;
-        settings.retain(|name, _| page.exercise.is_none() || !is_asked(name));
+        settings.retain(|name, _| page.exercise.is_none() || !page.opened.step_sets_param(page.step, name));
         let is_draft =
             *Sketch::of_text(&page.written.text, params, &settings).text != *text || self.autosaves.are_under_way();
         self.autosave(text);

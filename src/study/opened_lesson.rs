@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::identity::LessonIdentity;
 use crate::{
-    engine::Sketch,
+    engine::{Sketch, step_keeps_slider},
     gpu::Settings,
     lesson::{Lesson, Step},
 };
@@ -24,11 +24,11 @@ impl OpenedLesson {
         let (mut values, mut slider_origins) = (Vec::<Settings>::new(), Vec::<BTreeMap<String, usize>>::new());
         for (index, step) in lesson.steps.iter().enumerate().filter(|_| !lesson.params.is_empty()) {
             let own = Sketch::of_step(&lesson, step, &Settings::new()).settings();
-            let slider_origin = |(name, value): (&String, &Vec<f32>)| {
-                let unchanged = step.parent.filter(|&parent| values[parent].get(name) == Some(value));
+            let slider_origin = |name: &String| {
+                let unchanged = step.parent.filter(|&parent| step_keeps_slider(name, &values[parent], &own));
                 (name.clone(), unchanged.map_or(index, |parent| slider_origins[parent][name]))
             };
-            slider_origins.push(own.iter().map(slider_origin).collect());
+            slider_origins.push(own.keys().map(slider_origin).collect());
             values.push(own);
         }
         let mut rows = BTreeMap::<String, usize>::new();
@@ -44,6 +44,11 @@ impl OpenedLesson {
     pub fn slider_origin(&self, step: usize, name: &str) -> &Step {
         &self.lesson.steps
             [self.slider_origins.get(step).and_then(|slider_origins| slider_origins.get(name)).copied().unwrap_or(step)]
+    }
+
+    /// Whether this step introduces a param or changes its number, and so does not share it with its parent.
+    pub fn step_sets_param(&self, step: usize, name: &str) -> bool {
+        self.lesson.params.contains_key(name) && self.slider_origin(step, name).id == self.lesson.steps[step].id
     }
 
     pub fn row(&self, name: &str) -> Option<usize> {

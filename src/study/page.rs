@@ -107,7 +107,7 @@ impl StepPage {
             let record = progress.step(lesson_key, &opened.slider_origin(index, name).id).sliders.get(name)?;
             // When the lesson itself has changed the number since, the lesson's wins.
             let is_current =
-                written.control(name).is_none_or(|control| control.value == record.written && !control.is_in_text);
+                written.control(name).is_none_or(|control| record.applies_to(&control.value) && !control.is_in_text);
             is_current.then(|| (name.clone(), record.value.clone()))
         };
         let settings: Settings = lesson.params.keys().chain(own.sliders.keys()).filter_map(learners).collect();
@@ -127,7 +127,7 @@ impl StepPage {
         let draft = unsaved.iter().find(|found| *found.0 == draft_key).map(|found| found.1);
         // The parent gets the learner's values too, except where the number is what this step changes.
         let mut shared = settings.clone();
-        shared.retain(|name, _| opened.slider_origin(index, name).id != step.id || !lesson.params.contains_key(name));
+        shared.retain(|name, _| !opened.step_sets_param(index, name));
         let before = parent.map(|parent| {
             sketch(&if start.is_some() { parts.clone() } else { parent.parts() }, &Edited::new(), &shared)
         });

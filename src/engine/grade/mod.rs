@@ -116,7 +116,7 @@ impl Task {
         // Where the exercise is to change a number, the slider must not change the goal.
         let [before, after] = [parent, step].map(|step| Sketch::of_step(lesson, step, &Settings::new()).settings());
         let mut shared = settings.clone();
-        shared.retain(|name, _| before.get(name) == after.get(name));
+        shared.retain(|name, _| super::step_keeps_slider(name, &before, &after));
         let quoted = exercise.task.as_ref().unwrap_or(&step.text).split('`').skip(1).step_by(2);
         let sketch =
             |parts: &[_]| Sketch::of_parts(parts, &Default::default(), &lesson.assets, &lesson.params, &shared);

@@ -150,3 +150,10 @@ impl StepRecord {
         self.drafts.get(&draft_key)
     }
 }
+
+impl SliderRecord {
+    /// Whether the learner's value still holds after a reload. If the author has changed the number, the author's wins.
+    pub fn applies_to(&self, lessons_value: &[f32]) -> bool {
+        self.written == lessons_value
+    }
+}
