@@ -2,7 +2,7 @@
 
 use super::{
     Study,
-    command::{Command, StepPosition},
+    command::{Command, Neighbour, StepPosition},
     identity,
     progress::{ProgressChange, StepChange},
     reload::resume_at,
@@ -21,9 +21,8 @@ impl Study {
     pub fn apply(&mut self, command: Command) {
         let keeps_mine = matches!(command, Command::KeepMine);
         match command {
-            Command::Next | Command::Previous => {
-                self.go_when_read(self.neighbour(matches!(command, Command::Next)), command)
-            }
+            Command::Next => self.go_when_read(self.neighbour(Neighbour::Next), command),
+            Command::Previous => self.go_when_read(self.neighbour(Neighbour::Previous), command),
             Command::GoToStep(step) => self.go(StepPosition { step, ..self.place }),
             Command::GoTo(place) => self.go_when_read((place.lesson < self.items.len()).then_some(place), command),
             Command::OpenLesson(lesson) => {

@@ -16,6 +16,12 @@ pub struct StepPosition {
     pub step: usize,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Neighbour {
+    Previous,
+    Next,
+}
+
 #[derive(Clone, Debug)]
 pub enum Command {
     Next,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{
     Study,
     progress::{CodeDraft, ProgressChange, SliderRecord, StepChange},
-    undo::{EditKind, UndoStack},
+    undo::{EditKind, UndoKey, UndoStack},
 };
 use crate::{
     engine::Sketch,
@@ -15,8 +15,12 @@ use crate::{
 };
 
 impl Study {
-    fn undo_key(&self) -> (String, String) {
-        (self.page.lesson_key.clone(), format!("{:?} {}", self.page.draft_key, self.step().id))
+    fn undo_key(&self) -> UndoKey {
+        UndoKey {
+            lesson: self.page.lesson_key.clone(),
+            step: self.step().id.clone(),
+            draft: self.page.draft_key.clone(),
+        }
     }
 
     fn undo_stack(&mut self) -> &mut UndoStack {
@@ -132,7 +136,7 @@ impl Study {
             Some(Sketch::of_text(text, &page.opened.lesson.params, &setting)).filter(|own| own.control(name).is_some())
         };
         let mut files = page.sketch.files();
-        files.sort_by_key(|file| file.0 != page.sketch.file_name());
+        files.sort_by_key(|&(file, _)| file != page.sketch.file_name());
         let Some((file, sketch)) = files.into_iter().find_map(|(file, text)| Some((file, with_value(text)?))) else {
             return;
         };
@@ -173,7 +177,7 @@ impl Study {
     pub(super) fn bind(&mut self, name: String, image: Blob) {
         let sketch = self.page.sketch.clone();
         let bound = sketch.within.as_ref().map_or(&[][..], |within| &within.project.passes[within.tab.pass].channels);
-        let feed = |sampler: &str| bound.iter().find(|found| found.0 == sampler).map(|found| &found.1.feed);
+        let feed = |sampler: &str| bound.iter().find(|(name, _)| name == sampler).map(|(_, channel)| &channel.feed);
         let is_picture =
             |sampler: &&str| matches!(feed(sampler), Some(Feed::Image { .. } | Feed::StandIn(_) | Feed::Video));
         let used = Vec::from_iter(directives::samplers(&sketch.text).iter().map(|sampler| sampler.name));

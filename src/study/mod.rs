@@ -30,7 +30,7 @@ use std::{collections::HashMap, sync::Arc};
 
 pub use autosave::Autosave;
 pub use clock::Clock;
-pub use command::{Command, StepPosition};
+pub use command::{Command, Neighbour, StepPosition};
 pub use course_item::{CourseItem, course_key};
 pub use follow::ExistingLessons;
 pub use opened_lesson::OpenedLesson;
@@ -38,7 +38,7 @@ use page::PageOptions;
 pub use page::{ActiveExercise, StepPage};
 use progress::{Preferences, Progress, ProgressChange, StepChange, StepRecord};
 pub use undo::EditKind;
-use undo::UndoStack;
+use undo::{UndoKey, UndoStack};
 
 use crate::{
     lesson::{Lesson, Step},
@@ -57,7 +57,7 @@ pub struct Study {
     progress: Progress,
     /// Changes to `progress` that have not been handed to the store yet.
     unsaved: Vec<ProgressChange>,
-    undo_stacks: HashMap<(String, String), UndoStack>,
+    undo_stacks: HashMap<UndoKey, UndoStack>,
     /// A move to a lesson that is still being read.
     waiting: Option<Command>,
     shows_solution: bool,

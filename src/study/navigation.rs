@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use super::{
     Study,
-    command::{Command, StepPosition},
+    command::{Command, Neighbour, StepPosition},
     progress::ProgressChange,
     reload,
 };
 
 impl Study {
     /// Where Next (`forward`) or Previous leads. It passes over lessons that do not load.
-    pub fn neighbour(&self, forward: bool) -> Option<StepPosition> {
+    pub fn neighbour(&self, which: Neighbour) -> Option<StepPosition> {
+        let forward = which == Neighbour::Next;
         let StepPosition { lesson, step } = self.place;
         let within =
             if forward { Some(step + 1).filter(|&next| next < self.lesson().steps.len()) } else { step.checked_sub(1) };

@@ -123,8 +123,8 @@ impl StepPage {
             written.text_of(draft_key.file()).is_some_and(|text| **text == draft.text)
         };
         let unsaved =
-            Vec::from_iter(drafts().filter(|found| !is_saved(found) && shown.text_of(found.0.file()).is_some()));
-        let draft = unsaved.iter().find(|found| *found.0 == draft_key).map(|found| found.1);
+            Vec::from_iter(drafts().filter(|found @ (key, _)| !is_saved(found) && shown.text_of(key.file()).is_some()));
+        let draft = unsaved.iter().find(|(key, _)| **key == draft_key).map(|(_, draft)| *draft);
         // The parent gets the learner's values too, except where the number is what this step changes.
         let mut shared = settings.clone();
         shared.retain(|name, _| !opened.step_sets_param(index, name));

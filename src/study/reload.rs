@@ -8,6 +8,7 @@ use super::{
     course_item::CourseItem,
     follow::{ExistingLessons, split_key},
     progress::{Progress, ProgressChange},
+    undo::UndoKey,
 };
 use crate::diagnostic::Diagnostic;
 
@@ -107,8 +108,9 @@ impl Study {
             }
             for change in claim(&mut self.progress, item, &self.existing) {
                 if let ProgressChange::Move { from, to } = &change {
-                    let moved = Vec::from_iter(self.undo_stacks.extract_if(|(lesson, _), _| lesson == from));
-                    self.undo_stacks.extend(moved.into_iter().map(|((_, step), past)| ((to.clone(), step), past)));
+                    let moved = Vec::from_iter(self.undo_stacks.extract_if(|key, _| key.lesson == *from));
+                    self.undo_stacks
+                        .extend(moved.into_iter().map(|(key, stack)| (UndoKey { lesson: to.clone(), ..key }, stack)));
                     if *from == key {
                         key.clone_from(to);
                     }

@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use super::progress::DraftKey;
+
 /// The most text that one step's history keeps.
 const MAX_BYTES: usize = 8 << 20;
 
@@ -13,6 +15,14 @@ pub enum EditKind {
     /// A drag of the slider, number or colour with this name.
     Drag(String),
     Single,
+}
+
+/// Each file of each step has an undo stack of its own.
+#[derive(PartialEq, Eq, Hash)]
+pub struct UndoKey {
+    pub lesson: String,
+    pub step: String,
+    pub draft: DraftKey,
 }
 
 #[derive(Default)]

@@ -98,9 +98,15 @@ fn listen(course: &Course, touched: mpsc::Sender<Signal>) -> Option<notify::Reco
     Some(watcher)
 }
 
+/// A lesson, and the stamps that its files had when it was read.
+struct LastRead {
+    stamps: Vec<Stamp>,
+    item: CourseItem,
+}
+
 struct CourseReader {
     course: Course,
-    known: HashMap<String, (Vec<Stamp>, CourseItem)>,
+    known: HashMap<String, LastRead>,
     order: Vec<CourseItem>,
 }
 
@@ -116,9 +122,9 @@ impl CourseReader {
             self.order = CourseItem::all_unread(&self.course);
         }
         for item in &self.order {
-            let (path, old) = (item.entry.path(), self.known.get(&item.key).filter(|old| old.1.entry == item.entry));
+            let (path, old) = (item.entry.path(), self.known.get(&item.key).filter(|old| old.item.entry == item.entry));
             // Its own file, and those that it named when it was last read.
-            let assets = old.and_then(|old| old.1.opened.as_ref()).map(|opened| &opened.lesson.assets);
+            let assets = old.and_then(|old| old.item.opened.as_ref()).map(|opened| &opened.lesson.assets);
             let named = assets.iter().flat_map(|assets| assets.files.keys().filter_map(|name| assets.path_of(name)));
             let paths = Vec::from_iter(path.map(Path::to_owned).into_iter().chain(named));
             let now = Vec::from_iter(paths.iter().map(|path| stamp(path)));
@@ -128,7 +134,7 @@ impl CourseReader {
                 let text = path.filter(|_| paths.len() == 1).and_then(|path| crate::files::read(path).ok());
                 old.opened.as_ref().zip(text).is_some_and(|(opened, text)| opened.lesson.source.text() == text.text())
             };
-            if old.is_some_and(|old| old.0 == now && (!(is_young || is_touched) || is_same_text(&old.1))) {
+            if old.is_some_and(|old| old.stamps == now && (!(is_young || is_touched) || is_same_text(&old.item))) {
                 continue;
             }
             let mut new = item.read();
@@ -136,7 +142,7 @@ impl CourseReader {
                 item.problems.is_empty()
                     && item.opened.as_ref().is_some_and(|opened| !opened.lesson.source.text().is_empty())
             };
-            for pause in SETTLE_TIMES.into_iter().filter(|_| old.is_some_and(|old| is_whole(&old.1))) {
+            for pause in SETTLE_TIMES.into_iter().filter(|_| old.is_some_and(|old| is_whole(&old.item))) {
                 if !is_whole(&new) {
                     thread::sleep(pause);
                     new = item.read();
@@ -145,9 +151,9 @@ impl CourseReader {
             let text = |item: &CourseItem| {
                 item.opened.as_ref().map(|opened| (opened.lesson.source.text().clone(), opened.lesson.assets.clone()))
             };
-            changed |= old.is_none_or(|old| text(&old.1) != text(&new) || old.1.problems != new.problems);
-            self.known.insert(item.key.clone(), (now, new));
+            changed |= old.is_none_or(|old| text(&old.item) != text(&new) || old.item.problems != new.problems);
+            self.known.insert(item.key.clone(), LastRead { stamps: now, item: new });
         }
-        changed.then(|| self.order.iter().filter_map(|item| Some(self.known.get(&item.key)?.1.clone())).collect())
+        changed.then(|| self.order.iter().filter_map(|item| Some(self.known.get(&item.key)?.item.clone())).collect())
     }
 }

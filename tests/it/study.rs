@@ -10,7 +10,7 @@ use proptest::{
 use shaderstep::{
     lesson::Target,
     study::{
-        Command, CourseItem, EditKind, Study,
+        Command, CourseItem, EditKind, Neighbour, Study,
         progress::{Preferences, Progress},
     },
 };
@@ -48,7 +48,7 @@ fn next_walks_the_whole_course_and_previous_walks_back() {
     let mut study = open(None, None, Progress::default());
     let total: usize = study.course_items().iter().map(|item| item.opened.as_ref().unwrap().lesson.steps.len()).sum();
     let mut places = vec![study.place()];
-    while study.neighbour(true).is_some() {
+    while study.neighbour(Neighbour::Next).is_some() {
         study.apply(Command::Next);
         places.push(study.place());
     }
@@ -202,7 +202,7 @@ fn progress_follows_ids_and_origins() {
 
     let other = open(Some(&paths[1]), None, study.progress().clone());
     assert_eq!(other.step().id, "a");
-    assert!(!other.page_at(other.neighbour(true).unwrap()).unwrap().is_edited);
+    assert!(!other.page_at(other.neighbour(Neighbour::Next).unwrap()).unwrap().is_edited);
 
     std::fs::remove_file(&paths[0]).unwrap();
     std::fs::write(folders[0].path().join("07-intro.toml"), lesson(&["c", "x", "a", "b"])).unwrap();

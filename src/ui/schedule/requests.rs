@@ -60,10 +60,11 @@ impl RequestBuilder<'_> {
     /// The pictures of the step in view, with a number that is being dragged as a uniform, and any overlay.
     pub fn shown(&self, page: &StepPage, results: &WorkerResults) -> Vec<(PictureKey, Scene)> {
         let mut scenes = self.pictures(page);
+        let (_, main) = &mut scenes[0];
         if let Some(literal) = self.view.live_number.and_then(|start| literal_at(&page.sketch.text, start)) {
-            scenes[0].1.sketch = Arc::new(Sketch::clone(&page.sketch).with_live(literal));
+            main.sketch = Arc::new(Sketch::clone(&page.sketch).with_live(literal));
         }
-        let main = scenes[0].1.clone();
+        let main = main.clone();
         let sources = TextureSource::all(&page.sketch);
         let viewing = |source: &TextureSource| {
             let inputs = if source.moves() { main.inputs.clone() } else { Inputs::default() };

@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use super::{jobs::Jobs, requests::RequestBuilder};
 use crate::{
-    study::{StepPage, Study},
+    study::{Neighbour, StepPage, Study},
     ui::{
         state::{ViewState, WorkerResults},
         work::{Analysis, AnalysisClient, RenderClient, RenderRequest, Services, ThumbnailRequest},
@@ -115,7 +115,9 @@ impl Scheduler {
         }
         // Neighbours follow the sliders, so they wait until a drag is over.
         if !is_dragging && self.neighbours.as_ref().is_none_or(|(of, _)| !Arc::ptr_eq(of, page)) {
-            let pages = [true, false].into_iter().filter_map(|forward| study.page_at(study.neighbour(forward)?));
+            let pages = [Neighbour::Next, Neighbour::Previous]
+                .into_iter()
+                .filter_map(|which| study.page_at(study.neighbour(which)?));
             self.neighbours = Some((page.clone(), pages.filter(|_| !requests.view.host_info.is_embedded).collect()));
         }
         let near = self.neighbours.iter().flat_map(|(_, pages)| pages).filter(|_| !is_dragging);

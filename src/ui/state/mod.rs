@@ -31,4 +31,4 @@ pub use results::{Problem, WorkerResults};
 pub use stage_layout::{StageLayout, witness_position};
 pub use step_text::{StepText, step_key};
 pub use texture_source::{THUMBNAIL_HEIGHT, TextureSource};
-pub use view_state::{Compare, HostInfo, JobProgress, ViewState, literal_at};
+pub use view_state::{Compare, HostInfo, JobProgress, Keystroke, ViewState, literal_at};

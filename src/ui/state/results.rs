@@ -137,12 +137,12 @@ impl WorkerResults {
                 |undefined: &UndefinedMaths| Problem::new(&undefined.warning, &scene.sketch, Some(undefined.check));
             problems.extend(found_undefined.iter().map(problem));
         }
-        let typing = view.typed.filter(|(time, _)| now - time < TYPING_PAUSE);
-        if let Some((_, line)) = typing {
+        let typing = view.typed.filter(|typed| now - typed.time < TYPING_PAUSE);
+        if let Some(typed) = typing {
             let is_old = |problem: &Problem| {
                 earlier.problems.iter().any(|old| old.diagnostic.message == problem.diagnostic.message)
             };
-            problems.retain(|problem| is_old(problem) && problem.line() != Some(line));
+            problems.retain(|problem| is_old(problem) && problem.line() != Some(typed.line));
         }
         let hides_errors = typing.is_some()
             && main.as_ref().is_some_and(|main| main.has_failed())
@@ -162,7 +162,7 @@ impl WorkerResults {
         };
         Self {
             waits_since,
-            pause_ends: typing.map(|(time, _)| time + TYPING_PAUSE),
+            pause_ends: typing.map(|typed| typed.time + TYPING_PAUSE),
             hides_errors,
             is_compiling,
             main,

@@ -31,7 +31,7 @@ impl TextureSource {
                 Feed::Pass(pass) => project::label(&project.passes[pass].name),
                 ref other => other.name().into(),
             },
-            samplers: bound.iter().filter(|own| own.1.feed == channel.feed).map(|own| own.0.clone()).collect(),
+            samplers: bound.iter().filter(|(_, own)| own.feed == channel.feed).map(|(name, _)| name.clone()).collect(),
             is_last_frame: matches!(channel.feed, Feed::Pass(pass) if pass >= within.tab.pass),
             channel,
         };

@@ -26,6 +26,14 @@ pub enum Compare {
     Difference,
 }
 
+#[derive(Clone, Copy)]
+pub struct Keystroke {
+    /// In egui's seconds.
+    pub time: f64,
+    /// From 1.
+    pub line: usize,
+}
+
 #[derive(Default)]
 pub struct ViewState {
     pub host_info: HostInfo,
@@ -72,7 +80,7 @@ pub struct ViewState {
     /// The byte of the code that the caret was last at.
     pub caret: Option<usize>,
     /// When a key last changed the code, and on which line.
-    pub typed: Option<(f64, usize)>,
+    pub typed: Option<Keystroke>,
     pub wants_slider: bool,
     /// Whether the widget that has the keyboard uses the arrow keys itself.
     pub arrows_taken: bool,

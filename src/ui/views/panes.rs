@@ -5,7 +5,7 @@ use egui::{CentralPanel, CursorIcon, Id, Margin, Panel, Rect, Sense, Ui, WidgetI
 
 use super::{
     context::ViewContext,
-    panel::{self, SidePanel},
+    panel::{self, SidePanel, guide::GuidePlacement},
     side::Side,
     stage,
 };
@@ -44,7 +44,7 @@ pub fn show(ui: &mut Ui, cx: &mut ViewContext, panel: &mut SidePanel) {
     }
     let (mut panes, width, has_text) = (cx.study.preferences().panes, ui.available_width(), !cx.study.lesson().is_bare);
     if panes.code.is_folded && (cx.view.wants_editor || cx.view.editor_request.is_some()) {
-        Side::Code.fold(cx, false);
+        Side::Code.set_folded(cx, false);
     }
     let is_three = has_text && width >= LEAST_FOR_THREE && !cx.view.is_presenting;
     cx.view.has_text_pane = is_three && !panes.text.is_folded;
@@ -69,7 +69,8 @@ pub fn show(ui: &mut Ui, cx: &mut ViewContext, panel: &mut SidePanel) {
         }
         let size = (pane.share * whole).min(ui.available_width() - after - LEAST_STAGE).max(least);
         let shown = match side {
-            Side::Text => fixed(left, size, margin(16, 4, 12, 10)).show(ui, |ui| panel.guide.pane(ui, cx, true)),
+            Side::Text => fixed(left, size, margin(16, 4, 12, 10))
+                .show(ui, |ui| panel.guide.pane(ui, cx, GuidePlacement::OwnPane)),
             Side::Code => fixed(left, size, margin(if is_three { 6 } else { 14 }, 0, 12, 4)).show(ui, |ui| {
                 if has_text && !is_three {
                     let is_title_alone = cx.view.is_presenting
@@ -77,7 +78,7 @@ pub fn show(ui: &mut Ui, cx: &mut ViewContext, panel: &mut SidePanel) {
                         && cx.study.page().choices.is_empty();
                     let height = if is_title_alone { 44.0 } else { ui.available_height() * TEXT_ABOVE };
                     fixed(Panel::top("text above"), height, margin(2, 0, 0, 6))
-                        .show(ui, |ui| panel.guide.pane(ui, cx, false));
+                        .show(ui, |ui| panel.guide.pane(ui, cx, GuidePlacement::AboveCode));
                 }
                 panel.code_pane(ui, cx);
             }),
@@ -105,7 +106,7 @@ fn folded(ui: &mut Ui, cx: &mut ViewContext, side: Side) {
     let corner = rect.center_top() + vec2(galley.size().y / 2.0, 14.0);
     ui.painter().add(egui::epaint::TextShape::new(corner, galley, colors.text).with_angle(std::f32::consts::FRAC_PI_2));
     if response.on_hover_cursor(CursorIcon::PointingHand).clicked() {
-        side.fold(cx, false);
+        side.set_folded(cx, false);
     }
 }
 

@@ -23,13 +23,13 @@ impl Side {
         if self == Self::Text { "text" } else { "code" }
     }
 
-    pub fn fold(self, cx: &mut ViewContext, is_folded: bool) {
+    pub fn set_folded(self, cx: &mut ViewContext, is_folded: bool) {
         cx.prefer(|preferences| self.of(&mut preferences.panes).is_folded = is_folded);
     }
 
     pub fn fold_button(self, ui: &mut Ui, cx: &mut ViewContext) {
         if widgets::sign(ui, "‹", &format!("Fold the {}", self.name())).clicked() {
-            self.fold(cx, true);
+            self.set_folded(cx, true);
         }
     }
 }

@@ -33,13 +33,13 @@ impl ThumbnailView<'_> {
         let size = [0, 1].map(|axis| ((shown[axis] * ui.pixels_per_point()).round() as u32).clamp(1, 2048));
         let old = cx.cache.thumbnails.get(self.key);
         let ground = egui::epaint::RectShape::filled(frame, self.corners, Color32::WHITE);
-        match old.and_then(|old| old.1.as_ref()) {
+        match old.and_then(|(_, texture)| texture.as_ref()) {
             Some(texture) => ui
                 .painter()
                 .add(ground.with_texture(texture.id(), Rect::from_center_size(pos2(0.5, 0.5), frame.size() / shown))),
             None => ui.painter().rect_filled(frame, self.corners, theme::palette(ui).control),
         };
-        let known = old.map(|old| old.0.sketch.clone()).filter(|sketch| is_current(sketch));
+        let known = old.map(|(request, _)| request.sketch.clone()).filter(|sketch| is_current(sketch));
         cx.view.thumbnails.push(ThumbnailRequest {
             key: self.key.into(),
             sketch: known.unwrap_or_else(|| Arc::new(make())),

@@ -34,7 +34,12 @@ const BODIES: [&str; 3] = [
 ];
 
 /// The place in pixels, the picture, and the one that it is set against.
-type BlitKey = ([f32; 4], wgpu::Texture, Option<wgpu::Texture>);
+#[derive(PartialEq)]
+struct BlitKey {
+    place: [f32; 4],
+    texture: wgpu::Texture,
+    against: Option<wgpu::Texture>,
+}
 
 /// Enough for two pictures, and the thumbnails of most projects.
 const RECENT: usize = 12;
@@ -83,8 +88,9 @@ impl Blitter {
     pub fn paint(&self, painter: &Painter, rect: Rect, texture: &wgpu::Texture, against: Option<&wgpu::Texture>) {
         let (device, pixels) = (&self.gpu.device, rect * painter.pixels_per_point());
         let place = [pixels.min.x, pixels.min.y, pixels.width(), pixels.height()].map(f32::round);
-        let (subject, mut recent) = ((place, texture.clone(), against.cloned()), self.recent.borrow_mut());
-        if let Some((_, callback)) = recent.iter().find(|old| old.0 == subject) {
+        let (key, mut recent) =
+            (BlitKey { place, texture: texture.clone(), against: against.cloned() }, self.recent.borrow_mut());
+        if let Some((_, callback)) = recent.iter().find(|(old, _)| *old == key) {
             painter.add(egui::PaintCallback { rect, ..callback.clone() });
             return;
         }
@@ -114,8 +120,8 @@ impl Blitter {
         painter.add(callback.clone());
         // Only two large pictures are on screen at once, and a third would only hold its memory.
         let mut large = 0;
-        recent.push_front((subject, callback));
-        recent.retain(|((_, texture, _), _)| {
+        recent.push_front((key, callback));
+        recent.retain(|(BlitKey { texture, .. }, _)| {
             large += usize::from(texture.height() >= LARGE);
             texture.height() < LARGE || large <= 2
         });

@@ -16,7 +16,11 @@ use crate::{
     glsl::Kind,
     shader::Watch,
     study::{Command, EditKind},
-    ui::{state::EditorRequest, views::context::ViewContext, widgets::theme},
+    ui::{
+        state::{EditorRequest, Keystroke},
+        views::context::ViewContext,
+        widgets::theme,
+    },
 };
 
 fn font(ui: &Ui, is_presenting: bool) -> FontId {
@@ -88,10 +92,10 @@ impl Editor {
         &mut self,
         ui: &mut Ui,
         cx: &mut ViewContext,
-        subject: &EditorContent,
+        content: &EditorContent,
         room: EditorHeights,
     ) -> f32 {
-        let (&EditorContent { id, text, is_solution }, font) = (subject, font(ui, cx.view.is_presenting));
+        let (&EditorContent { id, text, is_solution }, font) = (content, font(ui, cx.view.is_presenting));
         let letter = ui.fonts_mut(|fonts| fonts.glyph_width(&font, '0'));
         let mut buffer = Buffer { text: text.to_string(), selection: [0; 2] };
         if cx.view.wants_editor {
@@ -142,14 +146,17 @@ impl Editor {
         if let Some(range) = output.state.cursor.char_range().filter(|_| response.has_focus() && !response.dragged()) {
             let now = [range.secondary, range.primary].map(|cursor| byte_at(&buffer.text, cursor));
             self.assist.is_completing &= now == buffer.selection;
-            self.note_selection(ui, cx, subject, &buffer.text, now);
+            self.note_selection(ui, cx, content, &buffer.text, now);
             self.is_unfolded |=
                 arranged.lines.get(self.styled.line_at(now[1])).is_some_and(|line| line.is_folded) && self.tab_indents;
         }
         buffer.selection = self.selection.map(|at| buffer.text.floor_char_boundary(at));
         cx.view.caret = self.has_been_used().then_some(buffer.selection[1]);
         if was_typed {
-            cx.view.typed = Some((ui.input(|input| input.time), self.styled.line_at(buffer.selection[1]) + 1));
+            cx.view.typed = Some(Keystroke {
+                time: ui.input(|input| input.time),
+                line: self.styled.line_at(buffer.selection[1]) + 1,
+            });
         }
 
         let (shown, styled) = (buffer.text.clone(), std::mem::take(&mut self.styled));
@@ -200,18 +207,18 @@ impl Editor {
         &mut self,
         ui: &Ui,
         cx: &mut ViewContext,
-        subject: &EditorContent,
+        content: &EditorContent,
         text: &str,
         now: editing::Selection,
     ) {
         let (span, old) = (span_of(now), span_of(self.selection));
         let is_menu_click = ui.input(|input| input.pointer.secondary_down() || input.pointer.secondary_released());
         if is_menu_click && old.contains(&now[1]) && old.end <= text.len() {
-            store_selection(ui, subject.id, text, self.selection);
+            store_selection(ui, content.id, text, self.selection);
         } else if std::mem::replace(&mut self.selection, now) != now {
-            self.tab_indents |= !span.is_empty() && !subject.is_solution;
+            self.tab_indents |= !span.is_empty() && !content.is_solution;
             cx.view.selected =
-                (!span.is_empty() && !subject.is_solution).then(|| Watch::of_selection(text, &span)).flatten();
+                (!span.is_empty() && !content.is_solution).then(|| Watch::of_selection(text, &span)).flatten();
         }
     }
 
@@ -294,7 +301,7 @@ impl Editor {
 
     /// Whether a key has been pressed since the pointer last moved.
     fn is_typing(&self, ui: &Ui, cx: &ViewContext) -> bool {
-        cx.view.typed.is_some_and(|(time, _)| {
+        cx.view.typed.is_some_and(|Keystroke { time, .. }| {
             ui.input(|input| input.time - time < f64::from(input.pointer.time_since_last_movement()))
         })
     }

@@ -66,7 +66,7 @@ impl Find {
         if self.wants_keyboard {
             select_all(ui, id, &self.query.text);
         }
-        let (is_entered, is_escaped) = field(ui, id, &mut self.query.text, "Find");
+        let FieldKeys { is_entered, is_escaped } = field(ui, id, &mut self.query.text, "Find");
         let place = self
             .matches
             .iter()
@@ -91,7 +91,8 @@ impl Find {
 
     fn replace_row(&mut self, ui: &mut Ui, cx: &mut ViewContext, buffer: &mut Buffer) -> bool {
         ui.add_space(21.0);
-        let (is_entered, is_escaped) = field(ui, Id::unique("replace text"), &mut self.replacement, "Replace with");
+        let FieldKeys { is_entered, is_escaped } =
+            field(ui, Id::unique("replace text"), &mut self.replacement, "Replace with");
         if ui.button("Replace").clicked() || is_entered {
             let span = span_of(buffer.selection);
             if self.matches.contains(&span) {
@@ -110,10 +111,16 @@ impl Find {
 }
 
 /// A field that keeps the keyboard on Enter and Esc. Returns whether each was pressed in it.
-pub fn field(ui: &mut Ui, id: Id, text: &mut String, name: &str) -> (bool, bool) {
+pub fn field(ui: &mut Ui, id: Id, text: &mut String, name: &str) -> FieldKeys {
     let filter = egui::EventFilter { escape: true, horizontal_arrows: true, vertical_arrows: true, tab: false };
     let edit = TextEdit::singleline(text).id(id).hint_text(name).font(egui::TextStyle::Monospace).return_key(None);
     let response = ui.add(edit.event_filter(filter).desired_width(130.0)).accessible_name(name);
     let pressed = |key| (response.has_focus() || response.lost_focus()) && ui.input(|input| input.key_pressed(key));
-    (pressed(Key::Enter), pressed(Key::Escape))
+    FieldKeys { is_entered: pressed(Key::Enter), is_escaped: pressed(Key::Escape) }
+}
+
+/// Which keys were pressed in a `field` in this frame.
+pub struct FieldKeys {
+    pub is_entered: bool,
+    pub is_escaped: bool,
 }

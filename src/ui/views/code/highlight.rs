@@ -24,6 +24,21 @@ const DEEPEST_WRAP: usize = 16;
 /// Of the code font, as a share of its size.
 const LETTER_WIDTH: f32 = 0.602;
 
+/// Text of one colour, from `start` up to the next run.
+struct ColorRun {
+    start: usize,
+    color: Color32,
+    leading_space: f32,
+}
+
+/// What the highlighting depends on, besides the text.
+#[derive(PartialEq)]
+struct Look {
+    is_dark: bool,
+    font: FontId,
+    block: usize,
+}
+
 fn color_of(token: &Token, colors: &Palette) -> Color32 {
     let plain = if token.kind == Kind::Stray { colors.bad } else { colors.text };
     TokenClass::of(token).map_or(plain, |class| colors.token(class))
@@ -44,24 +59,25 @@ pub fn row_height(font: &FontId) -> f32 {
 /// `colors` are the spans that get room for a swatch; only the bytes in `painted` are coloured.
 fn job(text: &str, font: &FontId, palette: &Palette, colors: &[Literal], painted: Span) -> LayoutJob {
     let mut job = LayoutJob { text: text.into(), ..LayoutJob::default() };
-    let mut runs = vec![(0, palette.text, 0.0)];
+    let plain = |start| ColorRun { start, color: palette.text, leading_space: 0.0 };
+    let mut runs = vec![plain(0)];
     let mut swatches = colors.iter().map(|color| color.span.start).peekable();
     for token in glsl::tokens(text).skip_while(|token| token.end() <= painted.start) {
         if token.start >= painted.end {
-            runs.push((token.start, palette.text, 0.0));
+            runs.push(plain(token.start));
             break;
         }
         while swatches.next_if(|&start| start < token.start).is_some() {}
         let space = if swatches.next_if_eq(&token.start).is_some() { font.size + 2.0 } else { 0.0 };
         let color = color_of(&token, palette);
-        if space > 0.0 || runs.last().is_some_and(|run| run.1 != color) {
-            runs.push((token.start, color, space));
+        if space > 0.0 || runs.last().is_some_and(|run| run.color != color) {
+            runs.push(ColorRun { start: token.start, color, leading_space: space });
         }
     }
     // A section starts with each line, and says how far in that line's wrapped rows stand.
     let mut wrap_indent = 0.0;
-    for (index, &(mut start, color, mut leading_space)) in runs.iter().enumerate() {
-        let end = runs.get(index + 1).map_or(text.len(), |next| next.0);
+    for (index, &ColorRun { mut start, color, mut leading_space }) in runs.iter().enumerate() {
+        let end = runs.get(index + 1).map_or(text.len(), |next| next.start);
         for part in text[start..end].split_inclusive('\n').chain(text.is_empty().then_some("")) {
             if start == 0 || text.as_bytes()[start - 1] == b'\n' {
                 let spaces = text[start..]
@@ -88,7 +104,7 @@ pub fn highlighted(ui: &Ui, text: &str, font: &FontId, width: f32) -> Arc<Galley
 #[derive(Default)]
 pub struct Styled {
     job: LayoutJob,
-    look: Option<(bool, FontId, usize)>,
+    look: Option<Look>,
     starts: Vec<usize>,
     /// The vectors that can be colours: three or four numbers from 0 to 1.
     pub colors: Vec<Literal>,
@@ -99,7 +115,7 @@ pub struct Styled {
 impl Styled {
     pub fn update(&mut self, ui: &Ui, text: &str, font: &FontId) {
         let block = self.top_line.get() / BLOCK;
-        let look = Some((ui.visuals().dark_mode, font.clone(), block));
+        let look = Some(Look { is_dark: ui.visuals().dark_mode, font: font.clone(), block });
         if self.job.text == text && self.look == look {
             return;
         }

@@ -86,7 +86,7 @@ impl Editor {
         self.showing.is_some_and(|(id, _)| ui.memory(|memory| memory.has_focus(id)))
     }
 
-    fn subject<'a>(&mut self, ui: &mut Ui, cx: &ViewContext<'a>) -> Option<EditorContent<'a>> {
+    fn content<'a>(&mut self, ui: &mut Ui, cx: &ViewContext<'a>) -> Option<EditorContent<'a>> {
         let (study, page) = (cx.study, cx.study.page());
         let solution = page.exercise.as_ref().filter(|_| study.shows_solution());
         let text = &solution.map_or(&page.sketch, |exercise| &exercise.goal).text;
@@ -117,16 +117,16 @@ impl Editor {
 
     /// As tall as the code, in a column that scrolls and shows `height` at a time.
     pub fn show_whole(&mut self, ui: &mut Ui, cx: &mut ViewContext, height: f32) {
-        if let Some(subject) = self.subject(ui, cx) {
+        if let Some(content) = self.content(ui, cx) {
             frame(ui).show(ui, |ui| {
-                self.contents(ui, cx, &subject, EditorHeights { height, least_height: 0.0, scrolls: false })
+                self.contents(ui, cx, &content, EditorHeights { height, least_height: 0.0, scrolls: false })
             });
         }
     }
 
     /// In all the room that is left, where it scrolls by itself. The lowest `covered` points lie under the problems.
     pub fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext, covered: f32) {
-        let Some(subject @ EditorContent { id, .. }) = self.subject(ui, cx) else { return };
+        let Some(content @ EditorContent { id, .. }) = self.content(ui, cx) else { return };
         frame(ui).show(ui, |ui| {
             let height = ui.available_height().max(0.0);
             let mut area = ScrollArea::vertical().id_salt(id).auto_shrink(false).min_scrolled_height(0.0);
@@ -142,7 +142,7 @@ impl Editor {
                 let best = self.contents(
                     ui,
                     cx,
-                    &subject,
+                    &content,
                     EditorHeights { height: height - covered, least_height, scrolls: true },
                 );
                 ui.expand_to_include_y(ui.min_rect().bottom() + covered);

@@ -42,7 +42,7 @@ impl Renaming {
             pressed
         };
         let shown = popup(ui, "rename", name.left_bottom() - egui::vec2(10.0, 0.0), Align2::LEFT_TOP, contents);
-        let (is_entered, is_escaped) = shown.inner;
+        let find::FieldKeys { is_entered, is_escaped } = shown.inner;
         if is_entered {
             let caret = buffer.text.floor_char_boundary(self.at);
             let renamed = sources(cx.study.page(), &buffer.text).rename([caret; 2], self.name.trim());

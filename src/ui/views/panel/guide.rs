@@ -23,13 +23,21 @@ pub struct Guide {
     shown: (String, usize),
 }
 
+/// Where the text stands in a wide window.
+#[derive(PartialEq, Eq)]
+pub enum GuidePlacement {
+    OwnPane,
+    AboveCode,
+}
+
 fn text_size(cx: &ViewContext) -> f32 {
     if cx.view.is_presenting { 16.0 } else { TEXT_SIZE }
 }
 
 impl Guide {
     /// In a wide window. In a pane of its own, it has the verdict too.
-    pub fn pane(&mut self, ui: &mut Ui, cx: &mut ViewContext, is_own_pane: bool) {
+    pub fn pane(&mut self, ui: &mut Ui, cx: &mut ViewContext, placement: GuidePlacement) {
+        let is_own_pane = placement == GuidePlacement::OwnPane;
         let (study, page) = (cx.study, cx.study.page());
         if study.is_authoring() {
             return author::pane(ui, cx);

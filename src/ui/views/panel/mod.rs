@@ -1,7 +1,7 @@
 //! The text, the code and their controls. With little room they are one panel, whose lower part is laid out from the
 //! bottom up, so sliders and buttons never move between steps.
 
-mod guide;
+pub mod guide;
 pub mod header;
 mod menu;
 mod navigation;

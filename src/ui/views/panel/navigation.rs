@@ -4,7 +4,7 @@ use egui::{Align, Button, Layout, RichText, Ui, vec2};
 
 use super::track;
 use crate::{
-    study::Command,
+    study::{Command, Neighbour},
     ui::{
         state::{Dialog, FormFactor},
         views::context::ViewContext,
@@ -23,7 +23,7 @@ pub fn show(ui: &mut Ui, cx: &mut ViewContext) {
         ui.set_height(height);
         let previous = Button::new("←").min_size(vec2(44.0, height));
         if ui
-            .add_enabled(study.neighbour(false).is_some(), previous)
+            .add_enabled(study.neighbour(Neighbour::Previous).is_some(), previous)
             .on_hover_text("Previous")
             .accessible_name("Previous")
             .clicked()
@@ -53,7 +53,7 @@ pub fn show(ui: &mut Ui, cx: &mut ViewContext) {
 
 fn next(ui: &mut Ui, cx: &mut ViewContext, height: f32) {
     let (study, size) = (cx.study, vec2(92.0, height));
-    let Some(next) = study.neighbour(true) else {
+    let Some(next) = study.neighbour(Neighbour::Next) else {
         if study.lesson().is_bare {
             ui.add_enabled(false, widgets::primary(ui, "Next  →").min_size(size)).accessible_name("Next");
         } else if ui

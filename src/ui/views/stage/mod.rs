@@ -93,10 +93,11 @@ fn pictures(ui: &Ui, cx: &ViewContext, layout: &StageLayout) {
             // Before comes first, and so does Yours, as when they stand side by side.
             let mut sides = [(other, other_name), (own, own_name)];
             sides.rotate_left(page.goal().is_some().into());
-            paint(left, sides[0].0, None);
-            paint(right, sides[1].0, None);
-            tag(ui, rect.left_top() + inset, Align2::LEFT_TOP, sides[0].1);
-            tag(ui, rect.right_top() + vec2(-inset.x, inset.y), Align2::RIGHT_TOP, sides[1].1);
+            let [(left_texture, left_name), (right_texture, right_name)] = sides;
+            paint(left, left_texture, None);
+            paint(right, right_texture, None);
+            tag(ui, rect.left_top() + inset, Align2::LEFT_TOP, left_name);
+            tag(ui, rect.right_top() + vec2(-inset.x, inset.y), Align2::RIGHT_TOP, right_name);
         }
         Compare::Difference => {
             paint(rect, results.texture(), other);

@@ -36,21 +36,21 @@ pub fn show(ui: &mut Ui, cx: &mut ViewContext, rect: Rect, beside: Option<egui::
         .as_ref()
         .map_or("colour".into(), |watch| watch.expression.split_whitespace().collect::<Vec<_>>().join(" "));
 
-    let mut header = frame(ui, rect, own, values, letters, &name);
+    let (mut header, title) = frame(ui, rect, own, values, letters, &name);
     let small = |words: &str| Button::new(RichText::new(words).small()).small().frame_when_inactive(false);
     let (other, words) = if axis == Axis::Row { (Axis::Column, "Column") } else { (Axis::Row, "Row") };
-    if header.0.add(small(words)).on_hover_text(format!("Plot along the {}", words.to_lowercase())).clicked() {
+    if header.add(small(words)).on_hover_text(format!("Plot along the {}", words.to_lowercase())).clicked() {
         cx.view.axis = other;
     }
     if watch.is_some()
         && cx.view.selected.is_none()
         && rect.width() > 400.0
-        && header.0.add(small("As picture")).clicked()
+        && header.add(small("As picture")).clicked()
     {
         cx.view.selected = watch;
     }
     let goal = goal.map(|(found, beside)| frame(ui, rect.translate(beside), Some(found), values, letters, &name));
-    for (mut row, title) in [header].into_iter().chain(goal) {
+    for (mut row, title) in [(header, title)].into_iter().chain(goal) {
         let title = egui::Label::new(RichText::new(title).monospace().color(palette(ui).value)).truncate();
         row.with_layout(egui::Layout::left_to_right(Align::Center), |ui| ui.add(title));
     }
