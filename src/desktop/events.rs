@@ -11,11 +11,11 @@ use crate::{
     ui::{HostEvent, Notice, work::wake},
 };
 
-/// Sends mail, and wakes the window to read it.
+/// Sends an event, and wakes the window to handle it.
 #[derive(Clone)]
 pub struct EventSender<T> {
     pub sender: mpsc::Sender<T>,
-    /// It is replaced when the device is.
+    /// It is replaced when a lost device is.
     pub context: Arc<Mutex<egui::Context>>,
 }
 

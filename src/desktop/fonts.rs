@@ -6,7 +6,7 @@ use egui::{FontProvider, epaint::text::FallbackRequest};
 use egui_system_font_provider::SystemFontProvider;
 
 pub fn fall_back_on_system(context: &egui::Context) {
-    // Listing the system's fonts takes time and memory, so it begins, on another thread, when a letter is first missed.
+    // Listing the system's fonts costs time and memory, so it starts, on another thread, at the first missing glyph.
     let (begun, waiting) = (Once::new(), context.clone());
     context.add_font_provider(Arc::new(move |missed: &FallbackRequest| {
         begun.call_once(|| {

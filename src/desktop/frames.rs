@@ -1,4 +1,4 @@
-//! When an open window runs a frame, and whether that is painted: only on demand, and only if it looks different.
+//! Frame pacing for an open window. A frame runs only on demand, and is painted only if it differs from the last.
 
 use std::{
     sync::Arc,
@@ -16,7 +16,7 @@ const HIDDEN_RETRY: Duration = Duration::from_millis(500);
 
 pub struct OpenWindow {
     app: App,
-    /// Nothing only while it is being replaced.
+    /// `None` only while a lost device is being replaced.
     pub screen: Option<Screen>,
     input: egui_winit::State,
     pub window: Arc<Window>,
@@ -27,7 +27,7 @@ pub struct OpenWindow {
     due: Option<Instant>,
     began: Instant,
     frame_time: Duration,
-    /// Whether a frame waits for the system to let it be painted. A hidden window rests that way.
+    /// Whether a frame is waiting for the system's redraw event. A hidden window gets none, and so stays idle.
     is_staged: bool,
     is_closing: bool,
     is_full_screen: bool,
@@ -57,7 +57,7 @@ impl OpenWindow {
         }
     }
 
-    /// Goes on with a new device, and with the same focus, caret and scroll positions.
+    /// Switches to a new device, and keeps the focus, the caret and the scroll positions.
     pub fn resume(&mut self, screen: Screen, mut input: egui_winit::State, services: &Services) {
         let memory = self.input.egui_ctx().memory(Clone::clone);
         services.context.memory_mut(|new| *new = memory);
@@ -86,7 +86,7 @@ impl OpenWindow {
         self.is_closing = true;
     }
 
-    /// It needs no frame, since a hidden window runs none.
+    /// Polls whether the window may close. It runs no frame, because a hidden window gets none.
     pub fn quitting(&mut self) -> Quitting {
         let quitting = self.app.quitting();
         if quitting == Quitting::No && std::mem::take(&mut self.is_closing) {
@@ -136,7 +136,7 @@ impl OpenWindow {
     }
 
     pub fn paint(&mut self) {
-        // The system asks by itself after a resize, and then the staged frame is of the old size.
+        // With no staged frame, the system has asked for the redraw, as after a resize, so a frame is run now.
         if !std::mem::take(&mut self.is_staged) {
             self.update();
         }
@@ -151,7 +151,7 @@ impl OpenWindow {
     }
 
     pub fn repaint(&mut self, at: Instant) {
-        // A request from before the last frame has been met by it.
+        // A request that is older than the last frame is already satisfied.
         if at >= self.began {
             self.schedule(if self.app.is_animating() { at.max(self.next_frame()) } else { at });
         }

@@ -32,7 +32,7 @@ use crate::{
 pub struct DesktopHost {
     pub events: Arc<EventSender<HostEvent>>,
     inbox: mpsc::Receiver<HostEvent>,
-    /// A course's watcher has a channel of its own, so that none of its mail outlives it.
+    /// Each course's watcher has its own channel, so that no reload of an earlier course arrives late.
     watcher: Option<(Watcher, mpsc::Receiver<Vec<CourseItem>>)>,
     saver: Option<Saver>,
     sketches: Option<DiskSketchbook>,

@@ -15,7 +15,7 @@ use crate::{
     ui::{App, HostEvent, HostInfo, Notice, work::Services},
 };
 
-/// What the window starts with. Reading it is the only time that the disk is waited for.
+/// What the window starts with. Building it is the only time that the UI thread waits for the disk.
 pub struct Launch {
     pub study: Study,
     pub canvas: Option<Size>,

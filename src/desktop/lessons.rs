@@ -34,12 +34,12 @@ pub fn add_figure(lesson: &Path, assets: &Assets, picture: &Path) -> Result<Host
     Ok(HostEvent::Figure(if is_there { name } else { adopt(lesson, picture, &file)? }, file))
 }
 
-/// Those among these files, and in these folders, that are handed-in work.
+/// Reads the hand-in files among these paths, and in those of them that are folders.
 pub fn handed_in(paths: &[PathBuf]) -> Vec<HandedIn> {
     let within = |path: &PathBuf| {
         fs::read_dir(path).map_or(vec![path.clone()], |entries| entries.flatten().map(|entry| entry.path()).collect())
     };
-    // A course is opened, even if some work lies in its folder.
+    // A folder with a lesson in it is a course to open, even if it holds hand-in files too.
     let is_course = |files: &Vec<PathBuf>| files.iter().any(|file| files::extension(file) == "toml");
     let mut found = Vec::from_iter(paths.iter().map(within).filter(|files| !is_course(files)).flatten());
     found.sort();

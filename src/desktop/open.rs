@@ -21,14 +21,14 @@ use crate::{
     ui::{Dialog, HostEvent, OpenedCourse},
 };
 
-/// What a name that was given to the window stands for.
+/// What a path or a link that was given to the window turned out to be.
 pub enum OpenTarget {
     Target(Target),
     Progress(Progress),
 }
 
 impl OpenTarget {
-    /// Besides a command's targets: a shared link, and a progress file.
+    /// Accepts whatever a command takes as its target, and also a shared link or a progress file.
     pub fn resolve(name: Option<&Path>) -> Result<Self, Diagnostic> {
         if let Some(entry) = name.and_then(|name| share::open(name.to_str()?)) {
             return entry.map(Target::of_one).map(Self::Target);
@@ -82,7 +82,7 @@ pub fn browse(events: &Arc<EventSender<HostEvent>>, to_save: Option<&Path>) {
     };
     let asked = Instant::now();
     in_background(events.clone(), move || match pollster::block_on(chosen) {
-        // A missing dialog looks like a cancelled one, but nobody cancels this fast.
+        // A system with no dialog reports a cancel, but sooner than any person could.
         None if asked.elapsed() < Duration::from_millis(300) => {
             Err(Diagnostic::warning("this system has no file dialog").hint("type the path").into())
         }

@@ -16,7 +16,7 @@ use crate::{
     ui::{Action, Dialog, Encoder, ExportKind, FileContent, HostEvent, Notice, OpenedCourse},
 };
 
-/// Writes a bare shader to its own file, unless that holds something which the learner has not seen.
+/// Saves a bare shader to its own file, unless that has changed on disk since it was read.
 pub fn save_shader(events: &Arc<EventSender<HostEvent>>, study: &Study) {
     let (page, lesson, text) = (study.page().clone(), study.lesson(), study.text_to_save());
     let (path, known) = match page.sketch.file_name() {
@@ -61,7 +61,7 @@ pub fn write(events: &Arc<EventSender<HostEvent>>, content: FileContent, path: P
     });
 }
 
-/// The file that a typed name stands for, and the question to ask first if it exists. After a bad name, it asks for another.
+/// Resolves a typed path. Also returns the confirmation to show if the file exists. A bad path reopens the dialog.
 pub fn clear_to_write(
     events: &EventSender<HostEvent>,
     what: ExportKind,
@@ -107,7 +107,7 @@ impl Encoder for VideoFile {
     }
 }
 
-/// The file that a typed name stands for, if it may be written. The name of a picture or a video must say what it is.
+/// Resolves a typed path to a writable file. A picture's or a video's extension must match its format.
 fn destination(what: ExportKind, typed: &Path) -> Result<PathBuf, Diagnostic> {
     let path = match (what, files::extension(typed).as_str()) {
         (ExportKind::Code | ExportKind::Progress, _) => typed.to_owned(),

@@ -53,7 +53,7 @@ impl Screen {
             };
         let offered = surface.get_capabilities(&gpu.adapter);
         let usual = surface.get_default_config(&gpu.adapter, 0, 0).ok_or_else(cannot_draw)?;
-        // A format with gamma would change the picture's levels.
+        // An sRGB format would encode the shader's colours a second time.
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
         let format = offered.formats.iter().copied().find(|format| plain.contains(format)).ok_or_else(cannot_draw)?;
         // Mailbox neither tears nor makes this thread wait; the window paces its own frames.
@@ -71,7 +71,7 @@ impl Screen {
         self.configuration.format
     }
 
-    /// Takes over a frame, and returns whether it looks different from the one before.
+    /// Stores a frame for painting, and returns whether it differs from the one before.
     pub fn stage(&mut self, shapes: Vec<ClippedShape>, mut textures: egui::TexturesDelta) -> bool {
         let differs = !textures.set.is_empty() || shapes != self.shapes;
         self.unused.drain(..).for_each(|id| self.renderer.free_texture(&id));

@@ -1,4 +1,4 @@
-//! The sketchbook on disk: a folder for each sketch. One thread does all that touches it, in the order asked.
+//! The sketchbook on disk: a folder for each sketch. One thread serves a queue of requests, so they happen in order.
 
 use std::{
     collections::HashMap,
@@ -24,7 +24,7 @@ use crate::{
     ui::{HostEvent, Notice, OpenedCourse, SketchbookRequest},
 };
 
-/// An errand, with what it needs to know of the window.
+/// A request, with the state that the sketchbook's thread needs for it.
 struct QueuedRequest {
     request: SketchbookRequest,
     /// The file in view, if that is a sketch.
@@ -180,7 +180,8 @@ impl SketchFolder {
         Ok(())
     }
 
-    /// A file that someone else has changed is left alone. The window hears of that change, and asks which to keep.
+    /// Skips a file that another program has changed. The watcher reports that change, and the window asks which to
+    /// keep.
     fn save(&mut self, path: PathBuf, Autosave { text, known, .. }: Autosave) -> Result<(), Diagnostic> {
         let is_ours = |now: &Arc<str>| *now == known || self.written.get(&path) == Some(now);
         if files::read(&path).is_ok_and(|now| !is_ours(now.text())) {

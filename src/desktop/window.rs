@@ -29,7 +29,7 @@ use crate::{
 /// A device that fails this often in a row will not recover.
 const MAX_RECOVERIES: u32 = 5;
 const CLOSING_TIME: Duration = Duration::from_secs(2);
-/// How often a window that is to close looks whether its last save is over.
+/// How often a closing window polls for the end of its last save.
 const SAVE_POLL: Duration = Duration::from_millis(10);
 
 enum UserEvent {
@@ -53,7 +53,7 @@ pub fn run(launch: Launch, compiler: Compiler) -> Result<(), Problems> {
     let event_loop = match EventLoop::with_user_event().build() {
         Ok(event_loop) => event_loop,
         Err(error) => {
-            // Leaving while a driver is still loading can crash it.
+            // Exiting while a driver is still loading can crash it.
             _ = early.join();
             return Err(no_display(&error).into());
         }
@@ -61,7 +61,8 @@ pub fn run(launch: Launch, compiler: Compiler) -> Result<(), Problems> {
     let mut handler =
         Handler { proxy: event_loop.create_proxy(), compiler, start: Some((launch, early)), open: None, failure: None };
     event_loop.run_app(&mut handler).map_err(|error| no_display(&error))?;
-    // Leaving while a worker is inside a driver can crash it. Each holds the compiler until it has finished.
+    // Exiting while a worker is inside a driver can crash it. Each worker holds a reference to the compiler until it
+    // ends.
     let closed = Instant::now();
     while Arc::strong_count(&handler.compiler) > 1 && closed.elapsed() < CLOSING_TIME {
         thread::sleep(Duration::from_millis(2));
@@ -160,7 +161,7 @@ impl Handler {
 
     /// Replaces a lost device. The app, with all the learner's work, stays.
     fn recover(&self, event_loop: &ActiveEventLoop, open: &mut OpenWindow, lost: &str) -> Result<(), Diagnostic> {
-        // A window has room for one surface only.
+        // A window can have only one surface, so the old one is dropped first.
         open.screen = None;
         open.recoveries += 1;
         if open.recoveries > MAX_RECOVERIES {

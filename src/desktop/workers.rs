@@ -1,5 +1,5 @@
-//! Runs the window's workers: each on a thread or, once a thread has got stuck in a driver, in a process.
-//! A thread can only be left behind, where it goes on using a core. A process can be ended.
+//! Runs the window's workers: each on a thread or, once a thread has got stuck in a driver, in a process. A stuck
+//! thread can only be abandoned, and goes on using a core; a process can be killed.
 
 use std::{
     cell::RefCell,
@@ -23,10 +23,10 @@ use crate::{
 
 /// The argument that makes the program `serve`.
 pub const SERVE_ARGUMENT: &str = "--serve-worker";
-/// A worker that has had no order for this long tidies up.
+/// A worker that has been idle for this long returns its free memory to the system.
 const REST: Duration = Duration::from_secs(1);
 
-/// Takes a report, with the device that its texture is on.
+/// Delivers a report. A texture comes with the device that it is on.
 type Deliver = Arc<dyn Fn(Report, Option<(&Gpu, wgpu::Texture)>) + Send + Sync>;
 
 pub fn services(context: egui::Context, gpu: Gpu, compiler: Arc<Compiler>) -> Services {
@@ -104,7 +104,7 @@ impl RequestQueue<'_> {
         }
     }
 
-    /// The newest order. Unless the worker `is_busy`, it waits for one.
+    /// The newest request. Unless the worker `is_busy`, it waits for one.
     fn take(&self, is_busy: bool) -> Result<Option<Envelope>, mpsc::RecvError> {
         if !is_busy && self.newest.borrow().is_none() {
             let first = self.inbox.recv_timeout(REST).or_else(|_| {
@@ -119,7 +119,7 @@ impl RequestQueue<'_> {
 
 impl ReportSink for RequestQueue<'_> {
     fn send(&self, engine: &Engine, report: Report, texture: Option<wgpu::Texture>) {
-        // What a failed device has made says nothing about the shader.
+        // Results from a failed device say nothing about the shader, and are dropped.
         if !engine.is_broken() {
             (self.deliver)(report, texture.and_then(|texture| Some((engine.gpu().ok()?, texture))));
         }
@@ -130,7 +130,7 @@ impl ReportSink for RequestQueue<'_> {
     }
 }
 
-/// Works until the orders end. A failed device is replaced.
+/// Works until the requests end. A failed device is replaced.
 fn work(inbox: &mpsc::Receiver<Envelope>, engine: &dyn Fn() -> Engine, deliver: &Deliver) {
     let executor = || {
         let deliver = deliver.clone();
@@ -152,7 +152,7 @@ fn work(inbox: &mpsc::Receiver<Envelope>, engine: &dyn Fn() -> Engine, deliver: 
 /// A report as it crosses a pipe. If it has a picture's size and stride, that picture's bytes follow.
 type Piped = (Report, Option<(Size, usize)>);
 
-/// Works on the orders from the standard input until that closes.
+/// Works on the requests from the standard input until that closes.
 pub fn serve() -> io::Result<()> {
     let (requests, inbox) = mpsc::channel();
     let deliver: Deliver = Arc::new(|report, drawn| {
@@ -185,7 +185,7 @@ impl Drop for KillOnDrop {
     }
 }
 
-/// Passes the orders to a process, and to a new one if that has crashed.
+/// Passes the requests to a process, and to a new one if that has crashed.
 fn through_processes(
     inbox: &mpsc::Receiver<Envelope>,
     compiler: &Compiler,

@@ -1,10 +1,11 @@
-//! A sketch is saved as it is typed. Its draft stays until the file is seen to hold the text, so a failed save loses nothing.
+//! The queue of a sketch's autosaves. Its draft is kept until the file has been read back with that text, so a failed
+//! save loses nothing.
 
 use std::{collections::VecDeque, sync::Arc};
 
 use super::identity::checksum;
 
-/// More saves than can be on their way at once.
+/// How many unconfirmed saves are tracked. It is more than can ever be in flight.
 const REMEMBERED: usize = 256;
 
 #[derive(Clone, Debug)]

@@ -9,7 +9,7 @@ pub struct Clock {
     pub delta: f32,
     pub frame: u32,
     pub is_playing: bool,
-    /// How often it has gone back to the start. Each time, buffers begin anew.
+    /// How often it has been reset to the start. Each reset clears the buffers.
     pub rewinds: u32,
 }
 
@@ -31,13 +31,13 @@ impl Clock {
         }
     }
 
-    /// The frame count follows, as if there had been 60 a second.
+    /// Also sets the frame number, at 60 frames a second.
     pub fn set(&mut self, seconds: f32) {
         (self.seconds, self.frame) = (seconds.into(), (seconds * FRAMES_PER_SECOND).round() as u32);
         self.rewinds += u32::from(self.frame == 0);
     }
 
-    /// Goes so many frames on or back.
+    /// Moves forward or back by a number of frames.
     pub fn step(&mut self, frames: i32) {
         self.frame = ((self.seconds * f64::from(FRAMES_PER_SECOND)).round() as u32).saturating_add_signed(frames);
         (self.seconds, self.delta) = (f64::from(self.frame) / f64::from(FRAMES_PER_SECOND), FRAMES_PER_SECOND.recip());

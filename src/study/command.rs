@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{diagnostic::Diagnostic, project::Blob};
 
-/// Indices of a lesson on the shelf, and of one of its steps.
+/// The index of a lesson in the course, and of one of its steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct StepPosition {
     pub lesson: usize,
@@ -34,9 +34,9 @@ pub enum Command {
     Edit(String, EditKind),
     /// Puts a pass or a file of the step in view, by its name.
     OpenTab(String),
-    /// A file that a draft names, as it was read.
+    /// The result of reading a file that a draft refers to.
     SupplyFile(String, Result<Blob, Diagnostic>),
-    /// Has the shader read an image, which goes by this name.
+    /// Binds an image with this name to one of the shader's samplers.
     BindImage(String, Blob),
     Undo,
     Redo,
@@ -54,7 +54,7 @@ pub enum Command {
     /// Swaps the code with the newest version that was set aside.
     RestoreAside,
     DropAside,
-    /// Makes a draft that has lost its step the code of this one.
+    /// Makes an orphaned draft the code of this step.
     TakeOrphan,
     DropOrphan,
     NextHint,
@@ -70,10 +70,10 @@ pub enum Command {
     SetPreferences(Preferences),
     /// The lessons as they now are on disk.
     Reload(Vec<CourseItem>),
-    /// Folds in the progress of another file.
+    /// Merges in the progress of another file.
     Merge(Box<Progress>),
     /// The graphics device was lost while it drew this code.
     CountDeviceLoss(Arc<str>),
-    /// Lets such code be drawn again.
+    /// Allows code that was blocked for losing the device to be drawn again.
     ClearDeviceLosses(Arc<str>),
 }

@@ -1,4 +1,4 @@
-//! A lesson on the shelf: where it comes from, and what its sliders share between steps.
+//! One lesson of a course: its file, the key of its progress, and the result of loading it.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -23,21 +23,21 @@ pub struct CourseItem {
     pub entry: Entry,
     /// What its progress is saved under.
     pub key: String,
-    /// The last state that loaded. With neither this nor problems, it has not been read yet.
+    /// The last version that loaded. If there is none and no problems either, the file has not been read yet.
     pub opened: Option<Arc<OpenedLesson>>,
     pub problems: Vec<Diagnostic>,
-    /// Whether `opened` is from before the file got those problems. If not, it only lacks the steps that have them.
+    /// Whether `opened` is older than those problems. If not, it is the current file without its faulty steps.
     pub is_stale: bool,
 }
 
-/// The folder's real path, and the file's own name: a file that is replaced or missing keeps its key.
+/// Canonicalises the folder but not the file, so that a file that is replaced or missing keeps its key.
 fn real(path: &Path) -> String {
     let whole = std::path::absolute(path).unwrap_or_else(|_| path.into());
     let folder = whole.parent().and_then(|folder| folder.canonicalize().ok());
     folder.zip(whole.file_name()).map_or(whole.clone(), |(folder, name)| folder.join(name)).display().to_string()
 }
 
-/// What the place in a course is saved under.
+/// The key under which the learner's position in a course is saved.
 pub fn course_key(course: &Course) -> String {
     match &course.entries[0].origin {
         Origin::Text { collection, .. } => collection.to_string(),
@@ -45,7 +45,7 @@ pub fn course_key(course: &Course) -> String {
     }
 }
 
-/// Looks on disk for the lessons that have progress, and reads those that share an id with one on the shelf.
+/// Finds which of the lessons that have progress still exist, and loads those that share an id with one of `items`.
 pub fn existing_lessons(progress: &Progress, items: &[CourseItem]) -> ExistingLessons {
     let is_there = |(key, is_identified): &(&String, bool)| {
         let (folder, id) = split_key(key);
@@ -54,7 +54,7 @@ pub fn existing_lessons(progress: &Progress, items: &[CourseItem]) -> ExistingLe
             items.iter().any(|item| item.entry.id == id && split_key(&item.key).0 != folder)
                 && Course::files_in(folder.as_ref(), |path| id_of(path) == id).is_ok_and(|found| !found.is_empty())
         };
-        // What is at an address cannot be looked up, so it counts as still there.
+        // A URL cannot be checked, so its lesson counts as still there.
         key.starts_with(BUILT_IN)
             || key.contains("://")
             || Path::new(key).is_file()

@@ -46,7 +46,8 @@ impl Study {
         }
     }
 
-    /// Makes `text` the code on screen: its numbers go to the sliders, and whatever else differs is a draft.
+    /// Makes `text` the code on screen. The sliders' numbers are stored as slider values, and any other change as a
+    /// draft.
     fn show(&mut self, text: &str) {
         let page = self.page.clone();
         let (params, mut settings) = (&page.opened.lesson.params, page.settings.clone());
@@ -59,7 +60,8 @@ impl Study {
                 settings.insert(control.name, control.value);
             }
         }
-        // The number that an exercise asks for is a draft too, as an edit of a later step may drop its slider's record.
+        // A number that the exercise asks for is stored in the draft too, since editing a later step may drop the
+        // slider's record.
         settings.retain(|name, _| page.exercise.is_none() || !page.opened.step_sets_param(page.step, name));
         let is_draft =
             *Sketch::of_text(&page.written.text, params, &settings).text != *text || self.autosaves.are_under_way();
@@ -112,7 +114,7 @@ impl Study {
         if control.is_some_and(|control| control.is_in_text) {
             return self.set_in_text(name, value);
         }
-        // A number in another file follows its slider's record.
+        // A uniform, or a literal in another file, has no text here to rewrite: only the slider's value is stored.
         let is_elsewhere =
             || Sketch::of_text(&page.sketch.text, &page.opened.lesson.params, &Settings::new()).control(name).is_none();
         if control.map_or(Known::of(name).is_some(), |control| {
@@ -120,7 +122,7 @@ impl Study {
         }) {
             return self.store_slider(name, &value);
         }
-        // Starting from the lesson's own text brings back its spelling when the number returns to its value.
+        // Rewriting the lesson's own text restores the original spelling when the number returns to its original value.
         let (mut settings, start) = (page.sketch.settings(), if page.is_edited { &page.sketch } else { &page.written });
         settings.insert(name.into(), value);
         self.edit(
@@ -129,7 +131,7 @@ impl Study {
         );
     }
 
-    /// A slider that a comment makes is an edit of whichever file holds it.
+    /// Sets a slider that a `// slider:` comment declares, by editing the file that holds the comment.
     fn set_in_text(&mut self, name: &str, value: Vec<f32>) {
         let (page, setting) = (self.page.clone(), Settings::from([(name.into(), value)]));
         let with_value = |text: &Arc<str>| {
@@ -172,8 +174,8 @@ impl Study {
         self.reset_code();
     }
 
-    /// Gives an image to the first sampler that has nothing, else to the first that has an image, else to a new one.
-    /// It is written into the code, so that it is kept and can be undone.
+    /// Binds an image to the first unbound sampler, else to the first that has an image, else to a new one. The binding
+    /// is written into the code, so that it is saved and can be undone.
     pub(super) fn bind(&mut self, name: String, image: Blob) {
         let sketch = self.page.sketch.clone();
         let bound = sketch.within.as_ref().map_or(&[][..], |within| &within.project.passes[within.tab.pass].channels);
@@ -209,7 +211,7 @@ impl Study {
         }
     }
 
-    /// When the file has become what was edited here, as after Save, there is no conflict to settle.
+    /// After a reload: drops or rebases the draft if the file's new text came from this window, as that is no conflict.
     pub(super) fn drop_saved_draft(&mut self) {
         let written = self.page.written.text.clone();
         let is_own_save = self.autosaves.confirm(&written);

@@ -3,7 +3,7 @@
 use super::Study;
 
 impl Study {
-    /// An open exercise may have an example, which stands for its solution.
+    /// Whether there is a solution to show. For an open exercise, that is its example.
     pub fn offers_solution(&self) -> bool {
         let is_offered = self.step().exercise.as_ref().is_some_and(|(exercise, _)| exercise.offers_solution());
         is_offered && self.page.exercise.as_ref().is_some_and(|own| own.task.goal != own.task.start)

@@ -8,18 +8,18 @@ use super::{
     progress::{LessonRecord, Progress, ProgressChange},
 };
 
-/// The keys at which a lesson is known to be now. A record under any other key is free to follow its lesson.
-/// Where the lesson there is known too, files that have swapped their numbers can be told apart.
+/// The keys that have a lesson now. A record under any other key is orphaned, and may be moved to a matching lesson.
+/// Where the identity is known too, files that have swapped their numbers can be told apart.
 pub type ExistingLessons = BTreeMap<String, Option<LessonIdentity>>;
 
-/// A key as its folder, and its lesson's id. A `#` and what follows are no part of either.
+/// Splits a key into its folder and its lesson's id. A `#` suffix is ignored.
 pub(super) fn split_key(key: &str) -> (&str, String) {
     let (folder, name) = key.rsplit_once(['/', '\\']).unwrap_or(("", key));
     let name = name.rsplit_once('#').filter(|(_, mark)| !mark.contains('.')).map_or(name, |(name, _)| name);
     (folder, crate::lesson::id_of(name.as_ref()))
 }
 
-/// A lesson that looks for its progress.
+/// Decides which stored records belong to one lesson.
 struct LessonMatcher<'a> {
     key: &'a str,
     identity: &'a LessonIdentity,
@@ -29,7 +29,7 @@ struct LessonMatcher<'a> {
 }
 
 impl Progress {
-    /// The changes that bring a lesson's progress to its key. A record whose own lesson is still there is copied.
+    /// The changes that move a lesson's old progress to its present key. A record whose lesson still exists is copied.
     pub fn follow(&self, key: &str, identity: &LessonIdentity, existing: &ExistingLessons) -> Vec<ProgressChange> {
         let known = existing.iter().filter_map(|(other, lesson)| Some((other, lesson.as_ref()?)));
         let namesakes = known
@@ -40,14 +40,15 @@ impl Progress {
 
         let mut changes = Vec::new();
         let mut own = self.lessons.get(key).and_then(|record| record.identity.as_ref());
-        // A namesake that its own record describes is a copy, and has not come from this key.
+        // Whether the record under this key fits a namesake better. One that matches a record of its own is only a
+        // copy.
         let has_come_from_here = |recorded: &LessonIdentity, (other, there): &(&String, &LessonIdentity)| {
             let settled = self.lessons.get(*other).and_then(|record| record.identity.as_ref());
             let likeness = recorded.likeness(there);
             likeness > recorded.likeness(identity) && settled.is_none_or(|own| own.likeness(there) < likeness)
         };
         if own.is_some_and(|own| matcher.namesakes.iter().any(|namesake| has_come_from_here(own, namesake))) {
-            // It waits under a key that no lesson has, until its own lesson asks for it.
+            // The record is parked under an unused key, until its own lesson claims it.
             let spare = (1..).map(|nth| format!("{key}#{nth}")).find(|spare| !self.lessons.contains_key(spare));
             changes.extend(spare.map(|to| ProgressChange::Move { from: key.into(), to }));
             own = None;
@@ -86,7 +87,7 @@ impl LessonMatcher<'_> {
         self.namesakes.iter().any(|(_, other)| recorded.likeness(other) > recorded.likeness(self.identity))
     }
 
-    /// Whether a record's lesson has left its key.
+    /// Whether a record is orphaned: its lesson is no longer at its key.
     fn is_free(&self, key: &str, recorded: &LessonIdentity) -> bool {
         let is_outdone = |there: &LessonIdentity| recorded.likeness(there) < recorded.likeness(self.identity);
         match self.namesakes.iter().find(|(other, _)| *other == key) {

@@ -1,4 +1,4 @@
-//! What a lesson and its steps are known by when their names and places change. It is saved with their progress.
+//! Fingerprints that identify a lesson and its steps after a rename or a move. They are saved with the progress.
 
 use std::{collections::BTreeSet, sync::LazyLock};
 
@@ -29,7 +29,7 @@ pub struct LessonIdentity {
 #[serde(default, deny_unknown_fields)]
 pub struct StepIdentity {
     pub id: String,
-    /// Nothing where it only repeats the id.
+    /// `None` where it only repeats the id.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
     /// The checksum of the step's shader.
@@ -40,7 +40,7 @@ pub struct StepIdentity {
     pub start: Option<u32>,
 }
 
-/// How much says that two identities are of one lesson.
+/// How strong the evidence is that two identities are of the same lesson.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Likeness {
     Different,

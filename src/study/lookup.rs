@@ -24,7 +24,7 @@ pub enum Hit {
 #[derive(Default)]
 pub struct Index {
     steps: Vec<StepLink>,
-    /// For each name, the step that explains it best, and how well. Less is better.
+    /// For each name, the rank and the index of the step that explains it best. A lower rank is better.
     teachers: HashMap<String, (u8, usize)>,
 }
 
@@ -65,7 +65,7 @@ impl Index {
         self.teachers.get(name).map(|&(_, step)| &self.steps[step]).or_else(on_topic)
     }
 
-    /// The best first. With no words, all the library and all the built-ins.
+    /// The best hit comes first. An empty query lists the library and the built-ins.
     pub fn search(&self, query: &str) -> Vec<Hit> {
         let query = query.trim().to_lowercase();
         let rank = |name: &str, about: &str| {

@@ -47,9 +47,9 @@ use crate::{
 
 pub struct Study {
     course: String,
-    /// The book at `place` is always open.
+    /// The lessons of the course. The one at `place` is always loaded.
     items: Vec<CourseItem>,
-    /// The lesson as its file is now, while the step in view does not build there.
+    /// The lesson's latest version, which is held back while the step in view does not build in it.
     newer: Option<Arc<OpenedLesson>>,
     existing: ExistingLessons,
     place: StepPosition,
@@ -58,7 +58,7 @@ pub struct Study {
     /// Changes to `progress` that have not been handed to the store yet.
     unsaved: Vec<ProgressChange>,
     undo_stacks: HashMap<UndoKey, UndoStack>,
-    /// A move to a lesson that is still being read.
+    /// A navigation command that is deferred until its lesson has been read.
     waiting: Option<Command>,
     shows_solution: bool,
     options: PageOptions,
@@ -112,7 +112,7 @@ impl Study {
         self.options.is_authoring
     }
 
-    /// One that the lesson names, as it was read or has been given since.
+    /// A file that the lesson refers to. One that was supplied later takes precedence.
     pub fn file(&self, name: &str) -> Option<Blob> {
         [&self.options.supplied, &self.lesson().assets]
             .into_iter()

@@ -10,7 +10,7 @@ use super::{
 };
 
 impl Study {
-    /// Where Next (`forward`) or Previous leads. It passes over lessons that do not load.
+    /// The step that Next or Previous leads to. Lessons that do not load are skipped.
     pub fn neighbour(&self, which: Neighbour) -> Option<StepPosition> {
         let forward = which == Neighbour::Next;
         let StepPosition { lesson, step } = self.place;

@@ -40,7 +40,8 @@ impl OpenedLesson {
         Self { identity: LessonIdentity::of(&lesson), lesson, slider_origins, rows }
     }
 
-    /// The step under which a slider's value is kept: all the steps that share the number share the value.
+    /// The step under which a slider's value is stored: the last to change its number. The steps after it share the
+    /// value.
     pub fn slider_origin(&self, step: usize, name: &str) -> &Step {
         &self.lesson.steps
             [self.slider_origins.get(step).and_then(|slider_origins| slider_origins.get(name)).copied().unwrap_or(step)]

@@ -1,4 +1,5 @@
-//! Drafts whose step has left the lesson. They are offered on every step until they are taken or discarded.
+//! Orphaned drafts, whose step has been removed from the lesson. They are offered on every step until they are taken or
+//! discarded.
 
 use super::{
     Study,
@@ -11,7 +12,7 @@ pub struct OrphanDraft<'a> {
     pub title: &'a str,
     pub text: &'a str,
     step: &'a str,
-    /// Nothing for a version that was set aside.
+    /// `None` for a version that was set aside.
     draft_key: Option<DraftKey>,
 }
 

@@ -18,7 +18,7 @@ use crate::{
     shader::Watch,
 };
 
-/// What the learner has chosen for the step in view, and what is not saved.
+/// The unsaved options that a page is built with.
 #[derive(Clone, Debug, Default)]
 pub struct PageOptions {
     /// The name of the pass or file in view. Without one, the step's own.
@@ -37,13 +37,13 @@ pub struct StepPage {
     pub opened: Arc<OpenedLesson>,
     pub step: usize,
     pub draft_key: DraftKey,
-    /// The code as the lesson gives it; for an exercise, the starting code.
+    /// The code as the lesson has it, without the learner's changes. For an exercise, that is the starting code.
     pub written: Arc<Sketch>,
     /// The code on screen.
     pub sketch: Arc<Sketch>,
     /// What the diff and the wipe compare it with: the parent step or, for an edited first step, its own start.
     pub before: Option<Arc<Sketch>>,
-    /// The file in view as it is there. A file that is new is empty.
+    /// The text that the file in view has in `before`. It is empty for a new file.
     pub before_text: Option<Arc<str>>,
     pub exercise: Option<ActiveExercise>,
     /// The pictures to pick from, if the step is a prediction, and which of them was picked.
@@ -65,7 +65,7 @@ pub struct ActiveExercise {
 }
 
 impl ActiveExercise {
-    /// An open exercise has none.
+    /// False for an open exercise, which has no picture to match.
     pub fn has_goal(&self) -> bool {
         self.task.criterion != Criterion::Open
     }
@@ -95,7 +95,7 @@ impl StepPage {
         let drafts = || own.drafts.iter().filter(|(draft_key, _)| draft_key.is_attempt() == start.is_some());
         let edited: Edited =
             drafts().map(|(draft_key, draft)| (draft_key.file().into(), draft.text.as_str().into())).collect();
-        // A file that only a draft names is part of the lesson's own text all the same.
+        // If only a draft refers to the file in view, the other files' drafts are needed to find its unedited text.
         let written = match sketch(&parts, &Edited::new(), &Settings::new()) {
             written if written.at_name(tab).is_ok() || edited.is_empty() => written,
             _ => {
@@ -118,7 +118,7 @@ impl StepPage {
         };
         let shown = if edited.is_empty() { unedited.clone() } else { sketch(&parts, &edited, &settings) };
         let draft_key = DraftKey::of(shown.file_name(), start.is_some());
-        // After a save, a draft is what the file holds.
+        // A draft that equals the file's text has been saved, and so is no edit.
         let is_saved = |(draft_key, draft): &(&DraftKey, &CodeDraft)| {
             written.text_of(draft_key.file()).is_some_and(|text| **text == draft.text)
         };

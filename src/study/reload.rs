@@ -12,7 +12,7 @@ use super::{
 };
 use crate::diagnostic::Diagnostic;
 
-/// Brings a book's progress to its key and to its steps' ids, and returns the changes that did it.
+/// Moves a lesson's old progress to its current key and step ids, and returns the changes that were applied.
 pub(super) fn claim(progress: &mut Progress, item: &CourseItem, existing: &ExistingLessons) -> Vec<ProgressChange> {
     let Some(opened) = &item.opened else { return Vec::new() };
     let mut changes = progress.follow(&item.key, &opened.identity, existing);
@@ -21,10 +21,10 @@ pub(super) fn claim(progress: &mut Progress, item: &CourseItem, existing: &Exist
     changes
 }
 
-/// The change that tells a book's record what the lesson is like now, if it has a record that does not know.
+/// The change that updates the identity in a lesson's record, if that is out of date.
 pub(super) fn identify(progress: &Progress, item: &CourseItem) -> Option<ProgressChange> {
     let (opened, recorded) = (item.opened.as_ref()?, &progress.lessons.get(&item.key)?.identity);
-    // Steps that do not build for now have not been removed.
+    // A step that fails to build is only missing for the moment, and must not be recorded as removed.
     let has_changed = recorded.as_ref().is_none_or(|old| *old != opened.identity && opened.lesson.unbuilt.is_empty());
     has_changed.then(|| ProgressChange::Identify { lesson: item.key.clone(), identity: opened.identity.clone() })
 }
@@ -56,7 +56,8 @@ pub(super) fn resume_at(progress: &Progress, item: &CourseItem) -> Option<usize>
 }
 
 impl Study {
-    /// Keeps the learner on the same step. A lesson in which that no longer loads keeps its last good state.
+    /// Takes in the reloaded lessons, and stays on the same step. If that no longer builds, the last good version
+    /// stays.
     pub(super) fn reload(&mut self, mut items: Vec<CourseItem>) {
         let key = self.claim_all(&items);
         let old: HashMap<_, _> = self.items.iter().map(|item| (&item.key, &item.opened)).collect();
@@ -90,7 +91,7 @@ impl Study {
         }
     }
 
-    /// Lets each book claim its progress, and returns the key that the lesson in view has now.
+    /// Runs `claim` for each lesson, and returns the key that the lesson in view has now.
     pub(super) fn claim_all(&mut self, items: &[CourseItem]) -> String {
         let listed: HashSet<_> = items.iter().map(|item| &item.key).collect();
         for item in self.items.iter().filter(|item| !listed.contains(&item.key)) {
@@ -101,7 +102,7 @@ impl Study {
         let is_same_list = items.iter().map(|item| &item.key).eq(self.items.iter().map(|item| &item.key));
         let mut key = self.page.lesson_key.clone();
         for (index, item) in items.iter().enumerate() {
-            // No file has come or gone, so one that differs was edited, even if it was the twin of another.
+            // No file was added or removed, so a lesson that differs was edited in place, and its record must not move.
             if is_same_list && identity(&self.items[index]).is_some_and(|old| Some(old) != identity(item)) {
                 identify(&self.progress, item).into_iter().for_each(|change| self.change(change));
                 continue;
@@ -121,7 +122,7 @@ impl Study {
         if listed.contains(&key) { key } else { self.page.lesson_key.clone() }
     }
 
-    /// Leaves the last good state for the file as it is now, if the step that the learner goes to builds there.
+    /// Switches from the last good version to the latest, if the step that the learner goes to builds in it.
     pub(super) fn prefer_newer(&mut self, place: StepPosition) -> StepPosition {
         let id = self.lesson().steps.get(place.step).filter(|_| place.lesson == self.place.lesson).map(|step| &step.id);
         let found = self.newer.as_ref().zip(id).and_then(|(newer, id)| newer.lesson.step_index(id).ok());

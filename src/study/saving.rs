@@ -14,7 +14,8 @@ impl Study {
         self.options.is_sketch
     }
 
-    /// Says that the open shader is in the sketchbook. What an earlier window could not save is saved now.
+    /// Marks the open shader as a sketch, which is autosaved. A draft that an earlier window could not save is saved
+    /// now.
     pub fn keep_as_sketch(&mut self) {
         self.options.is_sketch = true;
         self.refresh();
@@ -50,7 +51,7 @@ impl Study {
         std::mem::take(&mut self.unsaved)
     }
 
-    /// Takes the progress as it is now, which may have moved on while this study was being opened.
+    /// Replaces the progress with a newer version, and applies this study's unsaved changes on top.
     pub fn catch_up(&mut self, progress: Progress) {
         self.progress = progress;
         self.unsaved.iter().for_each(|change| self.progress.apply(change));

@@ -14,7 +14,7 @@ pub struct SketchbookEntry {
     pub name: String,
     /// What opens it: a sketch's name, or a path.
     pub address: String,
-    /// Of a folder, its first.
+    /// The lesson or shader. For a folder, its first file.
     pub item: CourseItem,
 }
 
@@ -32,7 +32,7 @@ impl SketchbookEntry {
 pub struct Sketchbook {
     pub sketches: Vec<SketchbookEntry>,
     pub recent: Vec<SketchbookEntry>,
-    /// Where the sketches are kept, in words.
+    /// Where the sketches are stored, as shown to the learner.
     pub place: String,
 }
 
@@ -41,7 +41,7 @@ pub fn shader_file(name: &str) -> String {
     format!("{name}.frag")
 }
 
-/// What a typed title is called as a file, on any system.
+/// A file name for a typed title that is valid on every system.
 fn file_name(title: &str) -> String {
     let kept = String::from_iter(
         title.chars().map(|c| if c.is_control() || r#"/\:*?"<>|#%"#.contains(c) { '-' } else { c }).take(LONGEST_NAME),

@@ -4,13 +4,13 @@ use std::collections::VecDeque;
 
 use super::progress::DraftKey;
 
-/// The most text that one step's history keeps.
+/// The most text that one undo stack keeps.
 const MAX_BYTES: usize = 8 << 20;
 
-/// What kind of change an edit is. A run of one kind is undone as a whole.
+/// The kind of an edit. Consecutive edits of one kind are merged into one undo step.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum EditKind {
-    /// Joins the typing before it, if it goes on in the same place and on the same line.
+    /// Merged with the typing before it, if it continues at the same place on the same line.
     Typing,
     /// A drag of the slider, number or colour with this name.
     Drag(String),
@@ -49,7 +49,7 @@ impl UndoStack {
             }
         }
         self.future.clear();
-        // A new line that follows other typing ends its run.
+        // A line break ends a run of typing, so the next edit starts a new undo step.
         let ends_run = goes_on && new.as_bytes()[start..start + added].contains(&b'\n');
         self.last = (!ends_run).then_some((kind, start + added));
     }

@@ -1,4 +1,5 @@
-//! Sorts a pixel's trace onto the lines of the code, for the chosen pass of each loop and call of each function.
+//! Maps a pixel's trace to the lines of the code. A pass is one iteration of a loop or one call of a function, and each
+//! line shows its values for the chosen pass.
 
 use std::collections::BTreeMap;
 
@@ -13,7 +14,7 @@ use crate::{
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ChosenPasses {
     passes: BTreeMap<usize, usize>,
-    /// The line of the latest pick. Other regions follow it.
+    /// The line of the latest pick. Loops and functions with no pick of their own follow it.
     latest: Option<usize>,
 }
 
@@ -55,7 +56,7 @@ pub struct LineValues {
 #[derive(Clone, Default)]
 struct PassRange {
     body: Span,
-    /// The loop's test and update that led to it.
+    /// The loop's test and update that ran just before it.
     loop_header: Span,
 }
 
@@ -69,7 +70,8 @@ pub fn by_line(trace: &Trace, text: &str, picked: &ChosenPasses) -> BTreeMap<usi
         }
     }
     let mut lines = BTreeMap::<usize, LineValues>::new();
-    // What was not picked shows its last pass up to the end of the latest pick, so a call follows its loop.
+    // A region with no pick shows its last pass before the end of the latest pick, so a call follows the loop around
+    // it.
     let (unfocused, _) = pass_ranges(trace, &starts, picked, usize::MAX);
     let latest = compiled.regions.iter().position(|region| Some(region.line) == picked.latest);
     let (pass_ranges, passes) =
@@ -77,7 +79,7 @@ pub fn by_line(trace: &Trace, text: &str, picked: &ChosenPasses) -> BTreeMap<usi
     for site in &compiled.sites {
         let Event::Ran { lines: own, .. } = &site.event else { continue };
         for &line in own {
-            // What a cut trace does not show may still have run.
+            // A line that is missing from a truncated trace may still have run.
             lines.insert(
                 line,
                 LineValues {
@@ -117,7 +119,8 @@ pub fn by_line(trace: &Trace, text: &str, picked: &ChosenPasses) -> BTreeMap<usi
     lines
 }
 
-/// The compiler drops functions that nothing calls, and an `out` parameter brings no value in.
+/// Corrects the trace from the source: marks functions that never ran, which the compiler may have dropped, and removes
+/// the meaningless incoming values of `out` parameters.
 fn add_what_the_text_says(lines: &mut BTreeMap<usize, LineValues>, outline: &Outline) {
     let breaks: Vec<_> = outline.text.match_indices('\n').map(|found| found.0).collect();
     let line_at = |byte: usize| breaks.partition_point(|&at| at < byte) + 1;

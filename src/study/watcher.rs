@@ -18,7 +18,7 @@ use super::course_item::CourseItem;
 use crate::lesson::Course;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(400);
-/// An editor that truncates or renames leaves the file empty, partial or missing for a moment.
+/// The delays between retries. An editor that truncates or renames leaves the file empty or missing for a moment.
 const SETTLE_TIMES: [Duration; 3] = [Duration::from_millis(5), Duration::from_millis(30), Duration::from_millis(120)];
 /// Some file systems keep times in steps of two seconds, so a file this young is read whatever its time says.
 const COARSE_TIME: Duration = Duration::from_secs(3);
@@ -55,7 +55,7 @@ fn stamp(path: &Path) -> Stamp {
 }
 
 impl Watcher {
-    /// `deliver` gets every book once all are read, and after each change.
+    /// `deliver` gets all the lessons once they have been read, and again after each change.
     pub fn start(course: Course, events: WatchMode, deliver: impl Fn(Vec<CourseItem>) + Send + 'static) -> Self {
         let (sender, signals) = mpsc::channel();
         let touched = sender.clone();
@@ -80,7 +80,7 @@ impl Watcher {
     }
 }
 
-/// Folders are watched, since a save by rename replaces the file that a watch would cling to.
+/// Watches folders and not files, because an editor that saves by renaming replaces the watched file.
 fn listen(course: &Course, touched: mpsc::Sender<Signal>) -> Option<notify::RecommendedWatcher> {
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
         let is_write = |event: &notify::Event| {

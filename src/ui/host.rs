@@ -26,11 +26,11 @@ use crate::{
 pub trait Host {
     /// From now on, this is the context to wake.
     fn reconnect(&mut self, context: &egui::Context);
-    /// Reads the lessons of the course that is now open, and mails them whenever they change.
+    /// Reads the lessons of the course that is now open, and sends them as an event whenever they change.
     fn watch(&mut self, course: Course);
     fn receive(&mut self) -> Option<HostEvent>;
     fn save(&mut self, changes: Vec<ProgressChange>);
-    /// Nothing where progress has no place to be saved.
+    /// `None` where progress has no place to be saved.
     fn saving(&self) -> Option<Saving>;
     /// `iDate`: the year, the month from 0, the day, and the seconds since midnight.
     fn date(&self) -> [f32; 4];
@@ -38,13 +38,13 @@ pub trait Host {
     fn record(&mut self, video: Video, path: PathBuf) -> Box<dyn Encoder>;
 }
 
-/// Takes a video's frames. Dropping it gives the video up.
+/// Takes a video's frames. Dropping it cancels the video.
 pub trait Encoder {
     /// It wakes the window when this may have changed.
     fn wants_frame(&self) -> bool;
     fn has_failed(&self) -> bool;
     fn add(&mut self, frame: Frame);
-    /// Saves the file, and mails how that went.
+    /// Saves the file, and reports the result as an event.
     fn finish(self: Box<Self>);
 }
 
@@ -68,9 +68,9 @@ pub enum HostEvent {
     Sketchbook(Sketchbook),
     Planned(Box<PlannedAmendment>),
     Refused(Refusal, Box<PendingAmendment>),
-    /// With the lesson as it has been read again.
+    /// The lesson was saved, and has been reloaded.
     LessonSaved(Box<PlannedAmendment>, Box<CourseItem>),
-    /// By its path from the lesson, and with its bytes.
+    /// A figure was added: its path relative to the lesson, and its bytes.
     Figure(String, crate::project::Blob),
     HandedIn(Vec<HandedIn>),
     Marking(Box<Marking>),

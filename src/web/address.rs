@@ -70,7 +70,7 @@ impl Home {
         (Target { course: Course { entries, folder: None }, chosen }, step)
     }
 
-    /// What the site's script of figures calls one of a lesson's. A formula looks the same in every lesson.
+    /// The key of a lesson's figure among the site's files. A formula is looked for in every lesson.
     pub fn illustration_key(&self, lesson: &str, name: &str) -> Option<String> {
         let lessons = self.lessons.iter().filter(|own| own.name == lesson || name.starts_with('$'));
         lessons.flat_map(|own| &own.illustrations).find(|own| own.0 == name).map(|own| own.1.clone())
@@ -102,7 +102,7 @@ impl Home {
         }
     }
 
-    /// Nothing for a shared link, whose address stays the one that it came with.
+    /// `None` for a shared link, whose address stays the one that it came with.
     pub fn address_of(&self, study: &Study, shows_course: bool) -> Option<String> {
         let StepPosition { lesson, step } = study.place();
         if let Some(name) = sketches::name_of(study) {

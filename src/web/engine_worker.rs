@@ -14,7 +14,7 @@ use crate::{
     wire,
 };
 
-/// A canvas must be opaque, and a picture's alpha is not its own.
+/// Copies a picture with an alpha of 1: a canvas must be opaque, and a picture's alpha holds the loop budget's flag.
 const COPY: &str = "
 @group(0) @binding(0) var picture: texture_2d<f32>;
 @fragment fn main(@builtin(position) at: vec4f) -> @location(0) vec4f {
@@ -27,7 +27,7 @@ pub enum Message {
     Report(Box<Report>),
     /// glslang has begun on a text, or is done with it.
     Compiler(Option<Begun>),
-    /// It has no WebGL context, through no fault of an order.
+    /// The worker has no WebGL context, and no request was the cause.
     Unable,
 }
 
@@ -40,7 +40,7 @@ fn post(message: &Message, bitmap: Option<ImageBitmap>) {
         .post_message_with_transfer(&parts, &handed_over);
 }
 
-/// WebGL cannot be waited for, but reading pixels waits by itself. So wgpu is told to take work as done.
+/// WebGL fences cannot be blocked on, but reading pixels blocks anyway. So wgpu is told to treat all work as finished.
 pub fn instance_descriptor() -> wgpu::InstanceDescriptor {
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
     descriptor.backend_options.gl.fence_behavior = wgpu::GlFenceBehavior::AutoFinish;
@@ -101,7 +101,7 @@ impl WorkerCanvas {
 impl ReportSink for WorkerCanvas {
     fn send(&self, _: &Engine, report: Report, texture: Option<wgpu::Texture>) {
         let bitmap = texture.map(|texture| self.bitmap(&texture));
-        // What a failed device has made says nothing about the shader.
+        // Results from a failed device say nothing about the shader, and are dropped.
         let is_sound = !self.has_failed() && bitmap.as_ref().is_none_or(Option::is_some);
         post(&Message::Report(if is_sound { report } else { Report::DeviceLost }.into()), bitmap.flatten());
     }
@@ -112,7 +112,7 @@ pub struct EngineWorker(Option<(Executor, WorkerCanvas)>);
 
 #[wasm_bindgen]
 impl EngineWorker {
-    /// `exhausting` are the checksums of the compiler's jobs that have ended earlier workers.
+    /// `exhausting` holds the checksums of the compile jobs that crashed or timed out in earlier workers.
     #[wasm_bindgen(constructor)]
     pub fn new(exhausting: Vec<u32>) -> Self {
         std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&panic.to_string().into())));
@@ -126,7 +126,7 @@ impl EngineWorker {
         }))
     }
 
-    /// Takes any new order, and does one piece of work. Returns whether there is more to do.
+    /// Takes any new request, and does one piece of work. Returns whether there is more to do.
     pub fn step(&mut self, request: Option<Vec<u8>>) -> bool {
         let Some((executor, canvas)) =
             self.0.as_mut().filter(|(executor, canvas)| executor.is_busy() || !canvas.has_failed())

@@ -1,4 +1,4 @@
-//! The window's errands, as a browser does them.
+//! The browser's `Host`: it serves the window's requests with storage, downloads and the page's services.
 
 use std::{
     cell::{Cell, RefCell},
@@ -35,7 +35,7 @@ use crate::{
     ui::{Encoder, ExportKind, FileContent, Host, HostEvent, HostRequest, Notice, OpenedCourse, work::wake},
 };
 
-/// Changes are gathered for this long before a save, which the page's one thread must wait for.
+/// Changes are batched for this long, since a save blocks the page's only thread.
 const SAVE_DELAY: Duration = Duration::from_millis(200);
 
 pub struct Browser {
@@ -55,7 +55,7 @@ pub struct Browser {
     has_unsaved_lesson: Cell<bool>,
 }
 
-/// What a file that is handed over needs to know of the study.
+/// The study's state that is needed to open a dropped or chosen file.
 #[derive(Clone)]
 struct OpenContext {
     progress: Progress,
@@ -69,7 +69,7 @@ impl OpenContext {
     }
 }
 
-/// Frames and keys come between two lessons.
+/// Yields to the event loop before each lesson, so that the page stays responsive.
 async fn read_all(course: &Course) -> Vec<CourseItem> {
     let mut items = CourseItem::all_unread(course);
     for item in &mut items {
@@ -173,7 +173,7 @@ impl Browser {
         bytes: &[u8],
         OpenContext { progress, missing, sketch }: OpenContext,
     ) -> Result<HostEvent, Problems> {
-        // A page cannot look beside a file, so the files that a shader names are dropped after it.
+        // A page cannot read a file's folder, so the learner drops the files that a shader names afterwards.
         let wanted = missing.into_iter().find(|path| path.rsplit('/').next() == Some(&name));
         if let Some(sketch) = sketch.filter(|_| wanted.is_some() || project::is_image(&name)) {
             self.store(&sketch, wanted.as_ref().unwrap_or(&name), Some(Blob::new(bytes))).await?;

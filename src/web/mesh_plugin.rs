@@ -25,7 +25,8 @@ impl egui::Plugin for MeshPlugin {
     }
 
     fn output_hook(&mut self, context: &egui::Context, output: &mut egui::FullOutput) {
-        // Such a pass is not painted, unless it is the last that egui allows. Then eframe paints it in its own way.
+        // A discarded pass is not painted, unless it is the last that egui allows. eframe then paints it with its own
+        // shader.
         if output.platform_output.requested_discard() {
             return;
         }

@@ -52,7 +52,8 @@ impl ProgressSaver {
         (Self { store, pending: Vec::new(), failure: None }, progress, problems)
     }
 
-    /// Returns why it failed, unless that has been said. What was not saved is tried again with the next change.
+    /// Saves the pending changes, and returns a failure unless it was reported before. They are retried with the next
+    /// change.
     pub fn flush(&mut self) -> Option<Diagnostic> {
         if self.pending.is_empty() {
             return None;

@@ -25,13 +25,13 @@ use crate::{
     ui::{self, App, Host, HostEvent, HostInfo, OpenedCourse, work::Services},
 };
 
-/// The page's own picture stays up until the program has its first, but no longer than this.
+/// The page's static picture stays up until the program has drawn its first, but no longer than this.
 const POSTER_TIME: Duration = Duration::from_secs(1);
 /// How long to wait before each attempt at a new context.
 const RECOVERY_DELAYS_MS: [u64; 6] = [0, 200, 500, 1000, 3000, 8000];
 
 thread_local! {
-    /// For the last words of a panic.
+    /// For the panic hook, which saves the progress and shows the error.
     static BROWSER: OnceCell<Rc<Browser>> = const { OnceCell::new() };
 }
 
@@ -56,12 +56,12 @@ pub async fn start(page: WebPage) -> Result<(), JsValue> {
     Rc::new(session).attach().await
 }
 
-/// All that outlives a canvas.
+/// The state that survives when the canvas is replaced after a lost context.
 struct Session {
     browser: Rc<Browser>,
     workers: Rc<WebWorkers>,
     runner: eframe::WebRunner,
-    /// What was saved, until there is a study to hold it.
+    /// The stored progress, until the study is opened and takes it.
     progress: RefCell<Progress>,
     running: RefCell<Option<RunningApp>>,
 }
@@ -81,7 +81,7 @@ impl Session {
         let has_keyboard = || window().document().is_some_and(|document| document.has_focus() == Ok(true));
         let options = eframe::WebOptions {
             wgpu_options: egui_wgpu::WgpuConfiguration { wgpu_setup: setup.into(), ..Default::default() },
-            // Dithering would change the pictures' levels.
+            // Dithering would change the pictures' colours.
             dithering: false,
             // A reader who scrolls past an embedded step is not held up by it.
             should_prevent_default: Box::new(move |event| {
@@ -154,7 +154,7 @@ struct RunningApp {
     /// Whether the app's next move comes from the address bar, and so is no new place in the history.
     is_following: bool,
     said: (String, String),
-    /// Until it is revealed.
+    /// When the app started. `None` once the canvas has replaced the page's static picture.
     started: Option<Instant>,
 }
 
@@ -270,7 +270,8 @@ struct CanvasApp {
 }
 
 impl CanvasApp {
-    /// Where a browser's tools imitate a dense screen, eframe is told the size on the real one.
+    /// Corrects the canvas's size when developer tools emulate a high-density screen, where eframe gets that of the
+    /// real one.
     fn fit_canvas(&self, context: &egui::Context, input: &mut egui::RawInput) {
         let (canvas, density) = (&self.canvas, window().device_pixel_ratio() as f32);
         let wanted = (egui::vec2(canvas.client_width() as f32, canvas.client_height() as f32) * density).round();

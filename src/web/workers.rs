@@ -26,7 +26,7 @@ const RETRY_DELAY: Duration = Duration::from_millis(300);
 /// What all of a page's workers share.
 pub struct WebWorkers {
     page: WebPage,
-    /// The checksums of the compiler's jobs that have ended a worker.
+    /// The checksums of the compile jobs that have crashed a worker or timed out.
     exhausting: RefCell<Vec<u32>>,
     has_any_worked: Cell<bool>,
 }
@@ -46,7 +46,7 @@ impl Workers for Rc<WebWorkers> {
     }
 }
 
-/// The place of one worker, and of those that take over from it.
+/// Holds one web worker, and replaces it when it fails.
 struct WorkerSlot {
     context: egui::Context,
     gpu: Gpu,
@@ -58,7 +58,7 @@ struct WorkerSlot {
 struct SlotState {
     worker: Option<TerminateOnDrop>,
     last_request: Option<js_sys::Uint8Array>,
-    /// The checksum of the job that its compiler is at, and how many it has begun.
+    /// The checksum of the running compile job. `jobs` counts starts and ends, so that an outdated timeout is ignored.
     job: Option<u32>,
     jobs: u64,
     reports: VecDeque<(Report, Option<Bitmap>)>,
@@ -72,7 +72,7 @@ impl Drop for TerminateOnDrop {
     }
 }
 
-/// Its memory on the GPU would otherwise wait for the garbage collector.
+/// Closes the bitmap when dropped, or its GPU memory would wait for the garbage collector.
 struct Bitmap(ImageBitmap);
 
 impl Drop for Bitmap {
@@ -130,7 +130,7 @@ impl WorkerSlot {
         state.reports.push_back((report, bitmap));
     }
 
-    /// The worker has crashed, or its compiler has had its time.
+    /// Called when the worker has crashed, or its compile has timed out.
     fn give_up(self: &Rc<Self>) {
         let job = self.state.borrow_mut().job.take();
         match job {
@@ -143,7 +143,7 @@ impl WorkerSlot {
         }
     }
 
-    /// Gives the last order to a new worker.
+    /// Gives the last request to a new worker.
     fn replace(self: &Rc<Self>, delay: Duration) {
         let mut state = self.state.borrow_mut();
         (state.worker, state.job, state.jobs) = (None, None, state.jobs + 1);

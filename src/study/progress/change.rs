@@ -25,7 +25,7 @@ pub enum ProgressChange {
     },
     ResetEverything,
     SetPreferences(Preferences),
-    /// Notes what a lesson is like now. Records follow the steps whose ids have changed.
+    /// Stores a lesson's current identity. Step records move along with any ids that have changed.
     Identify {
         lesson: String,
         identity: LessonIdentity,
@@ -40,9 +40,9 @@ pub enum ProgressChange {
         from: String,
         to: String,
     },
-    /// Folds in another progress file. Nothing of either is lost, and the preferences stay.
+    /// Merges in another progress file. No work of either is lost, and the preferences stay as they are.
     Merge(Progress),
-    /// Counts a lost device against the code with this checksum.
+    /// Counts one loss of the graphics device for the code with this checksum.
     CountDeviceLoss(u32),
     ClearDeviceLosses(u32),
     /// Puts a path at the head of the recent ones.
@@ -118,7 +118,7 @@ impl Progress {
         let Some(mut record) = record else { return };
         let is_later = record.copy_of.remove(&key);
         if let Some(mut other) = self.lessons.remove(&key) {
-            // Where drafts compete, the later stays in front.
+            // Where drafts conflict, the newer one wins and the other is set aside.
             if !is_later {
                 std::mem::swap(&mut record, &mut other);
             }
@@ -139,7 +139,7 @@ impl StepRecord {
             StepChange::Slider { name, record: Some(record) } => drop(self.sliders.insert(name, record)),
             StepChange::Slider { name, record: None } => drop(self.sliders.remove(&name)),
             StepChange::Draft { draft_key, draft, replaces } => {
-                // What this window replaces may have been set aside by the other, and is now outdated.
+                // Another window may have set aside the draft that is replaced here. That copy is now outdated.
                 self.set_aside.retain(|text| {
                     Some(text) != replaces.as_ref() || self.drafts.get(&draft_key).is_some_and(|own| own.text == *text)
                 });

@@ -11,7 +11,7 @@ use crate::{
 pub const FORMAT: u32 = 3;
 
 impl Progress {
-    /// Reads a progress file of any format so far. The error goes on from "the progress file".
+    /// Reads a progress file of any format so far. The error completes a sentence that starts "the progress file".
     pub fn from_json(bytes: &[u8]) -> Result<Self, String> {
         let damaged = |error: serde_json::Error| format!("is damaged ({error})");
         let mut json: serde_json::Map<_, _> = serde_json::from_slice(bytes).map_err(damaged)?;
@@ -23,7 +23,7 @@ impl Progress {
         }
     }
 
-    /// The progress in a file that a learner has chosen. Nothing for a file of another kind.
+    /// The progress in a file that a learner has chosen. `None` for a file of another kind.
     pub fn from_file(file: &Source) -> Option<Result<Self, Diagnostic>> {
         let refuse = |reason| {
             Diagnostic::error(format!("the progress file {} {reason}", file.name()))

@@ -1,4 +1,4 @@
-//! Joins records of progress, and files their steps under the ids that those have now. No work is dropped.
+//! Merges records of progress, and moves step records to their steps' current ids. No work is dropped.
 
 use std::collections::{BTreeMap, BTreeSet, btree_map::Entry};
 
@@ -6,9 +6,9 @@ use super::records::{DraftKey, LessonRecord, Progress, StepRecord};
 use crate::study::identity::{LessonIdentity, Likeness, StepIdentity, checksum, pair_steps};
 
 impl Progress {
-    /// Folds in the progress of another file. Where the two compete, this one stays in front.
+    /// Merges another file's progress into this. Where the two conflict, this one wins.
     pub(super) fn merge(&mut self, other: Self) {
-        // What the other file keeps apart stays apart, so each of our records takes in at most one.
+        // Records that are separate in the other file stay separate, so each of ours absorbs at most one.
         let mut free: BTreeSet<_> =
             self.lessons.keys().filter(|key| !other.lessons.contains_key(*key)).cloned().collect();
         let mut homes = BTreeMap::new();
@@ -50,7 +50,8 @@ impl LessonRecord {
         }
     }
 
-    /// Takes the lesson as it is now. The record of a step that it no longer has is kept, in case that comes back.
+    /// Updates the record to the lesson as it is now. The record of a removed step is kept, in case the step comes
+    /// back.
     pub(super) fn identify(&mut self, identity: LessonIdentity) {
         let mut old = self.identity.take().map_or(Vec::new(), |old| old.steps);
         old.append(&mut self.lost);
@@ -78,7 +79,7 @@ impl LessonRecord {
 }
 
 impl StepRecord {
-    /// A record of format 1 tells of its step only through the code that its drafts were made from.
+    /// A record of format 1 has no identity, so one is guessed from the code that its drafts were made from.
     fn guess_identity(&self, id: &str) -> StepIdentity {
         let base = |draft_key| self.draft(draft_key).map(|draft| checksum(&draft.base));
         StepIdentity { id: id.into(), title: None, code: base(DraftKey::Code), start: base(DraftKey::Attempt) }

@@ -10,7 +10,7 @@ use crate::{
     study::identity::{LessonIdentity, StepIdentity, checksum},
 };
 
-/// Code that has lost the graphics device this often is not drawn. Once may be chance.
+/// Code is blocked after losing the graphics device this often. A single loss may be chance.
 const MOST_LOSSES: u8 = 2;
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -44,7 +44,7 @@ pub struct LessonRecord {
     /// The steps that have a record, and that the lesson no longer has.
     #[serde(skip_serializing_if = "is_default")]
     pub lost: Vec<StepIdentity>,
-    /// The keys of the records that this one began as a copy of. Their work is the older.
+    /// The keys of the records that this one was copied from. In a merge, their work counts as older.
     #[serde(skip_serializing_if = "is_default")]
     pub copy_of: BTreeSet<String>,
 }
@@ -68,12 +68,13 @@ pub struct StepRecord {
     pub sliders: BTreeMap<String, SliderRecord>,
     #[serde(skip_serializing_if = "is_default")]
     pub drafts: BTreeMap<DraftKey, CodeDraft>,
-    /// Versions of the code that lost to another, oldest first.
+    /// Versions of the code that were displaced in a conflict or a merge, oldest first.
     #[serde(skip_serializing_if = "is_default")]
     pub set_aside: Vec<String>,
 }
 
-/// An exercise has two texts to edit: the attempt, and the solved step that readers see. So has each further file.
+/// Which text of a step a draft belongs to. An exercise has two for each file: the learner's attempt, and the solved
+/// code that is shown with exercises off.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub enum DraftKey {

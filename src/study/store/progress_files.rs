@@ -12,7 +12,7 @@ const MAX_FILES: usize = 100;
 pub trait StorageBackend: Send {
     /// How a message names the file.
     fn describe(&self, name: &str) -> String;
-    /// Nothing if there is no such file.
+    /// `None` if there is no such file.
     fn read(&self, name: &str) -> Result<Option<Vec<u8>>, String>;
     fn write(&self, name: &str, json: &str) -> Result<(), Diagnostic>;
     /// Keeps other windows from saving for as long as the result lives.
@@ -85,7 +85,7 @@ impl Store {
         progress
     }
 
-    /// Returns reports of the files that it passed over.
+    /// Returns a warning for each damaged file that was skipped.
     pub fn save(&mut self, changes: &[ProgressChange]) -> Result<Vec<Diagnostic>, Diagnostic> {
         let _locked = self.backend.lock()?;
         let (name, problems) = self.find();

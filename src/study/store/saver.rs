@@ -9,7 +9,7 @@ use std::{
 use super::progress_files::{Saving, Store};
 use crate::{diagnostic::Diagnostic, study::progress::ProgressChange};
 
-/// The rest between two saves, while changes keep coming.
+/// The pause between two saves, which batches changes that keep coming.
 const SAVE_INTERVAL: Duration = Duration::from_millis(50);
 const RETRY_INTERVAL: Duration = Duration::from_secs(2);
 

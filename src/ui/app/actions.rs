@@ -1,4 +1,4 @@
-//! Carries out what the views have asked for.
+//! Executes the actions that the views have asked for.
 
 use super::App;
 use crate::{
@@ -23,7 +23,7 @@ impl App {
         sketch.with_slider_comments(&sketch.text, &self.study.lesson().params)
     }
 
-    /// A file that needs no worker.
+    /// The contents of a file to save. `None` for the kinds that a worker must make.
     fn content(&self, what: ExportKind, path: &std::path::Path) -> Option<FileContent> {
         let bytes = match what {
             ExportKind::Code => {
@@ -72,7 +72,7 @@ impl App {
         }
     }
 
-    /// Carries an action out, and returns the part of it that is the host's.
+    /// Executes an action, and returns any request that it leaves for the host.
     fn begin(&mut self, action: Action) -> Option<HostRequest> {
         match action {
             Action::Study(command) => {

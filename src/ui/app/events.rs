@@ -1,4 +1,4 @@
-//! What comes back from the host and from finished jobs, and the files that are dropped.
+//! Handles events from the host, finished jobs, and files that are dropped on the window.
 
 use egui::Ui;
 
@@ -71,7 +71,7 @@ impl App {
             HostEvent::Renamed(opened) => {
                 let (sketch, text, clock) =
                     (self.study.page().sketch.clone(), self.text_with_sliders(), self.study.clock);
-                // The edits go along to the new file, with any that were typed since.
+                // Move the edits to the new file, including any that were typed during the save.
                 self.study.apply(Command::ResetCode);
                 self.switch_to(*opened);
                 self.study.clock = clock;
@@ -134,7 +134,7 @@ impl App {
         }
     }
 
-    /// What was typed is now in the lesson, and so is no draft any more.
+    /// The author's edits are now in the lesson's file, so their drafts are dropped and the lesson is reloaded.
     fn adopt_saved_lesson(&mut self, PlannedAmendment { amending, lesson, .. }: PlannedAmendment, item: CourseItem) {
         self.view.notices.add(Notice::done(format!("Saved into {}", item.entry.file_name())));
         if self.study.page().lesson_key != lesson {

@@ -32,7 +32,7 @@ pub struct App {
     host: Box<dyn Host>,
     scheduler: Scheduler,
     blitter: Blitter,
-    /// The step that the view's state belongs to.
+    /// The step that `view` was last reset for.
     arrived: Option<PictureKey>,
     frame_clock: FrameClock,
     /// The last sketch whose missing files were asked for.
@@ -81,7 +81,7 @@ impl App {
         }
     }
 
-    /// Goes on with a new device and context, after the old was lost. The learner's work is untouched.
+    /// Switches to a new device and context after the old was lost. The learner's work is untouched.
     pub fn reconnect(&mut self, services: &Services, format: wgpu::TextureFormat) {
         self.count_device_loss(self.scheduler.suspect());
         set_up_context(&services.context);
@@ -103,7 +103,7 @@ impl App {
         self.view.is_picture_alone
     }
 
-    /// Goes where an address leads: to a step or, with no command, to the course page.
+    /// Navigates to a step or, with no command, to the course page.
     pub fn go(&mut self, command: Option<Command>) {
         self.view.shows_course = command.is_none();
         command.into_iter().for_each(|command| self.study.apply(command));

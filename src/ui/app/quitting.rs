@@ -6,7 +6,7 @@ use crate::{
     ui::state::{Action, Dialog, Quitting, wording::sentence},
 };
 
-/// Whether the window may close, or else the question to ask. `saving` is nothing where there is no place to save.
+/// Whether the window may close, or else the question to ask. `saving` is `None` where there is no place to save.
 fn decide(saving: Option<Saving>, progress: &Progress) -> Result<Quitting, Box<Dialog>> {
     let mut steps = progress.lessons.values().flat_map(|lesson| lesson.steps.values());
     let reason = match saving {

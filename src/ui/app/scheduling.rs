@@ -14,7 +14,7 @@ use crate::{
     },
 };
 
-/// A GPU's reset takes every device with it. Losses this close together are one.
+/// A GPU reset loses every device at once, so losses this close together count as one.
 const ONE_LOSS: Duration = Duration::from_secs(1);
 
 impl App {

@@ -16,9 +16,9 @@ const SLACK: f32 = 0.25;
 pub struct FrameClock {
     /// When the clock last advanced, while it runs.
     ticked: Option<f64>,
-    /// The frames of a simulation that are due.
+    /// How many frames of a simulation are due, with the fraction that is left over.
     frames_due: f32,
-    /// A number for the buffers that are in play, and the clock's count of rewinds when they began.
+    /// The id of the current playback. `rewinds` is the clock's count of resets when it began.
     run: u32,
     rewinds: u32,
     /// The frame that `mouse` and `keys` are for.
@@ -33,13 +33,13 @@ impl FrameClock {
         self.ticked.is_some()
     }
 
-    /// Lets buffers begin anew.
+    /// Starts a new playback, with cleared buffers.
     pub fn restart(&mut self) {
         self.run += 1;
     }
 
-    /// `now` is nothing while the clock is to rest. `is_shown` is nothing without buffers, and else says whether the
-    /// clock's frame is on screen. Returns whether time has passed.
+    /// Advances the clock, and returns whether it moved. `now` is `None` while it is paused. `is_shown` is `None`
+    /// without buffers, and otherwise says whether the current frame is on screen yet.
     pub fn tick(&mut self, clock: &mut Clock, now: Option<f64>, is_shown: Option<bool>) -> bool {
         let passed = std::mem::replace(&mut self.ticked, now).zip(now).map(|(before, now)| (now - before) as f32);
         let Some(passed) = passed.filter(|&passed| passed > 0.0) else { return false };
@@ -56,7 +56,7 @@ impl FrameClock {
         goes_on
     }
 
-    /// Takes over the pointer and the keys: with buffers once in each of their frames, so that no press is missed.
+    /// Samples the pointer and the keys. With buffers it does so once per simulated frame, so that no press is missed.
     pub fn take_input(&mut self, view: &mut ViewState, clock: &Clock, has_memory: bool) {
         if std::mem::replace(&mut self.rewinds, clock.rewinds) != clock.rewinds {
             self.restart();
@@ -71,7 +71,7 @@ impl FrameClock {
         }
     }
 
-    /// Whether a press has been handed over that must be taken back in the next frame.
+    /// Whether this frame's inputs hold a key press, which one more frame is needed to clear.
     pub fn has_key_press(&self) -> bool {
         !self.keys.pressed.is_empty()
     }

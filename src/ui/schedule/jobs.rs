@@ -17,7 +17,7 @@ use crate::{
     },
 };
 
-/// How many frames of a video are ordered at a time.
+/// How many frames of a video are requested at a time.
 const BATCH: u32 = 4;
 
 pub struct SaveTarget {
@@ -32,14 +32,14 @@ pub enum JobKind {
     Video(Box<Recording>),
     Claim(ClaimRequest),
     Amend(Box<PlannedAmendment>),
-    /// With the answers that the worker has in hand.
+    /// The marking so far, and the batch of answers that the worker is grading.
     Marks(Box<Marking>, Option<Box<MarkJob>>),
 }
 
 pub enum JobOutcome {
     Failed(Problems),
     Copy(Picture),
-    /// The rest is the host's.
+    /// The host is to finish it, as by writing the file.
     Host(HostRequest),
     Encoded,
     Refused(Refusal, Box<PendingAmendment>),
@@ -50,7 +50,7 @@ pub struct Recording {
     pub scene: Scene,
     pub video: Video,
     pub encoder: Box<dyn Encoder>,
-    /// The frames that have been ordered and have not come yet.
+    /// The frames that have been requested and have not come yet.
     pub awaited: Range<u32>,
 }
 
@@ -77,7 +77,7 @@ impl Jobs {
         self.0.iter().find_map(RunningJob::progress)
     }
 
-    /// Gives up the jobs that show their progress.
+    /// Cancels the jobs that show their progress.
     pub fn cancel(&mut self) {
         self.0.retain(|job| job.progress().is_none());
     }
@@ -86,7 +86,7 @@ impl Jobs {
         self.0.retain(|job| !matches!(job.kind, JobKind::Marks(..)));
     }
 
-    /// Moves every job on, and returns what has come of one that is over.
+    /// Advances the jobs, and returns the outcome of the first that has finished.
     pub fn poll(&mut self) -> Option<JobOutcome> {
         let (index, outcome) = self.0.iter_mut().enumerate().find_map(|(index, job)| Some((index, job.advance()?)))?;
         if let (JobKind::Video(recording), JobOutcome::Encoded) = (self.0.remove(index).kind, &outcome) {
@@ -103,7 +103,7 @@ impl SaveTarget {
 }
 
 impl JobKind {
-    /// Nothing while it goes on.
+    /// `None` until the job has finished.
     fn take(&mut self, report: Report) -> Result<Option<JobOutcome>, Problems> {
         Ok(Some(match (report, self) {
             (Report::Snapshot(picture), Self::SavePicture(to)) => to.write(FileContent::Picture(picture?)),
@@ -144,7 +144,7 @@ impl RunningJob {
         Some(JobProgress { title, unit, done, total })
     }
 
-    /// Nothing while it goes on.
+    /// `None` until the job has finished.
     fn advance(&mut self) -> Option<JobOutcome> {
         while let Some((report, _)) = self.worker.receive() {
             if let Some(outcome) = self.kind.take(report).unwrap_or_else(|problems| Some(JobOutcome::Failed(problems)))

@@ -1,4 +1,4 @@
-//! Works out from the state what the workers should draw and find out.
+//! Builds the workers' requests from the window's state.
 
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ use crate::{
     },
 };
 
-/// The goal, or the step before, has buffers of its own.
+/// Gives a scene its own playback, so that the goal or the parent step does not share the main picture's buffers.
 fn in_other_run(mut scene: Scene) -> Scene {
     scene.inputs.run = scene.inputs.run.map(|run| !run);
     scene
@@ -102,13 +102,13 @@ impl RequestBuilder<'_> {
         })
     }
 
-    /// Questions about the picture that is on screen, so that numbers and picture agree.
-    /// There are none until it has been drawn, which leaves the processor to it.
+    /// The analysis to request. It is of the picture on screen, so that the numbers agree with it. `None` until that
+    /// picture has been drawn, so as not to delay it.
     pub fn analysis(&self, page: &StepPage, results: &WorkerResults) -> Option<Analysis> {
         let picture = results.main.as_ref().filter(|main| !main.has_failed())?;
         let (mut main, traits) = (picture.scene.clone(), picture.traits()?);
         if page.has_memory() {
-            // The buffers move on with each order, so the questions are about the frame that is being ordered.
+            // The buffers advance with each request, so the analysis is of the frame that is being requested.
             main = self.scene(page, &page.sketch, Variant::Picture);
         } else if !results.reads_mouse() {
             main.inputs.mouse = Mouse::default();
@@ -133,7 +133,7 @@ impl RequestBuilder<'_> {
                 });
             Some(PlotQuestion { scene, pixel: pixel.filter(|_| !has_failed)?, axis: self.view.plot(page)? })
         });
-        // A playing shader is searched once a second.
+        // A playing shader is scanned for undefined maths once a second.
         let second = Inputs { date: [0.0; 4], ..Inputs::at_time(main.inputs.time.floor()) };
         let is_playing = results.moves(false) && main.inputs.time_delta > 0.0;
         Some(Analysis {

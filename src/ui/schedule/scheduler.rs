@@ -1,4 +1,4 @@
-//! All that belongs to one graphics device and one egui context: the workers, their results, and their next orders.
+//! Owns the workers and their results, and sends their next requests. It is replaced along with a lost device.
 
 use std::{sync::Arc, time::Duration};
 
@@ -53,12 +53,12 @@ impl Scheduler {
         (self.renderer, self.analyser) = (RenderClient::new(&self.services), AnalysisClient::new(&self.services));
     }
 
-    /// The code that is to blame if the window's device is lost now.
+    /// The code that a worker is running, and so the likely cause if the window's device is lost now.
     pub fn suspect(&self) -> Option<Arc<str>> {
         self.renderer.worker.suspect().or_else(|| self.analyser.worker.suspect())
     }
 
-    /// The code over which a worker has just lost its device.
+    /// The code that a worker was running when it lost its device, if one just has.
     pub fn take_lost_code(&mut self) -> Option<Arc<str>> {
         let (painted, analysed) = (self.renderer.worker.lost_with.take(), self.analyser.worker.lost_with.take());
         painted.or(analysed)
@@ -89,7 +89,7 @@ impl Scheduler {
         if requests.view.shows_course {
             return self.renderer.send(RenderRequest { thumbnails, ..RenderRequest::default() }, progress);
         }
-        // A new picture is painted before any work that can wait begins, so that it has the processor to itself.
+        // A new picture is put on screen before any prefetching or analysis starts, so that those do not delay it.
         let shown = results.main.as_ref().map(|main| (main.scene.sketch.text.clone(), context.cumulative_frame_nr()));
         if self.first_shown.as_ref().map(|first| &first.0) != shown.as_ref().map(|now| &now.0) {
             self.first_shown.clone_from(&shown);
@@ -98,7 +98,8 @@ impl Scheduler {
         let mut pictures =
             RenderRequest { shown: requests.shown(page, results), is_moving, thumbnails, ..RenderRequest::default() };
         let mut analysis = requests.analysis(page, results);
-        // The analyst has no buffers. It plays its own for a grade.
+        // Only the render worker has the buffers, so it probes and plots. Grading replays its own, in the analysis
+        // worker.
         if let Some(analysis) = analysis.as_mut().filter(|_| page.has_memory()) {
             pictures.analysis = Some(Analysis { grade: None, ..analysis.clone() }.into());
             (analysis.probe, analysis.plots, analysis.scan) = Default::default();
@@ -113,7 +114,7 @@ impl Scheduler {
             }
             return self.renderer.send(pictures, progress);
         }
-        // Neighbours follow the sliders, so they wait until a drag is over.
+        // The neighbouring steps depend on the sliders, so they are not prefetched during a drag.
         if !is_dragging && self.neighbours.as_ref().is_none_or(|(of, _)| !Arc::ptr_eq(of, page)) {
             let pages = [Neighbour::Next, Neighbour::Previous]
                 .into_iter()

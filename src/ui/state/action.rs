@@ -28,11 +28,11 @@ pub enum Action {
     },
     ReadArticle,
     Host(HostRequest),
-    /// Leaves for a step of the home course or, with none, for its page.
+    /// Goes to a step of the home course or, with `None`, to its course page.
     GoHome(Option<StepPosition>),
     CancelJob,
     AskWhereToSave(ExportKind),
-    /// With the learner's name.
+    /// Saves a hand-in file under this learner's name.
     HandIn(String),
     Claim(ClaimRequest),
     /// Closes the window, saved or not.

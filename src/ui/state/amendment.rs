@@ -1,4 +1,4 @@
-//! A change to a lesson on its way to the file. The host plans it, a worker compiles it, and the host saves it.
+//! An author's change to a lesson, until it is saved. The host plans it, a worker compiles it, and the host saves it.
 
 use std::sync::Arc;
 
@@ -15,14 +15,14 @@ pub struct PendingAmendment {
     pub resolutions: Vec<Resolution>,
     /// The id of the step to show afterwards.
     pub then_show: String,
-    /// The code on screen that it takes into the lesson, along with the typed words. Both are dropped once it is saved.
+    /// The edited code that this change saves. Its draft, and the step's typed text, are dropped once it is saved.
     pub taken: Option<Arc<Sketch>>,
 }
 
 #[derive(Clone)]
 pub struct PlannedAmendment {
     pub amending: PendingAmendment,
-    /// The lesson's key, and its file as it is and as it is to be.
+    /// The lesson's key. `known` is its file's text before the change, and `text` is that after it.
     pub lesson: String,
     pub known: Arc<str>,
     pub text: String,

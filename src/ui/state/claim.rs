@@ -12,7 +12,7 @@ use crate::{
 /// A longer value, such as an array, makes a poor claim.
 const MOST_NUMBERS: usize = 4;
 
-/// It is read again on the canvas that `check` uses, where a value in pixels is another than on screen.
+/// The value is probed again at the size that `check` uses, since a value in pixels differs from the one on screen.
 #[derive(Clone)]
 pub struct ClaimRequest {
     pub step: String,

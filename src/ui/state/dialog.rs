@@ -61,13 +61,13 @@ impl Dialog {
 pub struct LookUp {
     pub query: String,
     pub chosen: usize,
-    /// The curve's own numbers, once they have been moved.
+    /// The function whose curve has had its sliders moved, and their values.
     pub parameters: Option<(&'static str, [f32; 2])>,
     pub has_asked_for_index: bool,
 }
 
 pub struct NewShader {
-    /// Whether the shader in view may be taken. That of an open prediction would give it away.
+    /// Whether the shader in view is offered. In an unanswered prediction, it would give the answer away.
     pub offers_own: bool,
 }
 

@@ -13,7 +13,7 @@ pub enum EditorRequest {
     Paste(String),
     Complete,
     ShowSignature,
-    /// Goes so many rows down the list of completions.
+    /// Moves the selection in the list of completions down by this many rows.
     Choose(isize),
     Accept(usize),
     Dismiss,

@@ -2,14 +2,14 @@
 
 use egui::Vec2;
 
-/// assets/site/site.css lays its poster out by these sizes too.
+/// assets/site/site.css uses the same sizes for the HTML that is shown while the player loads.
 const WIDE: f32 = 700.0;
 
 const LEAST_FOR_TWO: f32 = 560.0;
 
 const TALL: f32 = 480.0;
 
-/// The least height of a control for a finger.
+/// The least height of a touch target.
 const FINGER: f32 = 34.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

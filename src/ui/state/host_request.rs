@@ -22,7 +22,7 @@ pub enum HostRequest {
         path: PathBuf,
         replace: bool,
     },
-    /// What was typed. An empty path is the home course.
+    /// Opens a typed path or link. An empty path is the home course.
     Open(PathBuf),
     /// Opens the last of the files that were dropped or, if they are handed-in work, reads them all.
     OpenDropped(Vec<egui::DroppedFileHandle>),
@@ -32,9 +32,9 @@ pub enum HostRequest {
     Browse {
         to_save: Option<PathBuf>,
     },
-    /// Leaves for the step's place in the site's article.
+    /// Navigates to the step in the site's article.
     ReadArticle,
-    /// Makes sure that a video can be made and saved, before the time is spent.
+    /// Checks that a video can be encoded and saved, before any time is spent on drawing it.
     PrepareVideo {
         video: Video,
         path: PathBuf,
@@ -44,13 +44,13 @@ pub enum HostRequest {
     /// Reads the home course, for the search.
     IndexCourse,
     Sketchbook(SketchbookRequest),
-    /// Works out what becomes of the open lesson's file.
+    /// Computes the new text of the open lesson's file.
     Amend(Box<PendingAmendment>),
-    /// Unless the file has changed meanwhile.
+    /// Writes that text, unless the file has changed meanwhile.
     SaveLesson(Box<PlannedAmendment>),
     /// Puts a picture beside the lesson. A browser asks for the file.
     AddFigure(PathBuf),
-    /// Reads handed-in files against the open course.
+    /// Matches handed-in files to the open course's exercises.
     Mark(Vec<HandedIn>),
 }
 
@@ -70,7 +70,7 @@ pub enum SketchbookRequest {
         title: String,
     },
     Delete(String),
-    /// Of the open sketch.
+    /// Saves a file of the open sketch.
     Save(Autosave),
 }
 

@@ -7,13 +7,13 @@ use lru::LruCache;
 
 use crate::{diagnostic::Diagnostic, lesson::prose::Illustration, publish::prose::Raster};
 
-/// More than one step's prose shows.
+/// The cache's size, which is more than any one step shows.
 const KEPT: NonZeroUsize = NonZeroUsize::new(128).unwrap();
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct IllustrationKey {
     pub illustration: Illustration,
-    /// Of its file, so that a figure is drawn again when it is saved.
+    /// The checksum of its file, so that a figure is drawn again when that changes.
     pub checksum: u64,
     /// One that is shown at two sizes at once has a texture for each.
     pub font_size: u32,
@@ -55,7 +55,7 @@ impl Default for Illustrations {
 }
 
 impl Illustrations {
-    /// The last that was drawn, or why it cannot be. While a pane is dragged, that may be of another size.
+    /// The cached texture, or why there is none. A new size is requested, and the old one is returned until it arrives.
     pub fn get(&mut self, request: RasterRequest) -> Option<Result<IllustrationTexture, String>> {
         let (slot, size) = (
             self.slots.get_or_insert_mut(request.key.clone(), CacheEntry::default),

@@ -6,7 +6,7 @@ use super::wording::placed;
 use crate::diagnostic::Diagnostic;
 
 pub enum Notice {
-    /// It goes by itself at that time.
+    /// A success, which disappears at the given time.
     Done(String, Instant),
     /// Something that was asked for did not work. The next notice, or another step, takes its place.
     Failed(Vec<Diagnostic>),
@@ -40,7 +40,7 @@ impl Notices {
         self.0.is_empty()
     }
 
-    /// Of the one that shows.
+    /// The text of the notice that is shown.
     pub fn words(&self) -> String {
         match self.0.last() {
             Some(Notice::Done(words, _)) => words.clone(),

@@ -19,20 +19,20 @@ use crate::{
     },
 };
 
-/// Most pictures come within this many seconds, and a word that flashed up for them would only distract.
+/// "Compiling…" is shown only after this many seconds. Most pictures come sooner, and it would only flicker.
 const MOMENT: f64 = 0.3;
-/// A line that is being typed is rarely whole. New errors wait for a pause of this many seconds.
+/// New errors are debounced: they are shown after a pause in typing of this many seconds.
 const TYPING_PAUSE: f64 = 0.9;
 
 #[derive(Default)]
 pub struct WorkerResults {
-    /// Since when the picture has been of other code than the step's, if it is.
+    /// When the picture on screen became out of date with the code, if it is.
     waits_since: Option<f64>,
-    /// Whether that has been so for more than a moment.
+    /// Whether it has been out of date for longer than `MOMENT`.
     pub is_compiling: bool,
-    /// When the pause that new errors wait for will have passed, while the learner types.
+    /// While the learner types: when the debounce of new errors ends.
     pause_ends: Option<f64>,
-    /// Whether the code has errors, all of which wait for that.
+    /// Whether the code has errors, and the debounce hides all of them.
     pub hides_errors: bool,
     pub main: Option<Arc<CachedPicture>>,
     pub other: Option<Arc<CachedPicture>>,
@@ -113,7 +113,7 @@ impl WorkerResults {
             let problem = |diagnostic| Problem::new(diagnostic, &main.scene.sketch, None);
             problems.extend(main.problems.iter().map(problem));
         }
-        // Results stay up while a slider or a keystroke makes them a moment old, but not over another step.
+        // Slightly outdated results stay up during a drag or typing, but never those of another step.
         let draws = !is_compiling && main.as_ref().is_some_and(|main| !main.has_failed());
         let is_near = |other: &Sketch| {
             findings.subject == Some(PictureKey::of(page, PictureKind::Main))
@@ -188,7 +188,7 @@ impl WorkerResults {
         !self.is_compiling && !self.hides_errors && self.main.as_ref().is_some_and(|main| main.has_failed())
     }
 
-    /// In how many seconds it will look different with nothing new from the workers.
+    /// The seconds until a timer changes what is shown, with no news from the workers.
     pub fn changes_in(&self, now: f64) -> Option<f32> {
         let compiles = self.waits_since.filter(|_| !self.is_compiling).map(|since| since + MOMENT);
         compiles.into_iter().chain(self.pause_ends).reduce(f64::min).map(|time| (time - now) as f32 + 0.02)
@@ -218,7 +218,7 @@ impl WorkerResults {
             .map(|blamed| blamed.line)
     }
 
-    /// Its problems in words or, with none, its grade.
+    /// The problems as text or, if there are none, the grade. It is for screen readers.
     pub fn remarks(&self, page: &StepPage) -> String {
         let words = |Problem { diagnostic, .. }: &Problem| sentence(&diagnostic.message);
         match self.verdict() {
@@ -242,7 +242,8 @@ impl WorkerResults {
         self.reads(|traits| traits.follows_clock, &[&self.overlay, &self.other][..1 + usize::from(compares)])
     }
 
-    /// Whether the picture on screen is a stale one that moved. Its clock stays in reach.
+    /// Whether the picture is the last good one of an animated shader that now fails. The clock's controls stay
+    /// visible.
     pub fn has_stopped(&self) -> bool {
         let stale = self.main.as_ref().filter(|main| main.has_failed()).and_then(|main| main.drawn.as_ref());
         stale.is_some_and(|(traits, _)| traits.follows_clock)

@@ -91,7 +91,7 @@ impl StageLayout {
     }
 }
 
-/// The place of a verdict's pixel, as a share of the canvas from its bottom left.
+/// The position of the pixel that a verdict refers to, from 0 to 1 from the canvas's bottom left.
 pub fn witness_position(witness: &Witness) -> egui::Vec2 {
     [0, 1].map(|axis| (witness.pixel[axis] as f32 + 0.5) / witness.canvas[axis] as f32).into()
 }

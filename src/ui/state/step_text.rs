@@ -4,12 +4,12 @@ use std::collections::HashMap;
 
 use crate::{authoring::Amendment, lesson::Step, study::Study};
 
-/// What the fields hold.
+/// The contents of the author's text fields.
 #[derive(Clone, Debug, PartialEq)]
 pub struct StepText {
     pub title: String,
     pub text: String,
-    /// One on each line. Nothing for a step that is no exercise.
+    /// One on each line. `None` for a step that is no exercise.
     pub hints: Option<String>,
 }
 
@@ -30,7 +30,7 @@ impl StepText {
     }
 }
 
-/// The words that have been typed and not saved, by lesson key and step id.
+/// The texts that have been typed and not saved, by lesson key and step id.
 pub type UnsavedTexts = HashMap<(String, String), StepText>;
 
 pub fn step_key(study: &Study) -> (String, String) {

@@ -5,7 +5,7 @@ use crate::{
     project::{self, Channel, Feed},
 };
 
-/// At most.
+/// The greatest height of a source's thumbnail.
 pub const THUMBNAIL_HEIGHT: f32 = 88.0;
 
 /// A buffer, or something else that the pass in view reads.
@@ -14,7 +14,7 @@ pub struct TextureSource {
     pub channel: Channel,
     /// The samplers by which the pass in view reads it.
     pub samplers: Vec<String>,
-    /// Whether that pass gets what was written in the frame before.
+    /// Whether that pass reads what was written in the previous frame.
     pub is_last_frame: bool,
 }
 

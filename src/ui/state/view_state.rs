@@ -47,16 +47,16 @@ pub struct ViewState {
     pub diffs_own_file: bool,
     pub wipes: bool,
     pub goal_compare: Compare,
-    /// The wipe's place, as a share of the width.
+    /// The wipe's place, as a fraction of the width.
     pub wipe: f32,
     pub inspects: bool,
-    /// Whether the plot is open; until the learner says, it is where the step has a `watch`.
+    /// Whether the plot is open. `None` until the learner toggles it: it is then open on steps that have a `watch`.
     pub plots: Option<bool>,
     pub axis: Axis,
-    /// Places on the canvas, as shares from the bottom left.
+    /// The pinned and the hovered position on the canvas, from 0 to 1 from the bottom left.
     pub pin: Option<Vec2>,
     pub hover: Option<Vec2>,
-    /// The pixel that the last verdict spoke of.
+    /// The position of the pixel that the last verdict referred to.
     pub witness: Option<Vec2>,
     /// The expression that is shown in place of the picture.
     pub selected: Option<Watch>,
@@ -71,7 +71,7 @@ pub struct ViewState {
     /// Where the number that is being dragged in the code starts.
     pub live_number: Option<usize>,
     pub wants_editor: bool,
-    /// For the editor's next pass.
+    /// A request that the editor executes in its next pass.
     pub editor_request: Option<EditorRequest>,
     pub wanted_caret: Option<usize>,
     pub wanted_selection: Option<Selection>,
@@ -82,16 +82,16 @@ pub struct ViewState {
     /// When a key last changed the code, and on which line.
     pub typed: Option<Keystroke>,
     pub wants_slider: bool,
-    /// Whether the widget that has the keyboard uses the arrow keys itself.
+    /// Whether the widget that has the focus uses the arrow keys itself.
     pub arrows_taken: bool,
     /// The room for the pictures and the plot, as of the last frame.
     pub stage: Option<Rect>,
     pub dialog: Option<Dialog>,
     pub notices: Notices,
-    /// The errors of the lesson's file that have been put out of sight, until they change.
+    /// The errors of the lesson's file that were dismissed. They show again when they change.
     pub dismissed: Vec<Diagnostic>,
     pub illustrations: Illustrations,
-    /// Those that are in view in this frame.
+    /// The thumbnails that are in view in this frame.
     pub thumbnails: Vec<ThumbnailRequest>,
     pub sketchbook: Sketchbook,
     pub index: Index,
@@ -107,7 +107,7 @@ impl ViewState {
         Self { host_info, wipe: 0.5, inspects: true, ..Self::default() }
     }
 
-    /// Forgets what belonged to the step that was left.
+    /// Resets the state that belongs to one step.
     pub fn arrive(&mut self) {
         (self.selected, self.marked_check, self.live_number, self.chosen_passes, self.wants_slider) =
             Default::default();
@@ -150,7 +150,8 @@ impl ViewState {
         }
     }
 
-    /// The place that is looked at: the pin, the pointer or, under a plot, the one that the step's text is about.
+    /// The inspected position: the pin, the pointer, the verdict's pixel or, for a plot, that of the step's first
+    /// claim.
     pub fn place(&self, page: &StepPage) -> Option<Vec2> {
         let claimed = page.step().expects.first().map(|(claim, _)| Vec2::new(claim.at[0] as f32, claim.at[1] as f32));
         let usual = self.plot(page).map(|_| claimed.unwrap_or(Vec2::splat(0.5)));
@@ -167,7 +168,7 @@ impl ViewState {
 /// What the views must know of where they run.
 #[derive(Clone, Default)]
 pub struct HostInfo {
-    /// Files are chosen and downloaded there, and have no paths.
+    /// In a browser, files are picked and downloaded, and have no paths.
     pub is_browser: bool,
     /// One step alone, in a frame of another page.
     pub is_embedded: bool,

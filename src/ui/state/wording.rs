@@ -1,6 +1,6 @@
 //! Turns diagnostics into sentences for the window.
 
-/// A problem of a file, with its place before it and its hints after.
+/// A diagnostic as text: its file and line, its message, and its hints.
 pub fn placed(problem: &crate::diagnostic::Diagnostic) -> String {
     let file = problem.source.as_ref().and_then(|source| std::path::Path::new(source.name()).file_name());
     let place = file.zip(problem.position()).map(|(file, (line, _))| format!("{}, line {line}: ", file.display()));
@@ -8,7 +8,7 @@ pub fn placed(problem: &crate::diagnostic::Diagnostic) -> String {
     place.map_or_else(|| sentence(&problem.message), |place| place + &problem.message) + &hints.collect::<String>()
 }
 
-/// A diagnostic's words start in lower case, as compilers' do. A file's name keeps its case.
+/// Capitalises a diagnostic's message, unless it starts with a file's name.
 pub fn sentence(words: &str) -> String {
     if words.split(' ').next().is_some_and(|first| first.contains(['.', '/', '\\'])) {
         return words.into();

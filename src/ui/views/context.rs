@@ -9,7 +9,7 @@ use crate::{
     },
 };
 
-/// What a view gets: things to read, and two ways to change something.
+/// A view reads the study and the results. It may change `view` directly, and all else only by pushing `actions`.
 pub struct ViewContext<'a> {
     pub study: &'a Study,
     pub results: &'a WorkerResults,
@@ -28,7 +28,7 @@ impl ViewContext<'_> {
         self.actions.push(Action::Host(request));
     }
 
-    /// Nothing where there is nothing to compare the code with.
+    /// Whether the diff is on. `None` if there is no code to compare with.
     pub fn diff_switch(&self) -> Option<bool> {
         let (lesson, page) = (self.study.lesson(), self.study.page());
         let is_on = if lesson.is_editable() { self.view.diffs_own_file } else { self.study.preferences().diff };
@@ -80,7 +80,7 @@ impl ViewContext<'_> {
         self.send(Command::OpenTab(name.into()));
     }
 
-    /// Pauses, and goes so many frames on or back.
+    /// Pauses, and moves forward or back by a number of frames.
     pub fn step_frames(&mut self, frames: i32) {
         self.set_clock(|clock| {
             clock.is_playing = false;

@@ -58,9 +58,10 @@ const NOT_TYPING: [Key; 9] = [
     Key::F2,
 ];
 
-/// How many of these events one frame may have. The focus moves, and shortcuts act, before a frame's text is read. So
-/// Esc, Tab, a click or Ctrl+S that follows typing waits for the next frame, and so does what follows E or Esc.
-/// The editor takes its own keys before egui moves the caret, so what follows such a move, or a shortcut, waits too.
+/// How many of these events to handle in this frame; the rest are queued for the next. In a frame, focus changes and
+/// shortcuts are handled before typed text, and the editor's keys before egui moves the caret. To keep fast input in
+/// order, the batch ends before an Esc, Tab, click or shortcut that follows typing, and after a key that moves the
+/// focus or the caret.
 pub fn events_of_one_frame(context: &egui::Context, events: &[egui::Event]) -> usize {
     use egui::Event;
     let is_typing = context.text_edit_focused();
@@ -70,7 +71,7 @@ pub fn events_of_one_frame(context: &egui::Context, events: &[egui::Event]) -> u
             Event::Key { key, pressed: true, modifiers, .. } => {
                 has_moved || (has_keys && (matches!(key, Key::Escape | Key::Tab) || modifiers.command_only()))
             }
-            // A key's own letter comes before or after it.
+            // The text event of the E key that opened the editor stays in the same frame as that key.
             Event::Text(text) => has_moved && (is_typing || !text.eq_ignore_ascii_case("e")),
             Event::Paste(_) => has_moved,
             _ => has_keys && matches!(event, Event::PointerButton { pressed: true, .. }),
@@ -250,7 +251,7 @@ fn letters(ui: &Ui, cx: &mut ViewContext) {
     if plain(Key::R) {
         cx.set_clock(|clock| clock.set(0.0));
     }
-    // Space presses the button that has the keyboard, if one has.
+    // Space presses the button that has the focus, if one has.
     if ui.memory(|memory| memory.focused().is_none()) && plain(Key::Space) {
         cx.set_clock(|clock| clock.is_playing ^= true);
     }

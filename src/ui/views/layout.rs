@@ -1,4 +1,4 @@
-//! How the window is divided between the panel and the stage, for its size.
+//! Divides the window between the panel and the stage, according to its form factor.
 
 use egui::{CentralPanel, Frame, Panel, Ui, Vec2};
 

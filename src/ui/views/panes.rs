@@ -14,7 +14,7 @@ use crate::{
     ui::widgets::{fixed, theme::palette},
 };
 
-/// assets/site/site.css lays its poster out by these sizes too.
+/// assets/site/site.css uses the same sizes for the HTML that is shown while the player loads.
 const BAR_HEIGHT: f32 = 46.0;
 const LEAST_FOR_THREE: f32 = 1050.0;
 const LEAST_TEXT: f32 = 230.0;
@@ -24,7 +24,7 @@ const FOLDED: f32 = 26.0;
 /// The text's share of the height, where it stands above the code.
 const TEXT_ABOVE: f32 = 0.33;
 
-/// The right edge of a pane that is open.
+/// The draggable right edge of an open pane.
 struct Divider {
     side: Side,
     pane: Rect,

@@ -1,4 +1,4 @@
-//! A still of some shader, on a card or a button. The painter draws those that are in view.
+//! A shader's thumbnail, on a card or a button. The render worker draws those that are in view.
 
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use crate::{
 };
 
 pub struct ThumbnailView<'a> {
-    /// What it is kept under.
+    /// Its cache key.
     pub key: &'a str,
     /// A picture of another aspect than its frame's fills it, and its overhang is cut off.
     pub aspect: Option<f32>,
@@ -19,7 +19,7 @@ pub struct ThumbnailView<'a> {
 }
 
 impl ThumbnailView<'_> {
-    /// `make` is called only if `is_current` does not hold of the sketch that is known.
+    /// Paints the cached thumbnail, and requests it. `make` is called only if the cached sketch fails `is_current`.
     pub fn paint(
         &self,
         ui: &Ui,

@@ -16,7 +16,7 @@ use crate::{
 };
 
 const TEXT_SIZE: f32 = 13.0;
-/// Of the text's pane.
+/// The largest fraction of the text pane's height that the verdict may take.
 const MOST: f32 = 0.45;
 
 fn words(ui: &Ui, cx: &ViewContext) -> (&'static str, String, Color32) {

@@ -1,4 +1,4 @@
-//! Puts a shader's texture on the screen: level for level, right way up, and with no blending.
+//! Draws a shader's texture on the screen: flipped upright, with its colours unchanged and no blending.
 
 use std::{cell::RefCell, collections::VecDeque, sync::OnceLock};
 
@@ -15,13 +15,13 @@ const SHARED: &str = "
 fn scaled(source: texture_2d<f32>, at: vec2f) -> vec3f {
     let size = vec2f(textureDimensions(source));
     var share = (at - place.xy) / place.zw;
-    // Pixels that are large enough to be counted get sharp edges.
+    // Strongly magnified pixels get nearest-neighbour sampling.
     share = select(share, (floor(share * size) + 0.5) / size, place.z > 4.5 * size.x);
     return textureSampleLevel(source, smoothly, vec2f(share.x, 1.0 - share.y), 0.0).rgb;
 }
 @fragment fn main(@builtin(position) at: vec4f) -> @location(0) vec4f {";
 
-/// Each uses one binding more than the one before.
+/// The bodies of the three pipelines: exact copy, scaled copy and difference. Each has one binding more than the last.
 const BODIES: [&str; 3] = [
     "return vec4f(textureLoad(picture, vec2i(i32(at.x - place.x), i32(place.y + place.w - at.y)), 0).rgb, 1.0);",
     "return vec4f(scaled(picture, at.xy), 1.0);",
@@ -33,7 +33,7 @@ const BODIES: [&str; 3] = [
      return vec4f(select(vec3f(0.04 + 0.18 * dot(goal, vec3f(0.33))), marked, most > 0.006), 1.0);",
 ];
 
-/// The place in pixels, the picture, and the one that it is set against.
+/// What a paint callback is cached under: the rectangle in pixels, the texture, and any texture to compare it with.
 #[derive(PartialEq)]
 struct BlitKey {
     place: [f32; 4],
@@ -51,7 +51,7 @@ pub struct Blitter {
     format: wgpu::TextureFormat,
     sampler: wgpu::Sampler,
     pipelines: [OnceLock<wgpu::RenderPipeline>; 3],
-    /// The last few that were painted. Using one again lets the window see that a frame has not changed.
+    /// A cache of recent callbacks. Reusing one makes equal frames compare equal, so the window can skip painting.
     recent: RefCell<VecDeque<(BlitKey, egui::PaintCallback)>>,
 }
 
@@ -98,7 +98,7 @@ impl Blitter {
         let kind = if against.is_some() { 2 } else { usize::from(!is_exact) };
         let source = || format!("{SHARED}{}}}", BODIES[kind]);
         let pipeline = self.pipelines[kind].get_or_init(|| self.gpu.wgsl_pipeline(&source(), self.format));
-        // A lost device cannot map the buffer, and nothing that it draws is seen.
+        // Creating the uniform buffer would fail on a lost device, and nothing would be seen anyway.
         if self.gpu.failure().is_some() {
             return;
         }
@@ -118,7 +118,7 @@ impl Blitter {
         let bindings = self.gpu.bind(&pipeline.get_bind_group_layout(0), resources.into_iter().take(kind + 2));
         let callback = egui_wgpu::Callback::new_paint_callback(rect, Callback(pipeline.clone(), bindings));
         painter.add(callback.clone());
-        // Only two large pictures are on screen at once, and a third would only hold its memory.
+        // At most two large pictures are on screen at once. Caching a third would only keep its texture alive.
         let mut large = 0;
         recent.push_front((key, callback));
         recent.retain(|(BlitKey { texture, .. }, _)| {

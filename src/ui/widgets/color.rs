@@ -1,4 +1,4 @@
-//! A colour picker that speaks as a shader does: red, green and blue from 0 to 1.
+//! A colour picker in a shader's units: red, green and blue from 0 to 1.
 
 use egui::{Color32, DragValue, Mesh, Popup, Rect, Response, Sense, Stroke, Ui, Vec2, WidgetInfo, ecolor, vec2};
 
@@ -6,7 +6,7 @@ use super::shown_color;
 
 const WIDTH: f32 = 216.0;
 
-/// Hue, saturation and value, taken of the shader's own numbers.
+/// Hue, saturation and value, computed from the shader's numbers with no gamma conversion.
 type Hsv = [f32; 3];
 
 fn rgb([hue, saturation, value]: Hsv) -> [f32; 3] {
@@ -48,7 +48,7 @@ pub fn popup(button: &Response, color: &[f32]) -> Option<[f32; 3]> {
         .inner
 }
 
-/// A field of colours with a mark on it. Places are shares from its top left. Returns the one that is pointed at.
+/// A gradient with a marker on it. Positions run from 0 to 1, from its top left. Returns the one that is dragged to.
 fn field(ui: &mut Ui, name: &str, height: f32, mark: Vec2, color_at: impl Fn(Vec2) -> Hsv) -> Option<Vec2> {
     const CELLS: u32 = 12;
     let (rect, response): (Rect, _) = ui.allocate_exact_size(vec2(WIDTH, height), Sense::CLICK | Sense::DRAG);

@@ -15,12 +15,12 @@ use theme::palette;
 
 use crate::gpu::Number;
 
-/// A button with no face until it is pointed at.
+/// A button that has no frame until it is hovered.
 pub fn quiet(ui: &mut Ui, label: &str, tip: &str) -> Response {
     ui.add(Button::new(label).frame_when_inactive(false)).on_hover_text(tip)
 }
 
-/// A quiet button that shows a sign and is called `name`.
+/// A frameless button that shows a symbol. `name` is its tooltip, and its name for screen readers.
 pub fn sign(ui: &mut Ui, sign: &str, name: &str) -> Response {
     quiet(ui, sign, name).accessible_name(name)
 }
@@ -83,7 +83,7 @@ pub fn read_as(label: &Response, words: &str) {
     label.widget_info(|| WidgetInfo::labeled(egui::Role::Label, true, words));
 }
 
-/// The ring that shows which painted control has the keyboard.
+/// The ring that shows which painted control has the focus.
 pub fn focus_ring(ui: &Ui, response: &Response) {
     if response.has_focus() {
         ui.painter().rect_stroke(

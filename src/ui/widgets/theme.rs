@@ -107,7 +107,7 @@ fn apply(style: &mut egui::Style, colors: &Palette) {
         (TextStyle::Monospace, FontId::monospace(CODE_SIZE)),
     ]
     .into();
-    // Nothing fades or glides: every frame of that would cost a software driver a whole redraw.
+    // No animations: each of their frames would cost a software driver a whole redraw.
     style.animation_time = 0.0;
     style.scroll_animation = egui::style::ScrollAnimation::none();
     style.interaction.selectable_labels = false;
@@ -143,7 +143,7 @@ fn apply(style: &mut egui::Style, colors: &Palette) {
         (&mut widgets.inactive, colors.control, colors.text, Stroke::NONE),
         (&mut widgets.hovered, colors.control_hovered, colors.strong, Stroke::NONE),
         (&mut widgets.open, colors.control_hovered, colors.strong, Stroke::NONE),
-        // A widget that has the keyboard looks like this too.
+        // A widget that has the focus looks like this too.
         (&mut widgets.active, colors.control_hovered, colors.strong, Stroke::new(1.5, colors.accent)),
     ];
     for (state, fill, text, outline) in states {

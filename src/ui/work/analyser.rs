@@ -14,7 +14,7 @@ use crate::{
     gpu::{Fault, Finding, Gpu, Pace, Shot},
 };
 
-/// A grade or a scan that has more than this to go gives way to a newer order.
+/// A grade or a scan with more than this time left is cancelled when a newer request arrives.
 const LONG: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
@@ -44,7 +44,8 @@ fn scan(engine: &Engine, scene: &Scene, pace: Pace) -> Vec<UndefinedMaths> {
 }
 
 impl Analyser {
-    /// Answers all that is open. A playing shader asks for new values in every frame, and must still get its grade.
+    /// Answers every new question in one step. A playing shader sends a request each frame, and must still get its
+    /// grade.
     pub fn step(&mut self, engine: &Engine, request: &Analysis, sink: &dyn ReportSink) -> StepResult {
         self.sent.switch_subject(&request.subject);
         let before = self.sent.clone();
@@ -65,7 +66,7 @@ impl Analyser {
                 send(AnalysisAnswer::Plot(index, Arc::new(Answered { question: question.clone(), answer: samples })));
             }
         }
-        // Long jobs give way to the pointer, and are taken up again with the next order.
+        // Long jobs are cancelled for a newer request, as when the pointer moves, and start again with that request.
         let gave_way = Cell::new(false);
         let pace = |left: Duration| {
             gave_way.set(sink.has_newer_request() && left > LONG);

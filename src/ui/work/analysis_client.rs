@@ -1,4 +1,4 @@
-//! Asks what is inside the shader on screen, and keeps the last answers.
+//! The window's end of the analysis worker: sends its requests, and keeps the latest answers.
 
 use super::{
     protocol::{Analysis, Findings, Report, WorkRequest},

@@ -1,4 +1,4 @@
-//! What a worker does, wherever it runs. It works in short steps, and its host hands it any new order between two.
+//! What a worker does, on any host. It works in short steps, and its host hands it any new request between two of them.
 
 use super::{
     analyser::Analyser,
@@ -15,7 +15,7 @@ pub struct Executor {
     request: Option<Envelope>,
     render_loop: RenderLoop,
     analyser: Analyser,
-    /// The images of the latest orders, whose bytes need not be sent again.
+    /// The images of the latest requests, whose bytes need not be sent again.
     images: Vec<Blob>,
 }
 
@@ -43,7 +43,7 @@ impl Executor {
         self.request.is_some()
     }
 
-    /// Does one piece of the order in hand.
+    /// Does one step of the current request.
     pub fn step(&mut self, sink: &dyn ReportSink) {
         let (Some(Envelope { number, request, .. }), engine) = (&self.request, &self.engine) else { return };
         let missing = Vec::from_iter(request.images().filter(|image| image.bytes().is_none()).cloned());

@@ -1,5 +1,5 @@
-//! The workers that compile and draw for the window. The window leaves orders and picks up reports, and shares nothing
-//! else with them, so the host can run each on a thread, in a process, or in a browser's worker.
+//! The workers that compile and draw for the window. The window sends requests and receives reports, and shares nothing
+//! else with them, so the host can run each on a thread, in a process, or in a web worker.
 
 mod analyser;
 mod analysis_client;

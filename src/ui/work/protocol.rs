@@ -32,7 +32,7 @@ pub struct Scene {
     pub canvas: Size,
     pub inputs: Inputs,
     pub marked_check: Option<usize>,
-    /// The side, in canvas pixels, that one of its pixels stands for.
+    /// The downscaling factor: how many canvas pixels wide each drawn pixel is.
     pub coarseness: u32,
 }
 
@@ -57,7 +57,7 @@ pub struct PictureKey {
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct ThumbnailRequest {
-    /// What it is kept under, such as its lesson's key.
+    /// Its cache key, such as its lesson's key.
     pub key: String,
     pub sketch: Arc<Sketch>,
     pub size: Size,
@@ -68,9 +68,9 @@ pub struct RenderRequest {
     pub shown: Vec<(PictureKey, Scene)>,
     pub ahead: Vec<(PictureKey, Scene)>,
     pub thumbnails: Vec<ThumbnailRequest>,
-    /// Questions about a project with buffers, which only the worker that has those can answer.
+    /// An analysis of a project with buffers, which only the render worker can do, since it holds them.
     pub analysis: Option<Box<Analysis>>,
-    /// Whether another order follows at once, as while a shader plays.
+    /// Whether another request follows at once, as while a shader plays.
     pub is_moving: bool,
 }
 
@@ -88,7 +88,7 @@ pub struct Analysis {
     pub scan: Option<Scene>,
 }
 
-/// A worker always works on the newest order, and drops what is left of the one before.
+/// A worker always works on the newest request, and drops what is left of the one before.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub enum WorkRequest {
     Render(RenderRequest),
@@ -120,7 +120,7 @@ impl WorkRequest {
         sketches.into_iter().filter_map(Sketch::project).flat_map(|project| project.images())
     }
 
-    /// The code that the learner is waiting for.
+    /// The sketches that the learner is waiting for, without any that are only prefetched.
     pub fn urgent(&self) -> Vec<&Sketch> {
         match self {
             Self::Render(pictures) => pictures.shown.iter().map(|(_, scene)| &*scene.sketch).collect(),
@@ -152,7 +152,8 @@ impl<'de> Deserialize<'de> for ImageBytes {
 
 #[derive(Serialize, Deserialize)]
 pub struct Envelope {
-    /// The images that the worker has asked for. They come first, so that the order's own find their bytes.
+    /// The images that the worker reported missing. They are decoded first, so that the request's images find their
+    /// bytes.
     pub image_bytes: Vec<ImageBytes>,
     pub number: u64,
     pub request: WorkRequest,
@@ -201,7 +202,7 @@ pub enum AnalysisAnswer {
     Probe(Arc<ProbeAnswer>),
     Plot(usize, Arc<PlotAnswer>),
     Grade(Arc<GradeAnswer>),
-    /// Nothing where there is no longer anything to scan for.
+    /// `None` where there is no longer anything to scan for.
     Scan(Option<Arc<ScanAnswer>>),
 }
 
@@ -244,7 +245,7 @@ pub enum Report {
         problems: Problems,
         /// If it did draw. The texture comes with the report.
         traits: Option<Traits>,
-        /// The pictures that the worker will not send again.
+        /// The pictures that the worker assumes the window has cached. The window may drop the others.
         kept: Vec<PictureKey>,
     },
     /// No picture for a shader that does not draw.
@@ -256,18 +257,18 @@ pub enum Report {
     Probed(Result<Trace, Problems>),
     Tried(Result<(), Refusal>),
     Marked(MarkResult),
-    /// On the way to a frame, it has got to this one.
+    /// A replay of a project's buffers has reached this frame.
     Replaying(u32),
-    /// It lacks these images, and has dropped the order.
+    /// It lacks these images, and has dropped the request.
     Missing(Vec<Blob>),
-    /// The device failed over the order in hand, which is dropped.
+    /// The device was lost during the current request, which is dropped.
     DeviceLost,
-    /// The order with this number is done.
+    /// The request with this number is done.
     Done(u64),
 }
 
 impl Report {
-    /// Whether the window must look at it at once. `Done` is only asked for.
+    /// Whether the window must be woken for it. `Done` and `Compiling` can wait until it next polls.
     pub fn needs_repaint(&self) -> bool {
         !matches!(self, Self::Done(_) | Self::Compiling(_))
     }

@@ -1,4 +1,4 @@
-//! Orders pictures, and keeps those that have come.
+//! The window's end of the render worker: requests pictures, and caches those that have arrived.
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -30,7 +30,7 @@ impl CachedPicture {
         self.problems.iter().any(|problem| problem.is_error())
     }
 
-    /// Nothing unless the picture is of the scene.
+    /// `None` if the scene failed to draw, so that the picture is an older one.
     pub fn traits(&self) -> Option<Traits> {
         self.drawn.as_ref().map(|drawn| drawn.0).filter(|_| !self.has_failed())
     }
@@ -60,7 +60,7 @@ impl RenderClient {
         Self { worker, cache: PictureCache::default(), context: services.context.clone(), shown: Vec::new() }
     }
 
-    /// Takes out of an order all code that keeps losing the device, and stores an error in its place.
+    /// Removes from a request any code that keeps losing the device, and stores an error in its place.
     fn withhold(&mut self, pictures: &mut RenderRequest, progress: &Progress) {
         let is_blocked = |sketch: &Sketch| !progress.losses.is_empty() && progress.is_blocked(&sketch.whole_text());
         pictures.thumbnails.retain(|thumbnail| !is_blocked(&thumbnail.sketch));
@@ -86,7 +86,7 @@ impl RenderClient {
             thumbnails.retain(|key, _| pictures.thumbnails.iter().any(|shown| shown.key == *key));
         }
         pictures.thumbnails.retain(|wanted| thumbnails.get(&wanted.key).is_none_or(|old| old.0 != *wanted));
-        // What held a worker up once is not drawn ahead, where it would hold up the next edit too.
+        // Code whose compile once stalled a worker is not prefetched, as it would stall the next edit too.
         let given_up = &self.worker.given_up;
         pictures
             .ahead

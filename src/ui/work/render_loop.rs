@@ -16,7 +16,7 @@ use crate::{
 
 /// The step in view, both of its neighbours, and their goals or parents.
 const KEPT_PICTURES: NonZeroUsize = NonZeroUsize::new(7).unwrap();
-/// The window stops asking for a thumbnail a moment after it was sent. This many cover that moment.
+/// How many sent thumbnails are remembered, so that none is drawn again before the window has received it.
 const KEPT_THUMBNAILS: usize = 8;
 /// A picture that takes longer is first drawn coarsely, in about half this time.
 const SLOW: Duration = Duration::from_millis(80);
@@ -27,7 +27,7 @@ const COARSEST: u32 = 32;
 /// A picture that the window has been sent.
 struct Sent {
     scene: Scene,
-    /// Nothing if it did not draw.
+    /// `None` if it did not draw.
     traits: Option<Traits>,
     is_coarse: bool,
 }
@@ -87,7 +87,7 @@ impl RenderLoop {
             }
         }
         request.analysis.iter().for_each(|analysis| _ = analyser.step(engine, analysis, sink));
-        // A playing shader always has a new order, and still gets one neighbour ready between two frames.
+        // A playing shader always has a new request waiting, so one neighbour is prefetched between two of its frames.
         if worked == StepResult::Worked && !request.is_moving {
             return worked;
         }
@@ -154,7 +154,7 @@ impl RenderLoop {
     }
 }
 
-/// The picture at once, coarsely if need be.
+/// Draws the picture now, at a lower resolution if the full one would be slow.
 fn quickly(engine: &Engine, scene: &Scene) -> RenderResult {
     let (shot, gpu) = (engine.shot(&scene.sketch, &scene.variant, scene.canvas, &scene.inputs)?, engine.gpu()?);
     let mut least = scene.coarseness.min(COARSEST);
@@ -165,7 +165,7 @@ fn quickly(engine: &Engine, scene: &Scene) -> RenderResult {
             View { coarseness: coarseness.clamp(least, COARSEST), marked_check: scene.marked_check, ..View::EXACT };
         match gpu.texture(&shot, view, &|left| left < 2 * SLOW || view.coarseness == COARSEST) {
             Ok(texture) => return Ok(texture),
-            // It proved slower than was known.
+            // It was slower than estimated, so try again at a lower resolution.
             Err(Fault::Cancelled) => least = view.coarseness + 1,
             Err(fault) => return Err(engine::explain(&fault, &scene.sketch).into()),
         }

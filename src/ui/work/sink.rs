@@ -8,7 +8,7 @@ pub trait ReportSink {
     /// `texture` is on the engine's device.
     fn send(&self, engine: &Engine, report: Report, texture: Option<wgpu::Texture>);
 
-    /// Whether a newer order is waiting. A host that cannot tell in the middle of a step says no.
+    /// Whether a newer request is waiting. A host that cannot tell in the middle of a step says no.
     fn has_newer_request(&self) -> bool {
         false
     }

@@ -1,4 +1,5 @@
-//! The window's end of one worker. A worker that is held up by a compile which nobody waits for any more is replaced.
+//! The window's end of one worker, and how a host provides workers. One that is stuck compiling code that is no longer
+//! needed is replaced.
 
 use std::{collections::HashSet, rc::Rc, sync::Arc, time::Duration};
 
@@ -7,13 +8,13 @@ use web_time::Instant;
 use super::protocol::{Delivery, Envelope, ImageBytes, Report, WorkRequest};
 use crate::gpu::Gpu;
 
-/// How long a compile may keep other code waiting. Starting a worker takes a good part of this.
+/// How long an obsolete compile may block a worker before that is replaced. Starting a worker takes much of this time.
 const PATIENCE: Duration = Duration::from_millis(600);
 
-/// A running worker, as its host provides it. Dropping it ends the worker, or leaves it behind.
+/// The channel to a running worker. Dropping it ends the worker or, for a stuck thread, abandons it.
 pub trait WorkerLink {
     fn send(&mut self, request: Envelope);
-    /// Never waits. The link wakes the window when a report is news.
+    /// Never blocks. The link wakes the window for a report that `needs_repaint`.
     fn receive(&mut self) -> Option<Delivery>;
 }
 
@@ -26,17 +27,17 @@ pub enum StartReason {
 
 pub struct Worker {
     services: Services,
-    /// It starts with the first order.
+    /// It starts with the first request.
     link: Option<Box<dyn WorkerLink>>,
     last: Option<WorkRequest>,
-    /// The numbers of the last order that was sent, and of the last that was done.
+    /// The numbers of the last request that was sent, and of the last that was done.
     sent: u64,
     done: u64,
     /// The checksum of the pipeline that it is compiling, and when the window learnt of that.
     compiling: Option<(u32, Instant)>,
     /// The checksums of the pipelines whose compiling was given up.
     pub given_up: HashSet<u32>,
-    /// The code that it was busy with when it lost its device, until the owner takes that.
+    /// The code that it was running when it lost its device. The owner takes it.
     pub lost_with: Option<Arc<str>>,
 }
 
@@ -46,13 +47,13 @@ impl Worker {
         Self { services: services.clone(), link, last, sent, done, compiling, given_up, lost_with }
     }
 
-    /// Starts the worker before there is an order, since that takes time.
+    /// Starts the worker before there is a request, since that takes time.
     pub fn start(&mut self) -> &mut dyn WorkerLink {
         let services = &self.services;
         &mut **self.link.get_or_insert_with(|| services.workers.start(services, StartReason::First))
     }
 
-    /// `is_waited_for` says that the learner has not yet got what the order asks for first.
+    /// `is_waited_for` says that the learner has not yet got what the request asks for first.
     pub fn send(&mut self, request: WorkRequest, is_waited_for: bool) {
         if is_waited_for {
             self.replace_if_stuck(&request);
@@ -63,13 +64,13 @@ impl Worker {
             self.start().send(envelope);
             self.last = Some(request);
         }
-        // The start of a compile wakes nobody, so the window looks again by itself.
+        // `Report::Compiling` does not wake the window, so it polls to notice a stuck worker.
         if is_waited_for && !self.is_idle() {
             self.services.context.request_repaint_after(PATIENCE / 2);
         }
     }
 
-    /// Even if it equals the last.
+    /// Sends a request even if it equals the last one.
     pub fn resend(&mut self, request: WorkRequest) {
         self.last = None;
         self.send(request, false);
@@ -84,7 +85,7 @@ impl Worker {
         }
     }
 
-    /// The next report that is for the owner.
+    /// The next report for the owner. Those about the worker's own state are handled here.
     pub fn receive(&mut self) -> Option<Delivery> {
         loop {
             match self.link.as_mut()?.receive()? {
@@ -113,7 +114,7 @@ impl Worker {
         }
     }
 
-    /// The code that the worker is busy with, and so is to blame if the device is lost now.
+    /// The code that the worker is running, and so the likely cause if the device is lost now.
     pub fn suspect(&self) -> Option<Arc<str>> {
         let request = self.last.as_ref().filter(|_| !self.is_idle());
         self.lost_with.clone().or_else(|| Some(request?.urgent().first()?.whole_text()))

@@ -1,4 +1,4 @@
-//! The pinned pixel's values, each of which one click makes a claim that `check` holds the lesson to.
+//! The pinned pixel's values as buttons. A click adds one to the lesson as a claim, which `check` then tests.
 
 use egui::{RichText, Ui};
 

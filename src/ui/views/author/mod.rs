@@ -31,7 +31,7 @@ fn changed_passes(study: &Study) -> Vec<(Option<String>, String)> {
     changed.collect()
 }
 
-/// Code with an error would only be taken for a conflict.
+/// Sends a change to the host. Code with an error is refused here, as it would later be reported as a conflict.
 fn send(cx: &mut ViewContext, amending: PendingAmendment) {
     match cx.results.has_failed() && !changed_passes(cx.study).is_empty() {
         true => cx.view.notices.add(Notice::Failed(

@@ -7,12 +7,13 @@ pub struct Anchor {
     /// For each line, the height that removed lines, values and folds had added above it in the last pass.
     added: Vec<f32>,
     line: Option<usize>,
-    /// Empty room above the text, which stands in for scrolling up past its start.
+    /// Padding above the text, in place of a negative scroll offset.
     pub padding: f32,
 }
 
 impl Anchor {
-    /// How far to scroll, from `offset`, so that `line` stays put. After an edit it takes the last anchor's place.
+    /// How far to scroll from `offset` so that `line` stays put. After an edit, it is compared with the previous anchor
+    /// line.
     pub fn follow(&mut self, lines: &[LineBox], line: Option<usize>, is_edited: bool, offset: f32) -> f32 {
         let added = Vec::from_iter(lines.iter().scan(0.0, |plain_top: &mut f32, line| {
             let added = line.top - *plain_top;

@@ -15,7 +15,7 @@ use crate::{diagnostic::Span, study::values::LineValues};
 const SHORTEST_FOLD: usize = 2;
 const WIDEST_CONTEXT: usize = 12;
 
-/// Heights count from the top of the text.
+/// The vertical extent of one line of code, with what is laid around it. Positions count from the top of the text.
 #[derive(Default)]
 pub struct LineBox {
     /// Where its removed lines, or its fold's bar, begin.
@@ -27,7 +27,7 @@ pub struct LineBox {
     pub end: f32,
     /// Where its last row ends.
     pub right: f32,
-    /// Of its own rows, folded or not.
+    /// The height of its own rows, whether or not it is folded.
     pub plain_height: f32,
     pub removed: Vec<Arc<Galley>>,
     pub is_folded: bool,
@@ -91,7 +91,7 @@ impl RowPlan<'_> {
         Arranged { galley: Arc::new(galley), lines }
     }
 
-    /// Each line, with heights that count from its own start.
+    /// Measures each line. Positions here count from the line's own start.
     fn measure(&self, ui: &Ui, galley: &Galley, width: f32) -> Vec<LineBox> {
         let (mut lines, mut first) = (Vec::new(), 0);
         for rows in galley.rows.split_inclusive(|row| row.ends_with_newline) {
@@ -124,8 +124,8 @@ impl RowPlan<'_> {
         lines
     }
 
-    /// The runs between changes to fold: none if all fits, else with the most context that does.
-    /// If nothing fits, the tightest folds are the error.
+    /// The runs of unchanged lines to fold: none if everything fits, else those that keep the most context. If even no
+    /// context is too tall, the folds for that are returned as `Err`.
     fn folds(&self, lines: &[LineBox], height: f32, row: f32) -> Result<Vec<Span>, Vec<Span>> {
         let mut changed: BTreeSet<_> = self.diff.shown_changes().filter(|&index| index < lines.len()).collect();
         // A loop's pass can be chosen only while its first line shows.
@@ -156,7 +156,7 @@ impl Arranged {
             _ if self.galley.size().y > 3.0 * height => 0.0,
             _ => self.galley.size().y,
         };
-        // It starts at a line, so that none is cut through.
+        // Snap to the start of a line, so that none is cut through.
         let start =
             self.lines.get(self.lines.partition_point(|line| line.start < wanted)).map_or(wanted, |line| line.start);
         if start > 0.0 { start + 4.0 } else { 0.0 }

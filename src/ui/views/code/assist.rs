@@ -23,7 +23,7 @@ const WIDTH: f32 = 340.0;
 pub struct Assist {
     pub is_completing: bool,
     pub shows_signature: bool,
-    /// The text and the caret that the two below were worked out for.
+    /// The text and the caret that `completion` and `signature` are cached for.
     known_for: Option<(String, usize)>,
     completion: Completion,
     signature: Option<Signature>,

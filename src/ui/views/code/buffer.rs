@@ -12,7 +12,7 @@ pub struct Buffer {
 }
 
 impl Buffer {
-    /// Each change goes to the study by itself, so that undo takes it back in one step.
+    /// Sends each change to the study separately, so that each can be an undo step.
     pub fn change(&mut self, cx: &mut ViewContext, (text, selection): (String, Selection), kind: EditKind) {
         if text != self.text {
             cx.send(Command::Edit(text.clone(), kind));

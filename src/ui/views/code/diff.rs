@@ -36,7 +36,7 @@ impl Diff {
                     Change::Removed => self.removed.entry(next).or_default().push(line),
                 }
             }
-            // Where a long shader gives way to another, its lines would only bury the new ones.
+            // When most of a long shader is replaced, the removed lines are hidden, as they would bury the new ones.
             let old_lines = before.map_or(0, |before| before.lines().count());
             if old_lines > LONG && self.removed.values().flatten().count() * 10 > old_lines * 7 {
                 self.removed.clear();

@@ -1,4 +1,4 @@
-//! One pass over the text field: requests first, then egui's own editing, then all that is laid over the text.
+//! One layout pass of the editor: its own requests first, then egui's text editing, then the overlays.
 
 use egui::{FontId, Frame, Margin, Response, TextBuffer, TextEdit, Ui, text_edit::TextEditState};
 
@@ -107,7 +107,7 @@ impl Editor {
 
         let no_values = Default::default();
         let lines = if is_solution { &no_values } else { &*cx.results.lines };
-        // Under a pin, every line's value counts for more than the diff's shape.
+        // With a pinned pixel, nothing is folded: seeing every line's value matters more than a compact diff.
         let explains = cx.view.pin.is_some() && !lines.is_empty();
         let folds = !self.is_unfolded && !explains && (is_solution || !cx.study.page().is_edited);
         let (requested, escape) = (buffer.text.clone(), self.mode(ui).has_popup);
@@ -135,7 +135,7 @@ impl Editor {
             .show(ui);
         let response = output.response.response.clone().accessible_name("Code");
         let Some(arranged) = arranged else { return 0.0 };
-        // The study keeps the undo history, for sliders and fixes too.
+        // egui's undo stack is not used. The study has its own, which covers sliders and fixes too.
         output.state.clear_undoer();
         if buffer.text != requested {
             cx.send(Command::Edit(crate::files::unix_lines(&buffer.text), EditKind::Typing));
@@ -174,7 +174,7 @@ impl Editor {
         if !is_solution {
             behind.extend(self.highlights(ui, &layout, &response));
             marks::underline(ui, cx, &layout);
-            // While the code is broken its values keep their room.
+            // While the code has errors its values are hidden, but their rows stay, so that the text does not jump.
             if !cx.results.has_failed() && !cx.results.hides_errors {
                 notes::show(ui, cx, &layout);
             }
@@ -202,7 +202,7 @@ impl Editor {
         self.selection != [0; 2]
     }
 
-    /// What is selected is shown as a picture.
+    /// Stores a new selection. A selected expression is drawn in place of the picture.
     fn note_selection(
         &mut self,
         ui: &Ui,
@@ -269,7 +269,8 @@ impl Editor {
 
     fn pointer(&mut self, ui: &Ui, cx: &mut ViewContext, layout: &CodeLayout, response: &Response) {
         let under = |at: Option<egui::Pos2>| help::token_under(layout, at?);
-        // egui takes both neighbours when a double click falls near the edge of a word, as it must on `d`.
+        // Select the token by hand: near a word's edge, and so on any one-letter name, egui selects both neighbouring
+        // words.
         if let Some(token) = under(response.interact_pointer_pos().filter(|_| response.double_clicked())) {
             select(
                 ui,
@@ -288,7 +289,7 @@ impl Editor {
                 ui.ctx().request_repaint();
             }
         }
-        // A number takes the click that opens the menu, which must still put the caret there.
+        // A draggable number swallows the right click, so the caret is moved there by hand.
         let pointed = ui.input(|input| input.pointer.interact_pos()).filter(|_| menu::opens(ui, response));
         if let Some(token) = under(pointed).filter(|token| !span_of(self.selection).contains(&token.start)) {
             self.selection = [token.start; 2];
@@ -329,7 +330,7 @@ impl Editor {
         if !room.scrolls {
             ui.scroll_to_rect(caret, None);
         } else if beyond != 0.0 {
-            // After a long way, the caret is put in the middle.
+            // After a long jump, the caret is centred.
             let further = if beyond.abs() > 3.0 * caret.height() { beyond.signum() * view.height() / 2.0 } else { 0.0 };
             (self.offset, self.sets_offset, self.follows) = ((self.offset + beyond + further).max(0.0), true, false);
         }

@@ -23,7 +23,7 @@ pub struct Find {
     pub matches: Vec<Span>,
 }
 
-/// Gives a text field the keyboard, with all of its text selected.
+/// Gives a text field the focus, with all of its text selected.
 pub fn select_all(ui: &Ui, id: Id, text: &str) {
     let mut state = TextEditState::load(ui.ctx(), id).unwrap_or_default();
     state.cursor.set_char_range(Some(CCursorRange::select_all_str(text)));
@@ -110,7 +110,7 @@ impl Find {
     }
 }
 
-/// A field that keeps the keyboard on Enter and Esc. Returns whether each was pressed in it.
+/// A field that keeps the focus on Enter and Esc. Returns whether each was pressed in it.
 pub fn field(ui: &mut Ui, id: Id, text: &mut String, name: &str) -> FieldKeys {
     let filter = egui::EventFilter { escape: true, horizontal_arrows: true, vertical_arrows: true, tab: false };
     let edit = TextEdit::singleline(text).id(id).hint_text(name).font(egui::TextStyle::Monospace).return_key(None);

@@ -20,7 +20,7 @@ pub fn token_under<'a>(layout: &CodeLayout<'a>, pointer: Pos2) -> Option<Token<'
     near.into_iter().find(|token| layout.rect(&token.span()).contains(pointer))
 }
 
-/// The last name that was pointed at, by its place in a text of this length.
+/// A cache of the hovered name's description, keyed by the name's offset and the text's length.
 #[derive(Default)]
 pub struct Hover {
     known_for: (usize, usize),

@@ -19,9 +19,9 @@ use crate::{
 
 /// Lines are coloured in blocks of this many around the view: laying out plain text is several times faster.
 const BLOCK: usize = 80;
-/// In letters. A wrapped row must keep some room.
+/// The largest indent of a wrapped row, in characters.
 const DEEPEST_WRAP: usize = 16;
-/// Of the code font, as a share of its size.
+/// The code font's character width, as a fraction of its size.
 const LETTER_WIDTH: f32 = 0.602;
 
 /// Text of one colour, from `start` up to the next run.
@@ -74,7 +74,7 @@ fn job(text: &str, font: &FontId, palette: &Palette, colors: &[Literal], painted
             runs.push(ColorRun { start: token.start, color, leading_space: space });
         }
     }
-    // A section starts with each line, and says how far in that line's wrapped rows stand.
+    // Each line starts a new section, which carries the indent of that line's wrapped rows.
     let mut wrap_indent = 0.0;
     for (index, &ColorRun { mut start, color, mut leading_space }) in runs.iter().enumerate() {
         let end = runs.get(index + 1).map_or(text.len(), |next| next.start);
@@ -100,7 +100,7 @@ pub fn highlighted(ui: &Ui, text: &str, font: &FontId, width: f32) -> Arc<Galley
     ui.painter().layout_job(job)
 }
 
-/// A text with what is worked out from it, kept until it changes.
+/// The highlighted text, its line starts and its colour literals, cached until the text changes.
 #[derive(Default)]
 pub struct Styled {
     job: LayoutJob,

@@ -7,12 +7,12 @@ use crate::{
     ui::state::EditorRequest,
 };
 
-/// What decides the meaning of a key.
+/// The editor state that decides what a key does.
 #[derive(Clone, Copy)]
 pub struct KeyContext {
     pub is_completing: bool,
     pub has_popup: bool,
-    /// Before the learner is at work here, Tab passes through to the next control.
+    /// Whether Tab indents. Until the learner clicks or types in the editor, it moves the focus on.
     pub tab_indents: bool,
     pub is_mac: bool,
 }

@@ -22,7 +22,7 @@ pub struct CodeLayout<'a> {
 }
 
 impl CodeLayout<'_> {
-    /// The place of some bytes; of those on the first row, if they run over several.
+    /// The rectangle of a span. If the span wraps, that of its first row.
     pub fn rect(&self, span: &Span) -> Rect {
         let [start, end] =
             [span.start, span.end].map(|at| self.arranged.galley.pos_from_cursor(cursor_at(self.text, at)));
@@ -36,7 +36,7 @@ impl CodeLayout<'_> {
         start.with_max_x(right).translate(self.origin.to_vec2())
     }
 
-    /// The place of some bytes on their first row and, if they wrap, on their last.
+    /// The rectangles of a span's first row and, if it wraps, of its last.
     pub fn rects(&self, span: &Span) -> impl Iterator<Item = Rect> + use<> {
         let (first, end) = (self.rect(span), self.rect(&(span.end..span.end)));
         [first].into_iter().chain((end.top() > first.top()).then(|| end.with_min_x(self.origin.x)))
@@ -67,7 +67,7 @@ pub fn store_selection(ui: &Ui, id: Id, text: &str, [anchor, caret]: Selection) 
     state.store(ui.ctx(), id);
 }
 
-/// Gives the editor the keyboard, with these bytes selected.
+/// Gives the editor the focus, with these bytes selected.
 pub fn select(ui: &Ui, id: Id, text: &str, span: &Span) {
     store_selection(ui, id, text, [span.start, span.end]);
     ui.memory_mut(|memory| memory.request_focus(id));

@@ -26,7 +26,7 @@ fn word_mark(rect: Rect, surface: Color32, color: Color32) -> [Shape; 2] {
     ]
 }
 
-/// What lies under the text.
+/// The diff's tints, which are painted behind the text.
 pub fn backdrop(ui: &Ui, layout: &CodeLayout, diff: &Diff) -> Vec<Shape> {
     let (colors, mut shapes) = (palette(ui), Vec::new());
     for (&index, words) in diff.added.range(layout.visible(ui)) {
@@ -114,7 +114,7 @@ pub fn paint(ui: &Ui, layout: &CodeLayout, diff: &Diff, values: &BTreeMap<usize,
             );
         }
         if values.get(&(index + 1)).is_some_and(|values| !values.ran) {
-            // What the step adds must stay easy to read.
+            // Dim a line that did not run, but less if the step adds it.
             painter.rect_filled(
                 rect.with_min_x(layout.origin.x),
                 0,

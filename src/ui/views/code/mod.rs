@@ -40,9 +40,10 @@ use crate::{
 pub struct Editor {
     styled: Styled,
     diff: Diff,
-    /// What is shown, as of the last pass. When it changes, the view goes to the diff.
+    /// The editor's id and whether the diff was on, in the last pass. When either changes, the view scrolls to the
+    /// diff.
     showing: Option<(Id, bool)>,
-    /// Whether the view keeps to the diff. It stops once the learner scrolls or clicks.
+    /// Whether the view scrolls to the diff by itself. That stops once the learner scrolls or clicks.
     follows: bool,
     /// In an exercise, the line at which the work is to be done.
     exercise_line: Option<usize>,
@@ -52,12 +53,12 @@ pub struct Editor {
     anchor: anchor::Anchor,
     height: f32,
     is_unfolded: bool,
-    /// Tab indents once the learner is at work here; before that, it passes through to the next control.
+    /// Whether Tab indents. Until the learner clicks or types in the editor, it moves the focus on.
     tab_indents: bool,
     /// The text as the editor left it. Any other has been changed from outside, as by undo.
     known_text: String,
     selection: Selection,
-    /// Where the caret is on screen, while the editor has the keyboard.
+    /// Where the caret is on screen, while the editor has the focus.
     pub caret: Option<Rect>,
     /// The line that was last copied with nothing selected. It is pasted as a line.
     copied_line: Option<String>,
@@ -115,7 +116,7 @@ impl Editor {
         Some(EditorContent { id, text, is_solution: solution.is_some() })
     }
 
-    /// As tall as the code, in a column that scrolls and shows `height` at a time.
+    /// Shows the editor at its full height, in an outer scroll area of which `height` is visible.
     pub fn show_whole(&mut self, ui: &mut Ui, cx: &mut ViewContext, height: f32) {
         if let Some(content) = self.content(ui, cx) {
             frame(ui).show(ui, |ui| {
@@ -124,7 +125,7 @@ impl Editor {
         }
     }
 
-    /// In all the room that is left, where it scrolls by itself. The lowest `covered` points lie under the problems.
+    /// Fills the remaining space, with its own scroll area. The problems cover its lowest `covered` points.
     pub fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext, covered: f32) {
         let Some(content @ EditorContent { id, .. }) = self.content(ui, cx) else { return };
         frame(ui).show(ui, |ui| {
@@ -134,7 +135,8 @@ impl Editor {
                 area = area.vertical_scroll_offset(self.offset);
             }
             let shown = area.show_viewport(ui, |ui, viewport| {
-                // The text never ends above the view's end, so no change of its length scrolls it.
+                // The field is padded to the bottom of the viewport, so that deleting text never changes the scroll
+                // offset.
                 self.offset = viewport.top();
                 let kept = if self.follows || self.offset <= 0.0 { -0.5 } else { self.offset };
                 ui.add_space(self.anchor.padding);
@@ -160,7 +162,7 @@ impl Editor {
     }
 }
 
-/// The heights that the code has.
+/// The vertical space that the editor has.
 #[derive(Clone, Copy)]
 struct EditorHeights {
     /// How much of it is in sight at a time.

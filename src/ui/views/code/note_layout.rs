@@ -17,7 +17,7 @@ const GAP: f32 = 2.0;
 /// Notes are set a little smaller than the code.
 pub const SCALE: f32 = 0.92;
 
-/// The room that a value is given. It does not depend on the digits, so nothing jumps as the pointer moves.
+/// A value's width in characters. It does not depend on the digits, so nothing jumps as the pointer moves.
 pub fn width(value: &TracedValue) -> f32 {
     let (count, label) = (value.numbers.len(), if value.role == Role::Returned { 8 } else { value.name.len() + 3 });
     let numbers = count.min(MOST_NUMBERS) * if matches!(value.numbers.first(), Some(Number::Uint(_))) { 11 } else { 7 };

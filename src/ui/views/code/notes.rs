@@ -1,4 +1,4 @@
-//! Beside each line, the values that it gave at the pixel that is looked at, and which pass of a loop is shown.
+//! The notes beside each line: its values at the inspected pixel, and the control that picks a loop's pass.
 
 use egui::{Align, Button, DragValue, FontId, Layout, Rect, Sense, Ui, UiBuilder, Vec2, WidgetInfo, pos2, vec2};
 

@@ -22,16 +22,16 @@ use crate::{
 
 /// A number that is being dragged.
 pub struct Drag {
-    /// Where its text starts, which no change of its value moves.
+    /// The byte at which its literal starts, which stays the same as the value changes.
     start: usize,
     from: f32,
-    /// What one point of travel adds.
+    /// The change in value for each point that the pointer moves.
     rate: f32,
     decimals: usize,
 }
 
 impl Drag {
-    /// It moves in the last digit that is written, and a float in hundredths at least.
+    /// The step is the literal's last digit and, for a float, at most a hundredth.
     fn new(literal: &Literal) -> Self {
         let from = literal.value[0];
         let written = from.to_string().split_once('.').map_or(0, |(_, decimals)| decimals.len());
@@ -103,7 +103,7 @@ fn swatches(ui: &Ui, cx: &mut ViewContext, layout: &CodeLayout) {
         if !visible.contains(&line) || layout.arranged.lines[line].is_folded {
             continue;
         }
-        // The gap lies before the first letter, so the place is found from the second.
+        // The swatch's gap is part of the first character's rectangle, so the position is taken from the second.
         let second = layout.rect(&(literal.span.start + 1..literal.span.start + 2));
         let size = layout.font.size - 2.0;
         let rect = Rect::from_center_size(

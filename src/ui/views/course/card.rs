@@ -20,7 +20,7 @@ pub const SHADER_WORDS: f32 = 38.0;
 
 pub struct Card<'a> {
     pub item: &'a CourseItem,
-    /// What it is called, and what is written on it.
+    /// Its name for screen readers. `title` is what is drawn.
     pub name: &'a str,
     pub title: String,
     pub words_height: f32,

@@ -100,7 +100,7 @@ pub fn show(ui: &mut Ui, cx: &mut ViewContext) {
     });
 }
 
-/// A heading, and the places of so many cards under it.
+/// Draws a heading, and returns the rectangles of `count` cards under it.
 fn section(ui: &mut Ui, title: Option<&str>, note: &str, count: usize, words_height: f32) -> Vec<Rect> {
     if let Some(title) = title.filter(|_| count > 0) {
         ui.horizontal(|ui| {

@@ -7,7 +7,7 @@ pub struct Tally {
     pub seen: usize,
     pub steps: usize,
     solved: usize,
-    /// Right, after the solution was shown.
+    /// The exercises whose solution was shown before they were solved.
     shown: usize,
     exercises: usize,
 }

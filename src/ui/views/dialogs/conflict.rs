@@ -1,4 +1,4 @@
-//! A later step that a change cannot be carried through. Both sides are shown, and the author writes what it is to be.
+//! The dialog for a merge conflict with a later step. It shows both sides, and the author writes the resolved code.
 
 use egui::{FontId, RichText, ScrollArea, TextEdit, Ui};
 
@@ -9,7 +9,7 @@ use crate::ui::{
 };
 
 impl ConflictDialog {
-    /// The merged code with one side of each clash: the first, or the second.
+    /// The merged code with every conflict resolved to one side: the first, or the second.
     fn with_side(&self, is_first: bool) -> String {
         let mut side = None;
         let is_kept = |line: &&str| {
@@ -20,7 +20,7 @@ impl ConflictDialog {
         self.conflict.merged.split_inclusive('\n').filter(is_kept).collect()
     }
 
-    /// Returns what saves it, once no marker is left.
+    /// Returns the action that saves the code, once it has no conflict marker left.
     pub fn show(&mut self, ui: &mut Ui) -> Option<Action> {
         let words = format!(
             "In {}, {}. Nothing is written until this is settled.",

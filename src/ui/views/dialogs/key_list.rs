@@ -8,7 +8,7 @@ use crate::ui::{
     widgets::theme::{self, palette},
 };
 
-/// A browser keeps these for itself.
+/// Shortcuts that a browser does not pass on to the page.
 const BROWSERS_OWN: [&str; 4] = [", F5", ", F11", ", F12", ", Ctrl + N"];
 
 pub fn show(ui: &mut Ui, is_browser: bool) -> DialogButtons {

@@ -68,7 +68,7 @@ impl LookUp {
         }
     }
 
-    /// Returns what can be done with it.
+    /// Describes a hit, and returns its buttons.
     fn detail(&mut self, ui: &mut Ui, cx: &ViewContext, hit: Option<&Hit>) -> Vec<(&'static str, Action)> {
         ui.spacing_mut().item_spacing.y = 8.0;
         let describe = |ui: &mut Ui, heading: &str, sentence: &str| {

@@ -19,7 +19,7 @@ use crate::{
 const CELL: f32 = 20.0;
 const NAMES: f32 = 170.0;
 
-/// The sign tells marks apart without their colour.
+/// A mark's symbol and colour. The symbol is enough to tell marks apart.
 fn look(mark: Mark, colors: &Palette) -> (&'static str, Color32) {
     match mark {
         Mark::Solved => ("✓", colors.good),

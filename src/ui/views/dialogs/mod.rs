@@ -1,4 +1,4 @@
-//! Questions over the window. Each kind fills the dialog and names its buttons; the frame and the keys are shared.
+//! Modal dialogs. Each kind draws its contents and lists its buttons; the frame and the keys are shared.
 
 mod conflict;
 mod files;
@@ -56,7 +56,7 @@ pub fn show(ui: &Ui, cx: &mut ViewContext) {
     }
 }
 
-/// Only its button gives a long job up, and no stray click or key.
+/// A long job's progress. Only its Cancel button closes it, so that no stray click or key does.
 fn job(ui: &Ui, cx: &mut ViewContext, JobProgress { title, unit, done, total }: JobProgress) {
     modal(ui, "job", 380.0, |ui| {
         heading(ui, title);

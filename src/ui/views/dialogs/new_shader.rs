@@ -1,4 +1,4 @@
-//! The start of a sketch: the step in view, or one of the starters.
+//! The dialog that starts a sketch, from the step in view or from one of the starters.
 
 use egui::{Rect, ScrollArea, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 

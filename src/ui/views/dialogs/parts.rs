@@ -4,10 +4,10 @@ use egui::{Id, Key, RichText, TextEdit, Ui};
 
 use crate::ui::{state::Action, views::code, widgets::theme::palette};
 
-/// What the contents of a dialog ask for.
+/// The buttons that a dialog offers, and whether its contents have already ended it.
 #[derive(Default)]
 pub struct DialogButtons {
-    /// The first is the usual one.
+    /// The first is the default.
     pub buttons: Vec<(&'static str, Action)>,
     /// Whether Enter has chosen the first.
     pub is_entered: bool,
@@ -18,7 +18,7 @@ pub fn heading(ui: &mut Ui, words: &str) {
     ui.heading(RichText::new(words).color(palette(ui).strong));
 }
 
-/// It takes the keyboard if nothing has it. Returns whether Enter was pressed in it.
+/// It takes the focus if nothing has it. Returns whether Enter was pressed in it.
 pub fn text_field(ui: &mut Ui, text: &mut String, name: &str, width: f32) -> bool {
     let field = ui
         .add(TextEdit::singleline(text).hint_text(name).margin(egui::vec2(6.0, 4.0)).desired_width(width))

@@ -1,5 +1,5 @@
-//! The step's title and text and, where it asks something, its hints and the way to the solution.
-//! What was asked stays where it is: hints and the explanation are added below it.
+//! The step's title and text and, where it asks something, its hints and the buttons for the solution. Hints and the
+//! explanation are added below the task, so that it never moves.
 
 use egui::{Align, Layout, Margin, Panel, RichText, ScrollArea, TextFormat, Ui};
 
@@ -35,7 +35,7 @@ fn text_size(cx: &ViewContext) -> f32 {
 }
 
 impl Guide {
-    /// In a wide window. In a pane of its own, it has the verdict too.
+    /// Shows the text in a wide window. In a pane of its own, it includes the verdict.
     pub fn pane(&mut self, ui: &mut Ui, cx: &mut ViewContext, placement: GuidePlacement) {
         let is_own_pane = placement == GuidePlacement::OwnPane;
         let (study, page) = (cx.study, cx.study.page());
@@ -63,7 +63,7 @@ impl Guide {
         });
     }
 
-    /// With little room. What solving an exercise adds goes below the code, which so stays under the caret.
+    /// The part above the code, in a small window. Hints and the explanation go below it, so the code does not move.
     pub fn above_code(&mut self, ui: &mut Ui, cx: &mut ViewContext) {
         if cx.study.is_authoring() {
             author::fields(ui, cx);
@@ -92,7 +92,7 @@ impl Guide {
         self.shown = (cx.study.step().id.clone(), parts);
     }
 
-    /// The question or the text, the basics, and the hints that have been asked for.
+    /// The question or the step's text, and the aside for beginners.
     fn opening(&mut self, ui: &mut Ui, cx: &mut ViewContext) {
         let (study, step, size) = (cx.study, cx.study.step(), text_size(cx));
         // A presenter speaks the prose, but a class needs to read a task and its hints.
@@ -118,7 +118,7 @@ impl Guide {
         }
     }
 
-    /// The hints, what a pick was met with, and the explanation.
+    /// The hints, the response to a prediction, and the explanation.
     fn answer(&mut self, ui: &mut Ui, cx: &mut ViewContext) {
         let (study, page, colors, size) = (cx.study, cx.study.page(), palette(ui), text_size(cx));
         let hints =

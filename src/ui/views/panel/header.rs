@@ -1,4 +1,4 @@
-//! The bar at the top: where the learner is, the way through the lesson, and the ways out of it.
+//! The bar at the top: the lesson's name, the navigation through its steps, and the menus.
 
 use egui::{Align, Button, Layout, ScrollArea, TextFormat, Ui, containers::menu::MenuButton, vec2};
 
@@ -15,9 +15,9 @@ use crate::{
     },
 };
 
-/// A longer track would put its steps out of each other's sight.
+/// The widest that the navigation gets. Its dots would otherwise be too far apart.
 const LONGEST_NAVIGATION: f32 = 640.0;
-/// In a narrower window the bar keeps to what the menu cannot hold.
+/// In a narrower window, buttons that are also in the menu are left out.
 const ROOMY: f32 = 1000.0;
 
 pub fn bar(ui: &mut Ui, cx: &mut ViewContext) {
@@ -43,7 +43,7 @@ pub fn bar(ui: &mut Ui, cx: &mut ViewContext) {
     });
 }
 
-/// With little room.
+/// The version for a small window.
 pub fn short(ui: &mut Ui, cx: &mut ViewContext) {
     ui.horizontal(|ui| {
         ui.scope(|ui| {

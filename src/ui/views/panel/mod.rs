@@ -1,4 +1,4 @@
-//! The text, the code and their controls. With little room they are one panel, whose lower part is laid out from the
+//! The text, the code and their controls. In a small window they are one panel, whose lower part is laid out from the
 //! bottom up, so sliders and buttons never move between steps.
 
 pub mod guide;
@@ -17,7 +17,7 @@ use super::{code::Editor, context::ViewContext};
 use crate::ui::{state::FormFactor, widgets::fixed};
 
 const MARGIN: i8 = 16;
-/// A panel that is lower than this while the learner types is under an on-screen keyboard.
+/// If the panel is shorter than this while the editor has the focus, an on-screen keyboard is taken to be open.
 const CRAMPED: f32 = 330.0;
 
 #[derive(Default)]
@@ -47,7 +47,7 @@ impl SidePanel {
         });
     }
 
-    /// With little room.
+    /// The version for a small window.
     pub fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext) {
         let form = cx.view.form;
         let is_cramped = form == FormFactor::Tall && ui.available_height() < CRAMPED && self.editor.has_focus(ui);

@@ -1,4 +1,4 @@
-//! Under the code: errors and warnings with their fixes, and versions of the code that compete.
+//! Under the code: errors and warnings with their fixes, and conflicting versions of the code.
 
 use egui::{Align, Id, Layout, Rect, ScrollArea, Ui};
 
@@ -15,7 +15,7 @@ use crate::{
     },
 };
 
-/// The share of the code's room that they may take.
+/// The largest fraction of the code's height that the problems may take.
 const MOST: f32 = 0.4;
 
 fn has_any(cx: &ViewContext) -> bool {
@@ -54,7 +54,8 @@ pub fn show_below(ui: &mut Ui, cx: &mut ViewContext) {
     }
 }
 
-/// Their height is known only once they are laid out, so it is kept under `id`, and a pass that had it wrong is repeated.
+/// The list's height is known only after layout, so it is stored under `id`, and the pass is repeated if it has
+/// changed.
 fn list(ui: &mut Ui, cx: &mut ViewContext, id: Id) {
     let (page, record) = (cx.study.page(), cx.study.record());
     let shown = ScrollArea::vertical().id_salt(id).min_scrolled_height(1.0).auto_shrink([false, true]).show(ui, |ui| {

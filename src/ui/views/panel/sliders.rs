@@ -16,7 +16,7 @@ use crate::{
 };
 
 const LABEL: std::ops::RangeInclusive<f32> = 60.0..=150.0;
-/// A shorter slider would be all knob.
+/// The shortest slider that is worth showing.
 const LEAST_RAIL: f32 = 48.0;
 const FIELD: f32 = 52.0;
 const RESET: f32 = 28.0;
@@ -28,7 +28,7 @@ fn rows<'a>(cx: &ViewContext<'a>) -> Vec<(usize, &'a Control)> {
     if page.is_predicting() {
         return Vec::new();
     }
-    // With little room, none is kept for the sliders of other steps.
+    // In a small window, no rows are reserved for the sliders of other steps.
     if cx.view.form != FormFactor::Wide {
         return page.sketch.controls.iter().enumerate().collect();
     }
@@ -171,7 +171,7 @@ fn component(
         ui.checkbox(&mut is_on, "").accessible_name(name);
         return *number = is_on.into();
     }
-    // A few hundred stops keep the number in the code short.
+    // The step gives the slider a few hundred positions, which keeps the number in the code short.
     let (min, max) = (f64::from(min), f64::from(max));
     let step = control.step().map_or(10_f64.powf(((max - min) / 100.0).log10().floor()), f64::from);
     let tidy = |value: f64| format!("{value:.5e}").parse().unwrap_or(value as f32);

@@ -22,7 +22,7 @@ struct Atom {
 }
 
 fn atoms(runs: &[TextRun], base: Level) -> Vec<Atom> {
-    // Code and formulas keep their own order, so each counts as one Latin letter.
+    // Code and formulas are never reordered inside, so each stands in as one Latin letter.
     let is_solid = |run: &TextRun| run.is_code || run.formula.is_some();
     let text = String::from_iter(runs.iter().map(|run| if is_solid(run) { "x" } else { &run.text }));
     let (levels, mut at, mut atoms) = (BidiInfo::new(&text, Some(base)).levels, 0, Vec::<Atom>::new());

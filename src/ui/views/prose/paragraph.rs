@@ -15,7 +15,7 @@ use crate::ui::{
     },
 };
 
-/// Two of these, too small to see and set wide apart, keep a formula's room and mark its place.
+/// Two of these, invisibly small and set wide apart, reserve a formula's width in the text and mark its position.
 const GAP_MARK: char = '¤';
 const LINE_HEIGHT: f32 = 1.45;
 
@@ -76,7 +76,7 @@ fn width_of(ui: &Ui, text: &str, format: TextFormat) -> f32 {
     ui.painter().layout_job(job).size().x
 }
 
-/// Plain words in one format, in whichever direction they run.
+/// Lays out plain text in one format, left to right or right to left.
 pub fn plain_job(ui: &Ui, text: &str, format: TextFormat, width: f32) -> LayoutJob {
     let (mut job, mut runs) = (LayoutJob::default(), vec![TextRun { text: text.into(), ..TextRun::default() }]);
     job.wrap.max_width = width;
@@ -94,7 +94,7 @@ pub fn in_visual_order(text: &str) -> Vec<String> {
     bidi::reorder(&runs, bidi::starts_right_to_left(text), f32::MAX, |_| 0.0).into_iter().map(|run| run.text).collect()
 }
 
-/// Returns where it stands.
+/// Returns the paragraph's rectangle.
 pub fn show(ui: &mut Ui, cx: &mut ViewContext, runs: &[TextRun], style: TextStyle, width: f32) -> Rect {
     let (colors, words) = (palette(ui), String::from_iter(runs.iter().map(|run| &*run.text)));
     let typeset =

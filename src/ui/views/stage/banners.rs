@@ -1,4 +1,4 @@
-//! Words over the stage: an exercise's grade, a lesson file's errors, and notices.
+//! Messages over the stage: an exercise's grade, a lesson file's errors, and notices.
 
 use egui::{RichText, ScrollArea, Ui, UiBuilder};
 
@@ -19,7 +19,7 @@ use crate::{
 };
 
 const MAX_FILE_PROBLEMS: usize = 3;
-/// The share of the stage that they may cover.
+/// The largest fraction of the stage's height that messages may cover.
 const MOST: f32 = 0.4;
 
 pub fn show(ui: &mut Ui, cx: &mut ViewContext, layout: &StageLayout) {

@@ -1,4 +1,4 @@
-//! The bar under the picture: the clock, for a shader that moves, and the ways of looking.
+//! The bar under the picture: the clock, for a shader that moves, and the toggles to inspect, plot and compare.
 
 use egui::{Align, Button, Layout, RichText, Slider, SliderClamping, Ui, vec2};
 
@@ -81,7 +81,7 @@ fn clock(ui: &mut Ui, cx: &mut ViewContext, width: f32) {
     if rest < 30.0 {
         return;
     }
-    // The end stays put during a drag, or the slider would run away from the pointer.
+    // The slider's range is frozen during a drag, or its handle would run away from the pointer.
     let id = ui.scope_id().with("span");
     let end = ui.data(|data| data.get_temp(id)).unwrap_or(((seconds / SPAN).floor() + 1.0).max(1.0) * SPAN);
     ui.spacing_mut().slider_width = rest;

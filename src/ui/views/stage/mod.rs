@@ -1,4 +1,4 @@
-//! The right side of the window: the picture, what is set against it, its plot, and the bar below.
+//! The stage: the picture, the goal or parent that it is compared with, its plot, and the bar below.
 
 mod banners;
 mod bar;
@@ -52,7 +52,7 @@ pub fn show(ui: &mut Ui, cx: &mut ViewContext) {
     );
 }
 
-/// The picture fills the window. The way back shows while the pointer moves.
+/// The picture fills the window. A Back button shows while the pointer moves.
 pub fn show_alone(ui: &mut Ui, cx: &mut ViewContext) {
     const LINGER: f32 = 2.0;
     let whole = ui.max_rect();

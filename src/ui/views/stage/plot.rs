@@ -20,7 +20,7 @@ use crate::{
 
 const HEADER: f32 = 26.0;
 
-/// `beside` leads from the picture to the goal's, which gets the same plot on the same scale.
+/// `beside` is the offset from the picture to the goal, which gets the same plot on the same scale.
 pub fn show(ui: &mut Ui, cx: &mut ViewContext, rect: Rect, beside: Option<egui::Vec2>) {
     let (watch, axis) = (cx.view.selected.clone().or(cx.study.page().watch()), cx.view.axis);
     let variant = watch.clone().map_or(Variant::Inspect, Variant::Watch);
@@ -195,7 +195,7 @@ impl Graph<'_> {
     }
 }
 
-/// The next of 1, 1.5, 2, 3, 4, 5, 6, 8 and their tenfolds, so that the scale rests while values move.
+/// Rounds up to 1, 1.5, 2, 3, 4, 5, 6 or 8 times a power of ten, so that the scale is steady while values change.
 fn round_up(value: f32) -> f32 {
     if value <= 1e-6 {
         return 0.0;

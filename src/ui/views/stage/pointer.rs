@@ -59,7 +59,7 @@ pub fn read(ui: &Ui, cx: &mut ViewContext, layout: &StageLayout) {
     response.on_hover_cursor(if wipes { CursorIcon::ResizeHorizontal } else { CursorIcon::Crosshair });
 }
 
-/// Draws the wipe's handle, and the pixel that is looked at with its place and colour.
+/// Draws the wipe's handle, and the inspected pixel with its place and colour.
 pub fn mark(ui: &Ui, cx: &mut ViewContext, layout: &StageLayout) {
     let (rect, page) = (layout.picture, cx.study.page());
     if cx.view.compare(page) == Compare::Wipe {

@@ -1,5 +1,5 @@
-//! What the pixel that is looked at has read, and what it made of that. Texels that lie together are drawn as they lie,
-//! so a cell is seen among its neighbours. A click on one follows it into the pass and the frame that wrote it.
+//! The texels that the inspected pixel read, and the colour that it wrote. Adjacent texels are drawn as a grid. A click
+//! on one goes to the pass and the frame that wrote it.
 
 use egui::{Align2, Color32, CursorIcon, FontId, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
 
@@ -13,14 +13,14 @@ use crate::{
     },
 };
 
-/// The most texels across a neighbourhood.
+/// Reads are drawn as a grid if they span at most this many texels.
 const SPAN: i64 = 5;
 const CELL: f32 = 34.0;
 const CAPTION: f32 = 20.0;
 /// The room for an arrow, and for what the pixel writes.
 const RESULT: f32 = 112.0;
 
-/// A read's place as a share of its texture, from the bottom left.
+/// A read's position in its texture, from 0 to 1 from the bottom left.
 pub fn share_of(read: &Read) -> Option<Vec2> {
     read.texel.map(|texel| Vec2::from([0, 1].map(|axis| (texel[axis] as f32 + 0.5) / read.size[axis] as f32)))
 }
@@ -33,7 +33,7 @@ fn write(ui: &Ui, at: egui::Pos2, anchor: Align2, words: &str, color: Color32) {
 pub fn show(ui: &mut Ui, cx: &mut ViewContext, room: Rect, sources: &[TextureSource]) {
     let (ui, colors) = (&mut ui.new_child(egui::UiBuilder::new().max_rect(room)), palette(ui));
     ui.shrink_clip_rect(room.expand(2.0));
-    // The one that is shown in full, or else the most read.
+    // Use the source that is shown in full or, failing that, the one that was read most.
     let rank =
         |(index, source): &(usize, &TextureSource)| (cx.view.viewed == Some(*index), of_source(source, cx).len());
     let read = sources.iter().enumerate().rev().filter(|found| !of_source(found.1, cx).is_empty());
@@ -141,7 +141,7 @@ fn follow(
     }
 }
 
-/// Where the pixel that is looked at read it.
+/// The inspected pixel's reads of one source.
 pub(super) fn of_source<'a>(source: &TextureSource, cx: &ViewContext<'a>) -> Vec<&'a Read> {
     let Some(trace) = cx.results.trace() else { return Vec::new() };
     trace.reads.iter().filter(|read| source.samplers.contains(&trace.compiled.samplers[read.sampler].name)).collect()
