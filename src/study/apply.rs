@@ -47,8 +47,10 @@ impl Study {
                 self.shows_solution = false;
                 self.change_step(StepChange::Unsolved);
             }
-            Command::ResetLesson => self.forget(ProgressChange::ResetLesson { lesson: self.page.lesson_key.clone() }),
-            Command::ResetEverything => self.forget(ProgressChange::ResetEverything),
+            Command::ResetLesson => {
+                self.reset_progress(ProgressChange::ResetLesson { lesson: self.page.lesson_key.clone() })
+            }
+            Command::ResetEverything => self.reset_progress(ProgressChange::ResetEverything),
             Command::KeepMine | Command::TakeTheirs => self.settle_conflict(matches!(command, Command::KeepMine)),
             Command::RestoreAside | Command::DropAside => self.take_aside(matches!(command, Command::RestoreAside)),
             Command::TakeOrphan => self.drop_orphan().into_iter().for_each(|text| self.swap_in(&text)),
@@ -70,7 +72,7 @@ impl Study {
             }
             Command::Pick(_) => {}
             Command::SetAuthoring(is_on) => self.options.is_authoring = is_on,
-            Command::AddToRecent => self.remember(),
+            Command::AddToRecent => self.add_to_recent(),
             Command::DropProgress(key) => self.change(ProgressChange::ResetLesson { lesson: key }),
             Command::SetPreferences(preferences) => self.change(ProgressChange::SetPreferences(preferences)),
             Command::Reload(items) => {
@@ -93,7 +95,7 @@ impl Study {
         }
     }
 
-    fn remember(&mut self) {
+    fn add_to_recent(&mut self) {
         let path = match &self.course_item().entry.origin {
             Origin::File(_) if !self.options.is_sketch => self.course.clone(),
             Origin::Text { collection, name, .. } if **collection == *CHOSEN => name.clone(),
@@ -102,7 +104,7 @@ impl Study {
         self.change(ProgressChange::AddToRecent(path));
     }
 
-    fn forget(&mut self, reset: ProgressChange) {
+    fn reset_progress(&mut self, reset: ProgressChange) {
         // The step in view can still be brought back with undo.
         self.reset_every_file();
         self.change(reset);

@@ -6,7 +6,7 @@ use std::{collections::VecDeque, sync::Arc};
 use super::identity::checksum;
 
 /// How many unconfirmed saves are tracked. It is more than can ever be in flight.
-const REMEMBERED: usize = 256;
+const MAX_UNCONFIRMED: usize = 256;
 
 #[derive(Clone, Debug)]
 pub struct Autosave {
@@ -29,7 +29,7 @@ impl Autosaves {
     pub fn push(&mut self, save: Autosave) {
         self.due.retain(|older| older.file != save.file);
         self.under_way.push_back(checksum(&save.text));
-        self.under_way.drain(..self.under_way.len().saturating_sub(REMEMBERED));
+        self.under_way.drain(..self.under_way.len().saturating_sub(MAX_UNCONFIRMED));
         self.due.push(save);
     }
 

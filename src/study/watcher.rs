@@ -62,14 +62,14 @@ impl Watcher {
         thread::spawn(move || {
             let is_on_disk = course.entries[0].path().is_some();
             let _events = (is_on_disk && events != WatchMode::Polling).then(|| listen(&course, touched));
-            let mut reader = CourseReader { course, known: HashMap::new(), order: Vec::new() };
+            let mut reader = CourseReader { course, known: HashMap::new(), listed_items: Vec::new() };
             let mut touched = Vec::new();
-            let patience = if is_on_disk && events != WatchMode::Events { POLL_INTERVAL } else { Duration::MAX };
+            let timeout = if is_on_disk && events != WatchMode::Events { POLL_INTERVAL } else { Duration::MAX };
             loop {
                 if let Some(items) = reader.changed_items(&touched) {
                     deliver(items);
                 }
-                touched = match signals.recv_timeout(patience) {
+                touched = match signals.recv_timeout(timeout) {
                     Ok(Signal::Touched(paths)) => paths,
                     Err(mpsc::RecvTimeoutError::Timeout) => Vec::new(),
                     Ok(Signal::Stop) | Err(_) => return,
@@ -107,21 +107,21 @@ struct LastRead {
 struct CourseReader {
     course: Course,
     known: HashMap<String, LastRead>,
-    order: Vec<CourseItem>,
+    listed_items: Vec<CourseItem>,
 }
 
 impl CourseReader {
     fn changed_items(&mut self, touched: &[PathBuf]) -> Option<Vec<CourseItem>> {
-        let mut changed = self.order.is_empty();
+        let mut changed = self.listed_items.is_empty();
         if let Some(mut listed) = self.course.folder.as_deref().and_then(|folder| Course::folder(folder).ok()) {
             listed.entries.iter_mut().for_each(|entry| entry.assets = self.course.entries[0].assets.clone());
             changed |= listed.entries != self.course.entries;
             self.course = listed;
         }
         if changed {
-            self.order = CourseItem::all_unread(&self.course);
+            self.listed_items = CourseItem::all_unread(&self.course);
         }
-        for item in &self.order {
+        for item in &self.listed_items {
             let (path, old) = (item.entry.path(), self.known.get(&item.key).filter(|old| old.item.entry == item.entry));
             // Its own file, and those that it named when it was last read.
             let assets = old.and_then(|old| old.item.opened.as_ref()).map(|opened| &opened.lesson.assets);
@@ -154,6 +154,8 @@ impl CourseReader {
             changed |= old.is_none_or(|old| text(&old.item) != text(&new) || old.item.problems != new.problems);
             self.known.insert(item.key.clone(), LastRead { stamps: now, item: new });
         }
-        changed.then(|| self.order.iter().filter_map(|item| Some(self.known.get(&item.key)?.item.clone())).collect())
+        changed.then(|| {
+            self.listed_items.iter().filter_map(|item| Some(self.known.get(&item.key)?.item.clone())).collect()
+        })
     }
 }

@@ -59,8 +59,8 @@ impl ProgressSaver {
             return None;
         }
         let failure = self.store.save(&self.pending).map(|_| self.pending.clear()).err();
-        let said = std::mem::replace(&mut self.failure, failure.clone());
-        failure.filter(|failure| said.as_ref() != Some(failure))
+        let announced = std::mem::replace(&mut self.failure, failure.clone());
+        failure.filter(|failure| announced.as_ref() != Some(failure))
     }
 
     /// What the other tabs have saved, with this one's changes.

@@ -153,9 +153,16 @@ struct RunningApp {
     own_address: Option<String>,
     /// Whether the app's next move comes from the address bar, and so is no new place in the history.
     is_following: bool,
-    said: (String, String),
+    announced: Announcement,
     /// When the app started. `None` once the canvas has replaced the page's static picture.
     started: Option<Instant>,
+}
+
+/// What the page was last given for its title, and for screen readers.
+#[derive(Default, PartialEq)]
+struct Announcement {
+    title: String,
+    remarks: String,
 }
 
 impl RunningApp {
@@ -200,7 +207,7 @@ impl RunningApp {
             address,
             own_address: None,
             is_following: true,
-            said: Default::default(),
+            announced: Default::default(),
             started: Some(Instant::now()),
         })
     }
@@ -227,7 +234,7 @@ impl RunningApp {
         Ok(())
     }
 
-    fn tell_page(&mut self) {
+    fn update_page(&mut self) {
         let (Browser { page, home, .. }, app) = (&*self.browser, &self.app);
         let own = home.address_of(app.study(), app.shows_course());
         if std::mem::replace(&mut self.own_address, own.clone()) != own {
@@ -237,10 +244,10 @@ impl RunningApp {
                 self.address = page.address();
             }
         }
-        let words = (app.title(), app.remarks());
-        if words != self.said {
-            page.say(&words.0, &words.1);
-            self.said = words;
+        let words = Announcement { title: app.title(), remarks: app.remarks() };
+        if words != self.announced {
+            page.say(&words.title, &words.remarks);
+            self.announced = words;
         }
         if self
             .started
@@ -302,7 +309,7 @@ impl eframe::App for CanvasApp {
                 running.app.handle(HostEvent::Notice(ui::Notice::Failed(problems)));
             }
             running.app.ui(ui);
-            running.tell_page();
+            running.update_page();
         }
     }
 

@@ -88,18 +88,18 @@ impl WorkerSlot {
             let worker = self.all.page.start_worker(self.all.exhausting.borrow().clone());
             let [hearing, failing] = [(); 2].map(|()| Rc::downgrade(self));
             listen(&worker, "message", move |event: web_sys::MessageEvent| {
-                hearing.upgrade().inspect(|slot| slot.hear(event.data().unchecked_ref()));
+                hearing.upgrade().inspect(|slot| slot.on_message(event.data().unchecked_ref()));
             });
             listen(&worker, "error", move |event: web_sys::Event| {
                 event.prevent_default();
-                failing.upgrade().inspect(Self::give_up);
+                failing.upgrade().inspect(Self::on_failure);
             });
             TerminateOnDrop(worker)
         };
         self.state.borrow_mut().worker.get_or_insert_with(start).0.clone()
     }
 
-    fn hear(self: &Rc<Self>, parts: &js_sys::Array) {
+    fn on_message(self: &Rc<Self>, parts: &js_sys::Array) {
         let bitmap = parts.get(1).dyn_into().ok().map(Bitmap);
         match wire::decode(&js_sys::Uint8Array::new(&parts.get(0)).to_vec()) {
             Ok(Message::Report(report)) => self.deliver(*report, bitmap),
@@ -108,7 +108,7 @@ impl WorkerSlot {
                 (state.job, state.jobs) = (begun.map(|begun| begun.0), state.jobs + 1);
                 let (slot, nth) = (Rc::downgrade(self), state.jobs);
                 let check =
-                    move || _ = slot.upgrade().filter(|slot| slot.state.borrow().jobs == nth).inspect(Self::give_up);
+                    move || _ = slot.upgrade().filter(|slot| slot.state.borrow().jobs == nth).inspect(Self::on_failure);
                 if let Some((_, limit)) = begun {
                     after(limit, check);
                 }
@@ -131,7 +131,7 @@ impl WorkerSlot {
     }
 
     /// Called when the worker has crashed, or its compile has timed out.
-    fn give_up(self: &Rc<Self>) {
+    fn on_failure(self: &Rc<Self>) {
         let job = self.state.borrow_mut().job.take();
         match job {
             Some(job) => {

@@ -36,7 +36,7 @@ impl Workers for Treacherous {
 
 impl WorkerLink for TreacherousLink {
     fn send(&mut self, envelope: Envelope) {
-        let sketch = envelope.request.urgent().first().map(|&sketch| sketch.clone());
+        let sketch = envelope.request.awaited_sketches().first().map(|&sketch| sketch.clone());
         match sketch
             .filter(|_| matches!(envelope.request, WorkRequest::Render(_)))
             .inspect(|sketch| self.asked.borrow_mut().push(sketch.text.to_string()))

@@ -65,10 +65,10 @@ impl App {
             project.wanted.iter().for_each(|name| self.host.run(HostRequest::ReadFile(name.clone()), &self.study));
         }
         let here = Some(PictureKey::of(self.study.page(), PictureKind::Main));
-        if self.arrived != here {
-            self.view.arrive();
+        if self.view_step != here {
+            self.view.reset_for_new_step();
             self.frame_clock.restart();
-            self.arrived = here;
+            self.view_step = here;
         }
     }
 

@@ -117,7 +117,7 @@ impl App {
         study.catch_up(self.study.progress().clone());
         study.apply(Command::AddToRecent);
         (self.study, self.view.shows_course) = (study, false);
-        self.view.notices.drop_passing();
+        self.view.notices.drop_transient();
         if let Some(place) = self.pending_home.take() {
             self.go(place.map(Command::GoTo));
         }

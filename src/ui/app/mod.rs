@@ -33,7 +33,7 @@ pub struct App {
     scheduler: Scheduler,
     blitter: Blitter,
     /// The step that `view` was last reset for.
-    arrived: Option<PictureKey>,
+    view_step: Option<PictureKey>,
     frame_clock: FrameClock,
     /// The last sketch whose missing files were asked for.
     fetched: Option<Arc<Sketch>>,
@@ -65,7 +65,7 @@ impl App {
             pending_home: None,
             showed_course: false,
             handed_in: Vec::new(),
-            arrived: Some(PictureKey::of(study.page(), PictureKind::Main)),
+            view_step: Some(PictureKey::of(study.page(), PictureKind::Main)),
             study,
             view: ViewState::new(host_info),
             panel: SidePanel::default(),
@@ -83,7 +83,7 @@ impl App {
 
     /// Switches to a new device and context after the old was lost. The learner's work is untouched.
     pub fn reconnect(&mut self, services: &Services, format: wgpu::TextureFormat) {
-        self.count_device_loss(self.scheduler.suspect());
+        self.count_device_loss(self.scheduler.running_code());
         set_up_context(&services.context);
         (self.scheduler, self.applied) = (Scheduler::new(services), None);
         self.blitter = Blitter::new(&services.gpu, format);

@@ -152,7 +152,7 @@ impl RunningJob {
                 return Some(outcome);
             }
         }
-        if self.worker.lost_with.take().is_some() {
+        if self.worker.lost_code.take().is_some() {
             let JobKind::Marks(..) = self.kind else {
                 let problem = Diagnostic::error("the graphics device was lost over this picture");
                 return Some(JobOutcome::Failed(

@@ -54,13 +54,13 @@ impl Scheduler {
     }
 
     /// The code that a worker is running, and so the likely cause if the window's device is lost now.
-    pub fn suspect(&self) -> Option<Arc<str>> {
-        self.renderer.worker.suspect().or_else(|| self.analyser.worker.suspect())
+    pub fn running_code(&self) -> Option<Arc<str>> {
+        self.renderer.worker.running_code().or_else(|| self.analyser.worker.running_code())
     }
 
     /// The code that a worker was running when it lost its device, if one just has.
     pub fn take_lost_code(&mut self) -> Option<Arc<str>> {
-        let (painted, analysed) = (self.renderer.worker.lost_with.take(), self.analyser.worker.lost_with.take());
+        let (painted, analysed) = (self.renderer.worker.lost_code.take(), self.analyser.worker.lost_code.take());
         painted.or(analysed)
     }
 

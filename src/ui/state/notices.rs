@@ -2,7 +2,7 @@
 
 use web_time::{Duration, Instant};
 
-use super::wording::placed;
+use super::wording::with_location;
 use crate::diagnostic::Diagnostic;
 
 pub enum Notice {
@@ -26,13 +26,13 @@ pub struct Notices(pub Vec<Notice>);
 
 impl Notices {
     pub fn add(&mut self, notice: Notice) {
-        self.drop_passing();
+        self.drop_transient();
         let is_repeat = |old: &Notice| matches!((old, &notice), (Notice::Problem(old), Notice::Problem(new)) if old.message == new.message);
         self.0.retain(|old| !is_repeat(old));
         self.0.push(notice);
     }
 
-    pub fn drop_passing(&mut self) {
+    pub fn drop_transient(&mut self) {
         self.0.retain(|notice| matches!(notice, Notice::Problem(_)));
     }
 
@@ -44,8 +44,8 @@ impl Notices {
     pub fn words(&self) -> String {
         match self.0.last() {
             Some(Notice::Done(words, _)) => words.clone(),
-            Some(Notice::Failed(problems)) => problems.first().map(placed).unwrap_or_default(),
-            Some(Notice::Problem(problem)) => placed(problem),
+            Some(Notice::Failed(problems)) => problems.first().map(with_location).unwrap_or_default(),
+            Some(Notice::Problem(problem)) => with_location(problem),
             None => String::new(),
         }
     }

@@ -15,12 +15,12 @@ use crate::{
         values::{ChosenPasses, LineValues, by_line},
     },
     ui::work::{
-        Answered, CachedPicture, Findings, PictureCache, PictureKey, PictureKind, ProbeQuestion, UndefinedMaths,
+        AnalysisResults, Answered, CachedPicture, PictureCache, PictureKey, PictureKind, ProbeQuestion, UndefinedMaths,
     },
 };
 
 /// "Compiling…" is shown only after this many seconds. Most pictures come sooner, and it would only flicker.
-const MOMENT: f64 = 0.3;
+const COMPILING_DELAY: f64 = 0.3;
 /// New errors are debounced: they are shown after a pause in typing of this many seconds.
 const TYPING_PAUSE: f64 = 0.9;
 
@@ -28,7 +28,7 @@ const TYPING_PAUSE: f64 = 0.9;
 pub struct WorkerResults {
     /// When the picture on screen became out of date with the code, if it is.
     waits_since: Option<f64>,
-    /// Whether it has been out of date for longer than `MOMENT`.
+    /// Whether it has been out of date for longer than `COMPILING_DELAY`.
     pub is_compiling: bool,
     /// While the learner types: when the debounce of new errors ends.
     pause_ends: Option<f64>,
@@ -44,7 +44,7 @@ pub struct WorkerResults {
     pub sources: Vec<Option<wgpu::Texture>>,
     pub replaying: Option<u32>,
     pub problems: Vec<Problem>,
-    pub findings: Findings,
+    pub findings: AnalysisResults,
     pub lines: Arc<BTreeMap<usize, LineValues>>,
     /// The passes that `lines` shows.
     chosen_passes: ChosenPasses,
@@ -85,7 +85,7 @@ impl WorkerResults {
         page: &StepPage,
         view: &ViewState,
         cache: &PictureCache,
-        mut findings: Findings,
+        mut findings: AnalysisResults,
         earlier: &Self,
         now: f64,
     ) -> Self {
@@ -107,7 +107,7 @@ impl WorkerResults {
         let is_same = main.as_ref().map(Arc::as_ptr) == earlier.main.as_ref().map(Arc::as_ptr);
         let is_behind = is_behind && cache.replaying.is_none();
         let waits_since = is_behind.then(|| earlier.waits_since.filter(|_| is_same).unwrap_or(now));
-        let is_compiling = waits_since.is_some_and(|since| now - since >= MOMENT);
+        let is_compiling = waits_since.is_some_and(|since| now - since >= COMPILING_DELAY);
         let mut problems = Vec::new();
         if let Some(main) = main.as_ref().filter(|_| !is_compiling) {
             let problem = |diagnostic| Problem::new(diagnostic, &main.scene.sketch, None);
@@ -190,7 +190,7 @@ impl WorkerResults {
 
     /// The seconds until a timer changes what is shown, with no news from the workers.
     pub fn changes_in(&self, now: f64) -> Option<f32> {
-        let compiles = self.waits_since.filter(|_| !self.is_compiling).map(|since| since + MOMENT);
+        let compiles = self.waits_since.filter(|_| !self.is_compiling).map(|since| since + COMPILING_DELAY);
         compiles.into_iter().chain(self.pause_ends).reduce(f64::min).map(|time| (time - now) as f32 + 0.02)
     }
 

@@ -108,12 +108,12 @@ impl ViewState {
     }
 
     /// Resets the state that belongs to one step.
-    pub fn arrive(&mut self) {
+    pub fn reset_for_new_step(&mut self) {
         (self.selected, self.marked_check, self.live_number, self.chosen_passes, self.wants_slider) =
             Default::default();
         (self.viewed, self.keys, self.picture_has_keys) = Default::default();
         (self.witness, self.caret, self.typed) = Default::default();
-        self.notices.drop_passing();
+        self.notices.drop_transient();
     }
 
     pub fn compare(&self, page: &StepPage) -> Compare {

@@ -1,7 +1,7 @@
 //! Turns diagnostics into sentences for the window.
 
 /// A diagnostic as text: its file and line, its message, and its hints.
-pub fn placed(problem: &crate::diagnostic::Diagnostic) -> String {
+pub fn with_location(problem: &crate::diagnostic::Diagnostic) -> String {
     let file = problem.source.as_ref().and_then(|source| std::path::Path::new(source.name()).file_name());
     let place = file.zip(problem.position()).map(|(file, (line, _))| format!("{}, line {line}: ", file.display()));
     let hints = problem.hints.iter().map(|hint| format!("\n{}", sentence(hint)));

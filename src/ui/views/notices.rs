@@ -4,7 +4,7 @@ use egui::{Align, Color32, Layout, Ui};
 use web_time::{Duration, Instant};
 
 use crate::ui::{
-    state::{Notice, Notices, wording::placed},
+    state::{Notice, Notices, wording::with_location},
     widgets::{self, card, theme::palette, with_code},
 };
 
@@ -54,7 +54,7 @@ pub fn show(ui: &mut Ui, Notices(notices): &mut Notices) {
         (0, _) => format!("Dismiss this to see {waiting} more."),
         (more, _) => more_problems(more),
     };
-    if dismissable(ui, if first.is_error() { colors.bad } else { colors.warning }, &placed(first), &footnote) {
+    if dismissable(ui, if first.is_error() { colors.bad } else { colors.warning }, &with_location(first), &footnote) {
         notices.pop();
     }
 }

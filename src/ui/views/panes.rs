@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     study::progress::Panes,
-    ui::widgets::{fixed, theme::palette},
+    ui::widgets::{fixed_panel, theme::palette},
 };
 
 /// assets/site/site.css uses the same sizes for the HTML that is shown while the player loads.
@@ -38,7 +38,7 @@ const fn margin(left: i8, right: i8, top: i8, bottom: i8) -> Margin {
 
 pub fn show(ui: &mut Ui, cx: &mut ViewContext, panel: &mut SidePanel) {
     if !cx.view.host_info.is_embedded {
-        fixed(Panel::top("bar"), BAR_HEIGHT, margin(14, 10, 8, 8))
+        fixed_panel(Panel::top("bar"), BAR_HEIGHT, margin(14, 10, 8, 8))
             .show_separator_line(true)
             .show(ui, |ui| panel::header::bar(ui, cx));
     }
@@ -64,20 +64,20 @@ pub fn show(ui: &mut Ui, cx: &mut ViewContext, panel: &mut SidePanel) {
         }
         let (pane, left) = (*side.of(&mut panes), Panel::left(side.name()));
         if pane.is_folded {
-            fixed(left, FOLDED, Margin::ZERO).show_separator_line(true).show(ui, |ui| folded(ui, cx, side));
+            fixed_panel(left, FOLDED, Margin::ZERO).show_separator_line(true).show(ui, |ui| folded(ui, cx, side));
             continue;
         }
         let size = (pane.share * whole).min(ui.available_width() - after - LEAST_STAGE).max(least);
         let shown = match side {
-            Side::Text => fixed(left, size, margin(16, 4, 12, 10))
+            Side::Text => fixed_panel(left, size, margin(16, 4, 12, 10))
                 .show(ui, |ui| panel.guide.pane(ui, cx, GuidePlacement::OwnPane)),
-            Side::Code => fixed(left, size, margin(if is_three { 6 } else { 14 }, 0, 12, 4)).show(ui, |ui| {
+            Side::Code => fixed_panel(left, size, margin(if is_three { 6 } else { 14 }, 0, 12, 4)).show(ui, |ui| {
                 if has_text && !is_three {
                     let is_title_alone = cx.view.is_presenting
                         && cx.study.page().exercise.is_none()
                         && cx.study.page().choices.is_empty();
                     let height = if is_title_alone { 44.0 } else { ui.available_height() * TEXT_ABOVE };
-                    fixed(Panel::top("text above"), height, margin(2, 0, 0, 6))
+                    fixed_panel(Panel::top("text above"), height, margin(2, 0, 0, 6))
                         .show(ui, |ui| panel.guide.pane(ui, cx, GuidePlacement::AboveCode));
                 }
                 panel.code_pane(ui, cx);
@@ -87,7 +87,7 @@ pub fn show(ui: &mut Ui, cx: &mut ViewContext, panel: &mut SidePanel) {
     }
     let sliders = panel::sliders::height(cx).min(ui.available_height() * 0.35);
     if sliders > 0.0 {
-        fixed(Panel::bottom("sliders"), sliders + 6.0, margin(14, 10, 0, 6))
+        fixed_panel(Panel::bottom("sliders"), sliders + 6.0, margin(14, 10, 0, 6))
             .show(ui, |ui| panel::sliders::show(ui, cx));
     }
     CentralPanel::no_frame().show(ui, |ui| stage::show(ui, cx));

@@ -9,7 +9,7 @@ use crate::{
     ui::{
         state::{witness_position, wording},
         widgets::{
-            card, fixed,
+            card, fixed_panel,
             theme::{self, palette},
         },
     },
@@ -89,7 +89,7 @@ fn show_me(ui: &mut Ui, cx: &mut ViewContext) {
 pub fn show_at_foot(ui: &mut Ui, cx: &mut ViewContext) {
     let ((title, words, color), id) = (words(ui, cx), ui.scope_id().with("verdict"));
     let known = ui.data(|data| data.get_temp(id)).unwrap_or(70.0_f32);
-    fixed(
+    fixed_panel(
         Panel::bottom("verdict"),
         known.min(ui.available_height() * MOST) + 8.0,
         Margin { top: 8, right: 4, ..Margin::ZERO },

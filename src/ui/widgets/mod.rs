@@ -113,7 +113,7 @@ pub fn menu_item(ui: &mut Ui, label: &str, keys: &str) -> bool {
 }
 
 /// A number in few digits, for reading at a glance.
-pub fn brief(number: Number) -> String {
+pub fn short_number(number: Number) -> String {
     match number {
         Number::Float(value) if value.is_nan() => "NaN".into(),
         Number::Float(value) if value.is_infinite() => number.to_string(),
@@ -124,7 +124,7 @@ pub fn brief(number: Number) -> String {
     }
 }
 
-pub fn fixed(panel: Panel, size: f32, margin: Margin) -> Panel {
+pub fn fixed_panel(panel: Panel, size: f32, margin: Margin) -> Panel {
     panel.frame(Frame::NONE.inner_margin(margin)).resizable(false).show_separator_line(false).exact_size(size.round())
 }
 

@@ -4,7 +4,7 @@ use std::{cell::Cell, sync::Arc, time::Duration};
 
 use super::{
     protocol::{
-        Analysis, AnalysisAnswer, Answered, Findings, GradeQuestion, PlotQuestion, ProbeQuestion, Report, Scene,
+        Analysis, AnalysisAnswer, AnalysisResults, Answered, GradeQuestion, PlotQuestion, ProbeQuestion, Report, Scene,
         UndefinedMaths,
     },
     sink::{ReportSink, StepResult},
@@ -19,7 +19,7 @@ const LONG: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
 pub(super) struct Analyser {
-    sent: Findings,
+    sent: AnalysisResults,
 }
 
 /// The question, if it is asked and is not the one that was answered last.

@@ -1,18 +1,18 @@
 //! The window's end of the analysis worker: sends its requests, and keeps the latest answers.
 
 use super::{
-    protocol::{Analysis, Findings, Report, WorkRequest},
+    protocol::{Analysis, AnalysisResults, Report, WorkRequest},
     worker::{Services, Worker},
 };
 
 pub struct AnalysisClient {
     pub worker: Worker,
-    pub findings: Findings,
+    pub findings: AnalysisResults,
 }
 
 impl AnalysisClient {
     pub fn new(services: &Services) -> Self {
-        Self { worker: Worker::new(services), findings: Findings::default() }
+        Self { worker: Worker::new(services), findings: AnalysisResults::default() }
     }
 
     pub fn send(&mut self, analysis: Analysis) {

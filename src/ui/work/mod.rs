@@ -13,7 +13,7 @@ mod worker;
 pub use analysis_client::AnalysisClient;
 pub use executor::Executor;
 pub use protocol::{
-    Analysis, AnalysisAnswer, Answered, Delivery, Envelope, Findings, GradeQuestion, ImageBytes, PictureKey,
+    Analysis, AnalysisAnswer, AnalysisResults, Answered, Delivery, Envelope, GradeQuestion, ImageBytes, PictureKey,
     PictureKind, PlotAnswer, PlotQuestion, ProbeQuestion, RenderRequest, Report, Scene, ThumbnailRequest,
     UndefinedMaths, WorkRequest,
 };

@@ -107,7 +107,7 @@ pub enum WorkRequest {
 
 impl WorkRequest {
     pub fn images(&self) -> impl Iterator<Item = &Blob> {
-        let mut sketches = self.urgent();
+        let mut sketches = self.awaited_sketches();
         if let Self::Render(pictures) = self {
             sketches.extend(
                 pictures
@@ -121,7 +121,7 @@ impl WorkRequest {
     }
 
     /// The sketches that the learner is waiting for, without any that are only prefetched.
-    pub fn urgent(&self) -> Vec<&Sketch> {
+    pub fn awaited_sketches(&self) -> Vec<&Sketch> {
         match self {
             Self::Render(pictures) => pictures.shown.iter().map(|(_, scene)| &*scene.sketch).collect(),
             Self::Analyse(analysis) => {
@@ -208,7 +208,7 @@ pub enum AnalysisAnswer {
 
 /// The last answer of each kind.
 #[derive(Clone, Default)]
-pub struct Findings {
+pub struct AnalysisResults {
     pub subject: Option<PictureKey>,
     pub probe: Option<Arc<ProbeAnswer>>,
     pub plots: [Option<Arc<PlotAnswer>>; 2],
@@ -216,7 +216,7 @@ pub struct Findings {
     pub scan: Option<Arc<ScanAnswer>>,
 }
 
-impl Findings {
+impl AnalysisResults {
     /// Forgets all that was found about another step.
     pub fn switch_subject(&mut self, subject: &PictureKey) {
         if self.subject.as_ref() != Some(subject) {

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use super::{
-    protocol::{Findings, PictureKey, RenderRequest, Report, Scene, ThumbnailRequest, WorkRequest},
+    protocol::{AnalysisResults, PictureKey, RenderRequest, Report, Scene, ThumbnailRequest, WorkRequest},
     worker::{Services, Worker, wake},
 };
 use crate::{
@@ -61,7 +61,7 @@ impl RenderClient {
     }
 
     /// Removes from a request any code that keeps losing the device, and stores an error in its place.
-    fn withhold(&mut self, pictures: &mut RenderRequest, progress: &Progress) {
+    fn remove_blocked(&mut self, pictures: &mut RenderRequest, progress: &Progress) {
         let is_blocked = |sketch: &Sketch| !progress.losses.is_empty() && progress.is_blocked(&sketch.whole_text());
         pictures.thumbnails.retain(|thumbnail| !is_blocked(&thumbnail.sketch));
         pictures.ahead.retain(|(_, scene)| !is_blocked(&scene.sketch));
@@ -79,7 +79,7 @@ impl RenderClient {
 
     pub fn send(&mut self, mut pictures: RenderRequest, progress: &Progress) {
         self.shown = pictures.shown.iter().map(|(key, _)| key.clone()).collect();
-        self.withhold(&mut pictures, progress);
+        self.remove_blocked(&mut pictures, progress);
         let PictureCache { rendered, thumbnails, .. } = &mut self.cache;
         // The thumbnails of a large course would fill the memory, so only those in view are kept.
         if thumbnails.len() > 64 {
@@ -87,10 +87,10 @@ impl RenderClient {
         }
         pictures.thumbnails.retain(|wanted| thumbnails.get(&wanted.key).is_none_or(|old| old.0 != *wanted));
         // Code whose compile once stalled a worker is not prefetched, as it would stall the next edit too.
-        let given_up = &self.worker.given_up;
-        pictures
-            .ahead
-            .retain(|(_, scene)| given_up.is_empty() || !given_up.contains(&scene.sketch.pipeline_checksum()));
+        let stalled_compiles = &self.worker.stalled_compiles;
+        pictures.ahead.retain(|(_, scene)| {
+            stalled_compiles.is_empty() || !stalled_compiles.contains(&scene.sketch.pipeline_checksum())
+        });
         let is_missing = |(key, scene): &(PictureKey, Scene)| {
             rendered
                 .get(key)
@@ -107,7 +107,7 @@ impl RenderClient {
     }
 
     /// Takes in what the worker has finished.
-    pub fn collect(&mut self, findings: &mut Findings) {
+    pub fn collect(&mut self, findings: &mut AnalysisResults) {
         while let Some((report, texture)) = self.worker.receive() {
             match report {
                 Report::Rendered { key, scene, problems, traits, kept } => {

@@ -81,7 +81,7 @@ impl RenderLoop {
                         sink.send(engine, Report::Replaying(frame), None);
                         return StepResult::Worked;
                     }
-                    played => self.send(engine, key, scene, played.and_then(|_| quickly(engine, scene)), sink),
+                    played => self.send(engine, key, scene, played.and_then(|_| draw_quickly(engine, scene)), sink),
                 }
                 worked = StepResult::Worked;
             }
@@ -105,7 +105,7 @@ impl RenderLoop {
                 .is_none_or(|sent| !sent.is_of(&Scene { inputs: sent.scene.inputs.clone(), ..scene.clone() }))
         };
         if let Some((key, scene)) = request.ahead.iter().find(is_missing) {
-            self.send(engine, key, scene, quickly(engine, scene), sink);
+            self.send(engine, key, scene, draw_quickly(engine, scene), sink);
             return StepResult::Worked;
         }
         let Some(wanted) = request.thumbnails.iter().find(|wanted| !self.thumbnails.contains(wanted)) else {
@@ -155,7 +155,7 @@ impl RenderLoop {
 }
 
 /// Draws the picture now, at a lower resolution if the full one would be slow.
-fn quickly(engine: &Engine, scene: &Scene) -> RenderResult {
+fn draw_quickly(engine: &Engine, scene: &Scene) -> RenderResult {
     let (shot, gpu) = (engine.shot(&scene.sketch, &scene.variant, scene.canvas, &scene.inputs)?, engine.gpu()?);
     let mut least = scene.coarseness.min(COARSEST);
     loop {

@@ -9,7 +9,7 @@ use super::protocol::{Delivery, Envelope, ImageBytes, Report, WorkRequest};
 use crate::gpu::Gpu;
 
 /// How long an obsolete compile may block a worker before that is replaced. Starting a worker takes much of this time.
-const PATIENCE: Duration = Duration::from_millis(600);
+const STUCK_TIMEOUT: Duration = Duration::from_millis(600);
 
 /// The channel to a running worker. Dropping it ends the worker or, for a stuck thread, abandons it.
 pub trait WorkerLink {
@@ -36,15 +36,15 @@ pub struct Worker {
     /// The checksum of the pipeline that it is compiling, and when the window learnt of that.
     compiling: Option<(u32, Instant)>,
     /// The checksums of the pipelines whose compiling was given up.
-    pub given_up: HashSet<u32>,
+    pub stalled_compiles: HashSet<u32>,
     /// The code that it was running when it lost its device. The owner takes it.
-    pub lost_with: Option<Arc<str>>,
+    pub lost_code: Option<Arc<str>>,
 }
 
 impl Worker {
     pub fn new(services: &Services) -> Self {
-        let (link, last, sent, done, compiling, given_up, lost_with) = Default::default();
-        Self { services: services.clone(), link, last, sent, done, compiling, given_up, lost_with }
+        let (link, last, sent, done, compiling, stalled_compiles, lost_code) = Default::default();
+        Self { services: services.clone(), link, last, sent, done, compiling, stalled_compiles, lost_code }
     }
 
     /// Starts the worker before there is a request, since that takes time.
@@ -66,7 +66,7 @@ impl Worker {
         }
         // `Report::Compiling` does not wake the window, so it polls to notice a stuck worker.
         if is_waited_for && !self.is_idle() {
-            self.services.context.request_repaint_after(PATIENCE / 2);
+            self.services.context.request_repaint_after(STUCK_TIMEOUT / 2);
         }
     }
 
@@ -78,8 +78,10 @@ impl Worker {
 
     fn replace_if_stuck(&mut self, request: &WorkRequest) {
         let Some((checksum, since)) = self.compiling else { return };
-        if since.elapsed() > PATIENCE && request.urgent().iter().all(|sketch| sketch.pipeline_checksum() != checksum) {
-            self.given_up.insert(checksum);
+        if since.elapsed() > STUCK_TIMEOUT
+            && request.awaited_sketches().iter().all(|sketch| sketch.pipeline_checksum() != checksum)
+        {
+            self.stalled_compiles.insert(checksum);
             self.link = Some(self.services.workers.start(&self.services, StartReason::Replacement));
             (self.last, self.compiling) = (None, None);
         }
@@ -106,7 +108,7 @@ impl Worker {
                     }
                 }
                 (Report::DeviceLost, _) => {
-                    self.lost_with = self.suspect();
+                    self.lost_code = self.running_code();
                     (self.last, self.compiling, self.done) = (None, None, self.sent);
                 }
                 delivery => return Some(delivery),
@@ -115,9 +117,9 @@ impl Worker {
     }
 
     /// The code that the worker is running, and so the likely cause if the device is lost now.
-    pub fn suspect(&self) -> Option<Arc<str>> {
+    pub fn running_code(&self) -> Option<Arc<str>> {
         let request = self.last.as_ref().filter(|_| !self.is_idle());
-        self.lost_with.clone().or_else(|| Some(request?.urgent().first()?.whole_text()))
+        self.lost_code.clone().or_else(|| Some(request?.awaited_sketches().first()?.whole_text()))
     }
 
     pub fn is_idle(&self) -> bool {

@@ -32,7 +32,7 @@ pub fn show(ui: &mut Ui, cx: &mut ViewContext, has_unsaved_code: bool) {
         for (value, numbers) in last_values(trace) {
             let (name, numbers) = (
                 if value.is_empty() { "colour" } else { value },
-                Vec::from_iter(numbers.into_iter().map(widgets::brief)),
+                Vec::from_iter(numbers.into_iter().map(widgets::short_number)),
             );
             let button = ui.button(RichText::new(name).monospace()).on_hover_text(numbers.join(", "));
             if button.accessible_name(format!("Claim {name}")).clicked() {

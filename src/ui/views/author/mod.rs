@@ -15,7 +15,7 @@ use crate::{
     ui::{
         state::{Action, Dialog, ExportKind, HostRequest, Notice, PendingAmendment, StepText, step_key},
         widgets::{
-            self, fixed,
+            self, fixed_panel,
             theme::{self, palette},
         },
     },
@@ -82,7 +82,7 @@ fn save_as_new_step(cx: &mut ViewContext, words: &StepText) {
 
 /// In a pane: the fields scroll, and the buttons stay below them.
 pub fn pane(ui: &mut Ui, cx: &mut ViewContext) {
-    fixed(Panel::bottom("author"), 66.0, Margin { top: 6, ..Margin::ZERO }).show(ui, |ui| buttons(ui, cx));
+    fixed_panel(Panel::bottom("author"), 66.0, Margin { top: 6, ..Margin::ZERO }).show(ui, |ui| buttons(ui, cx));
     ScrollArea::vertical()
         .id_salt(("author", step_key(cx.study)))
         .auto_shrink(false)

@@ -57,9 +57,9 @@ pub fn show(ui: &mut Ui, cx: &mut ViewContext, layout: &CodeLayout) {
 
 fn note(ui: &Ui, value: &TracedValue, line: usize, left: egui::Pos2, font: FontId) {
     let colors = palette(ui);
-    let brief: Vec<_> = value.numbers.iter().take(MOST_NUMBERS).map(|&number| widgets::brief(number)).collect();
+    let digits: Vec<_> = value.numbers.iter().take(MOST_NUMBERS).map(|&number| widgets::short_number(number)).collect();
     let words =
-        format!("{}{}{}", label(value), brief.join(", "), if value.numbers.len() > MOST_NUMBERS { " …" } else { "" });
+        format!("{}{}{}", label(value), digits.join(", "), if value.numbers.len() > MOST_NUMBERS { " …" } else { "" });
     let galley = ui.painter().layout_no_wrap(words.clone(), font.clone(), colors.value);
     let swatch = color(value);
     let size = vec2(galley.size().x + if swatch.is_some() { font.size + 11.0 } else { 8.0 }, font.size + 4.0);

@@ -51,7 +51,7 @@ impl Renaming {
                     buffer.change(cx, renamed, EditKind::Single);
                     return false;
                 }
-                Err(problem) => self.refusal = Some(wording::placed(&problem)),
+                Err(problem) => self.refusal = Some(wording::with_location(&problem)),
             }
         }
         let is_left = ui.input(|input| input.pointer.any_pressed()) && !shown.response.contains_pointer();

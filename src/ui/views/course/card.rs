@@ -58,7 +58,7 @@ impl Card<'_> {
             paint.galley(words.min + vec2(0.0, top), paint.layout_job(job), color);
         };
         write(&self.title, theme::bold(14.0), colors.strong, 1, 0.0);
-        let problem = item.problems.first().map(wording::placed);
+        let problem = item.problems.first().map(wording::with_location);
         let Some((lesson, last)) =
             item.opened.as_ref().and_then(|opened| Some((&opened.lesson, opened.lesson.steps.last()?)))
         else {

@@ -162,7 +162,7 @@ fn video_fields(ui: &mut Ui, video: &mut Video) -> bool {
                 .small()
                 .weak(),
         ),
-        Err(problem) => ui.label(widgets::with_code(ui, &wording::placed(problem), palette(ui).bad)),
+        Err(problem) => ui.label(widgets::with_code(ui, &wording::with_location(problem), palette(ui).bad)),
     };
     checked.is_ok()
 }

@@ -9,7 +9,7 @@ use crate::{
         state::FormFactor,
         views::{author, context::ViewContext, prose, side::Side, verdict},
         widgets::{
-            self, fixed,
+            self, fixed_panel,
             theme::{self, palette},
         },
     },
@@ -43,7 +43,7 @@ impl Guide {
             return author::pane(ui, cx);
         }
         if page.exercise.is_some() {
-            fixed(Panel::bottom("help"), 32.0, Margin { top: 6, ..Margin::ZERO })
+            fixed_panel(Panel::bottom("help"), 32.0, Margin { top: 6, ..Margin::ZERO })
                 .show(ui, |ui| ui.horizontal(|ui| help_buttons(ui, cx)));
         }
         if page.exercise.is_some() && is_own_pane {

@@ -14,7 +14,7 @@ mod track;
 use egui::{Align, CentralPanel, Frame, Layout, Margin, Panel, ScrollArea, Ui};
 
 use super::{code::Editor, context::ViewContext};
-use crate::ui::{state::FormFactor, widgets::fixed};
+use crate::ui::{state::FormFactor, widgets::fixed_panel};
 
 const MARGIN: i8 = 16;
 /// If the panel is shorter than this while the editor has the focus, an on-screen keyboard is taken to be open.
@@ -35,7 +35,7 @@ fn part(top: i8, bottom: i8) -> Margin {
 impl SidePanel {
     /// In a wide window. Problems lie over the code, so that it never moves for them.
     pub fn code_pane(&mut self, ui: &mut Ui, cx: &mut ViewContext) {
-        fixed(Panel::bottom("tools"), 36.0, Margin { top: 6, ..Margin::ZERO }).show(ui, |ui| tools::show(ui, cx));
+        fixed_panel(Panel::bottom("tools"), 36.0, Margin { top: 6, ..Margin::ZERO }).show(ui, |ui| tools::show(ui, cx));
         CentralPanel::no_frame().show(ui, |ui| {
             tabs::show(ui, cx);
             let room = ui.available_rect_before_wrap();
@@ -52,16 +52,16 @@ impl SidePanel {
         let form = cx.view.form;
         let is_cramped = form == FormFactor::Tall && ui.available_height() < CRAMPED && self.editor.has_focus(ui);
         if !cx.view.host_info.is_embedded && !is_cramped {
-            fixed(Panel::top("header"), form.row() + 10.0, part(4, 0)).show(ui, |ui| header::short(ui, cx));
+            fixed_panel(Panel::top("header"), form.row() + 10.0, part(4, 0)).show(ui, |ui| header::short(ui, cx));
         }
         match navigation::is_needed(cx) && !is_cramped {
-            true => fixed(Panel::bottom("navigation"), form.row() + 18.0, part(4, 8))
+            true => fixed_panel(Panel::bottom("navigation"), form.row() + 18.0, part(4, 8))
                 .show(ui, |ui| navigation::show(ui, cx)),
-            false => fixed(Panel::bottom("margin"), 6.0, Margin::ZERO).show(ui, |_| ()),
+            false => fixed_panel(Panel::bottom("margin"), 6.0, Margin::ZERO).show(ui, |_| ()),
         };
         let sliders = sliders::height(cx).min(ui.available_height() * 0.35);
         if sliders > 0.0 && !is_cramped {
-            fixed(Panel::bottom("sliders"), sliders + 6.0, part(6, 0)).show(ui, |ui| sliders::show(ui, cx));
+            fixed_panel(Panel::bottom("sliders"), sliders + 6.0, part(6, 0)).show(ui, |ui| sliders::show(ui, cx));
         }
         let top = if cx.view.host_info.is_embedded { 10 } else { 4 };
         CentralPanel::default().frame(Frame::NONE.inner_margin(part(top, 0))).show(ui, |ui| {

@@ -5,7 +5,7 @@ use egui::{RichText, ScrollArea, Ui, UiBuilder};
 use crate::{
     study::CourseItem,
     ui::{
-        state::{StageLayout, wording::placed},
+        state::{StageLayout, wording::with_location},
         views::{
             context::ViewContext,
             notices::{self, closable_card, more_problems},
@@ -53,7 +53,7 @@ fn file_problems(ui: &mut Ui, item: &CourseItem) {
     };
     ui.label(RichText::new(title).font(theme::bold(13.0)).color(colors.bad));
     for problem in item.problems.iter().take(MAX_FILE_PROBLEMS) {
-        ui.label(with_code(ui, &placed(problem), colors.text));
+        ui.label(with_code(ui, &with_location(problem), colors.text));
     }
     if let Some(more @ 1..) = item.problems.len().checked_sub(MAX_FILE_PROBLEMS) {
         ui.label(with_code(ui, &more_problems(more), colors.weak));

@@ -73,7 +73,7 @@ fn frame(
             let step = pixel[usize::from(*axis == Axis::Column)] as usize;
             Graph { rect, axis: *axis, samples, width, values }.paint(ui, letters, step);
             let now = samples.get(step).into_iter().flat_map(Sample::numbers).take(width);
-            let now: Vec<_> = now.map(|&number| widgets::brief(Number::Float(number))).collect();
+            let now: Vec<_> = now.map(|&number| widgets::short_number(Number::Float(number))).collect();
             title += &if now.is_empty() { " is not computed here".into() } else { format!(" = {}", now.join(", ")) };
         }
         Some(PlotAnswer { answer: Err(problems), .. }) => {

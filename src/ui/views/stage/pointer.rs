@@ -86,7 +86,7 @@ pub fn mark(ui: &Ui, cx: &mut ViewContext, layout: &StageLayout) {
     }
     let Some(trace) = cx.results.trace() else { return };
     let color = trace.color.map_or("discarded".into(), |color| {
-        color[..3].iter().map(|&part| widgets::brief(Number::Float(part))).collect::<Vec<_>>().join("  ")
+        color[..3].iter().map(|&part| widgets::short_number(Number::Float(part))).collect::<Vec<_>>().join("  ")
     });
     let cut = if trace.is_cut {
         format!("  ·  values cut after {} entries", crate::shader::limits::TRACE_ENTRIES)

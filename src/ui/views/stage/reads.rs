@@ -124,7 +124,7 @@ fn follow(
     let line =
         cx.results.trace().map(|trace| trace.site(&trace.entries[read.entry])).filter(|site| site.file.is_none());
     let place = line.map_or(String::new(), |site| format!(", read on line {}", site.line));
-    let numbers = read.value.map(|part| widgets::brief(Number::Float(part))).join(", ");
+    let numbers = read.value.map(|part| widgets::short_number(Number::Float(part))).join(", ");
     let offer =
         if writer.is_some() { "Click to follow it to where it was written" } else { "Click to see where it lies" };
     if response
