@@ -259,7 +259,7 @@ fn inspect(@builtin(position) position: vec4f) -> Targets {
     return Targets(with_halt(select(bytes_of(tag), shown, frame.mode == SHOW)), value);
 }
 
-// ---- A watched expression as a picture. ui/stage/legend.rs explains these colours and patterns.
+// ---- A watched expression as a picture. ui/views/stage/legend.rs explains these colours and patterns.
 
 var<private> watched: vec4f;
 var<private> watched_width: f32;
