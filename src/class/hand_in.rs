@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     diagnostic::Diagnostic,
-    engine::{Edited, Sketch},
+    engine::{Edited, Sketch, step_keeps_slider},
     files,
     gpu::Settings,
     project::shadertoy,
-    study::{Book, Opened, Study, identity::Identity, progress::Progress},
+    study::{CourseItem, OpenedLesson, Study, identity::LessonIdentity, progress::Progress},
 };
 
 const KIND: &str = "shaderstep hand-in";
@@ -35,7 +35,7 @@ pub(super) struct LessonWork {
     /// By the step's id.
     pub exercises: BTreeMap<String, Attempt>,
     /// The lesson as the learner had it.
-    pub lesson: Identity,
+    pub lesson: LessonIdentity,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -58,10 +58,10 @@ pub(super) fn tidy_name(name: &str) -> String {
 impl HandIn {
     /// The work on every exercise of the study's course.
     pub fn collect(name: &str, study: &Study) -> Self {
-        Self::of_books(name, study.shelf(), study.progress())
+        Self::of_books(name, study.course_items(), study.progress())
     }
 
-    pub fn of_books(name: &str, books: &[Book], progress: &Progress) -> Self {
+    pub fn of_books(name: &str, books: &[CourseItem], progress: &Progress) -> Self {
         let (mut lessons, mut unread) = (Vec::new(), Vec::new());
         for book in books.iter().filter(|book| progress.lessons.contains_key(&book.key)) {
             let Some(opened) = book.opened.clone().or_else(|| book.read().opened) else {
@@ -156,7 +156,7 @@ impl HandIn {
 }
 
 /// An exercise as the learner sees it, even with exercises switched off for now. Nothing for another step.
-fn attempt(opened: &Opened, index: usize, key: &str, progress: &Progress) -> Option<Attempt> {
+fn attempt(opened: &OpenedLesson, index: usize, key: &str, progress: &Progress) -> Option<Attempt> {
     let (lesson, step) = (&opened.lesson, &opened.lesson.steps[index]);
     let parent = lesson.parent_of(step).filter(|_| step.exercise.is_some())?;
     let record = progress.step(key, &step.id);
@@ -172,7 +172,7 @@ fn attempt(opened: &Opened, index: usize, key: &str, progress: &Progress) -> Opt
         let (start, goal) = (sketch(&Edited::new(), &Settings::new()), Sketch::of_step(lesson, step, &Settings::new()));
         let (before, after) = (start.settings(), goal.settings());
         let asked = record.sliders.iter().filter(|(name, slider)| {
-            before.get(*name) != after.get(*name) && before.get(*name).is_none_or(|value| *value == slider.written)
+            !step_keeps_slider(name, &before, &after) && before.get(*name).is_none_or(|value| slider.applies_to(value))
         });
         let settings = Settings::from_iter(asked.map(|(name, slider)| (name.clone(), slider.value.clone())));
         let (unmoved, moved) = (sketch(&code, &Settings::new()), sketch(&code, &settings));

@@ -17,7 +17,7 @@ use winit::{
     window::{Icon, Window, WindowId},
 };
 
-use super::{Launch, frames::Open, screen::Screen};
+use super::{frames::OpenWindow, launch::Launch, screen::Screen};
 use crate::{
     diagnostic::Diagnostic,
     engine::Problems,
@@ -29,17 +29,17 @@ use crate::{
 /// A device that fails this often in a row will not recover.
 const MAX_RECOVERIES: u32 = 5;
 const CLOSING_TIME: Duration = Duration::from_secs(2);
-/// How often a window that is to close looks whether its last save is over.
+/// How often a closing window polls for the end of its last save.
 const SAVE_POLL: Duration = Duration::from_millis(10);
 
-enum Event {
+enum UserEvent {
     Repaint(Instant),
     Access(accesskit_winit::Event),
     #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "elsewhere winit tells the theme"))]
     Theme(egui::Theme),
 }
 
-impl From<accesskit_winit::Event> for Event {
+impl From<accesskit_winit::Event> for UserEvent {
     fn from(event: accesskit_winit::Event) -> Self {
         Self::Access(event)
     }
@@ -53,7 +53,7 @@ pub fn run(launch: Launch, compiler: Compiler) -> Result<(), Problems> {
     let event_loop = match EventLoop::with_user_event().build() {
         Ok(event_loop) => event_loop,
         Err(error) => {
-            // Leaving while a driver is still loading can crash it.
+            // Exiting while a driver is still loading can crash it.
             _ = early.join();
             return Err(no_display(&error).into());
         }
@@ -61,7 +61,8 @@ pub fn run(launch: Launch, compiler: Compiler) -> Result<(), Problems> {
     let mut handler =
         Handler { proxy: event_loop.create_proxy(), compiler, start: Some((launch, early)), open: None, failure: None };
     event_loop.run_app(&mut handler).map_err(|error| no_display(&error))?;
-    // Leaving while a worker is inside a driver can crash it. Each holds the compiler until it has finished.
+    // Exiting while a worker is inside a driver can crash it. Each worker holds a reference to the compiler until it
+    // ends.
     let closed = Instant::now();
     while Arc::strong_count(&handler.compiler) > 1 && closed.elapsed() < CLOSING_TIME {
         thread::sleep(Duration::from_millis(2));
@@ -80,10 +81,10 @@ fn no_display(error: &dyn std::error::Error) -> Diagnostic {
 }
 
 struct Handler {
-    proxy: EventLoopProxy<Event>,
+    proxy: EventLoopProxy<UserEvent>,
     compiler: Arc<Compiler>,
     start: Option<(Launch, JoinHandle<Option<Gpu>>)>,
-    open: Option<Open>,
+    open: Option<OpenWindow>,
     failure: Option<Diagnostic>,
 }
 
@@ -106,7 +107,7 @@ impl Handler {
         let (context, proxy) = (egui::Context::default(), self.proxy.clone());
         context.set_request_repaint_callback(move |request| {
             if let Some(at) = Instant::now().checked_add(request.delay) {
-                _ = proxy.send_event(Event::Repaint(at));
+                _ = proxy.send_event(UserEvent::Repaint(at));
             }
         });
         let (scale, side) =
@@ -121,7 +122,7 @@ impl Handler {
         event_loop: &ActiveEventLoop,
         launch: Launch,
         early: JoinHandle<Option<Gpu>>,
-    ) -> Result<Open, Diagnostic> {
+    ) -> Result<OpenWindow, Diagnostic> {
         let monitor = event_loop.primary_monitor().or(event_loop.available_monitors().next());
         let room = monitor.as_ref().map(|monitor| monitor.size().to_logical::<u32>(monitor.scale_factor()));
         let [width, height] = launch.study.preferences().window;
@@ -153,14 +154,14 @@ impl Handler {
         #[cfg(target_os = "linux")]
         {
             let proxy = self.proxy.clone();
-            super::system_theme::follow(move |theme| _ = proxy.send_event(Event::Theme(theme)));
+            super::system_theme::follow(move |theme| _ = proxy.send_event(UserEvent::Theme(theme)));
         }
-        Ok(Open::new(app, screen, input, window, Duration::from_secs(1000) / rate))
+        Ok(OpenWindow::new(app, screen, input, window, Duration::from_secs(1000) / rate))
     }
 
     /// Replaces a lost device. The app, with all the learner's work, stays.
-    fn recover(&self, event_loop: &ActiveEventLoop, open: &mut Open, lost: &str) -> Result<(), Diagnostic> {
-        // A window has room for one surface only.
+    fn recover(&self, event_loop: &ActiveEventLoop, open: &mut OpenWindow, lost: &str) -> Result<(), Diagnostic> {
+        // A window can have only one surface, so the old one is dropped first.
         open.screen = None;
         open.recoveries += 1;
         if open.recoveries > MAX_RECOVERIES {
@@ -174,7 +175,7 @@ impl Handler {
     }
 
     /// Runs something that uses the device, and replaces the device if it has been lost.
-    fn guarded(&mut self, event_loop: &ActiveEventLoop, work: fn(&mut Open)) {
+    fn guarded(&mut self, event_loop: &ActiveEventLoop, work: fn(&mut OpenWindow)) {
         let Some(mut open) = self.open.take() else { return };
         // egui's renderer panics when the device is lost in the middle of a frame.
         if open.lost_device().is_none()
@@ -196,7 +197,7 @@ impl Handler {
     }
 }
 
-impl ApplicationHandler<Event> for Handler {
+impl ApplicationHandler<UserEvent> for Handler {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         match self.start.take().map(|(launch, early)| self.create(event_loop, launch, early)) {
             Some(Ok(open)) => self.open = Some(open),
@@ -205,30 +206,30 @@ impl ApplicationHandler<Event> for Handler {
         }
     }
 
-    fn user_event(&mut self, _: &ActiveEventLoop, event: Event) {
+    fn user_event(&mut self, _: &ActiveEventLoop, event: UserEvent) {
         match (&mut self.open, event) {
-            (Some(open), Event::Repaint(at)) => open.repaint(at),
-            (Some(open), Event::Access(event)) => open.access(event.window_event),
-            (Some(open), Event::Theme(theme)) => open.set_system_theme(theme),
+            (Some(open), UserEvent::Repaint(at)) => open.repaint(at),
+            (Some(open), UserEvent::Access(event)) => open.access(event.window_event),
+            (Some(open), UserEvent::Theme(theme)) => open.set_system_theme(theme),
             (None, _) => {}
         }
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match event {
-            WindowEvent::CloseRequested => self.open.iter_mut().for_each(Open::ask_to_quit),
+            WindowEvent::CloseRequested => self.open.iter_mut().for_each(OpenWindow::ask_to_quit),
             WindowEvent::Destroyed => self.stop(event_loop, None),
-            WindowEvent::RedrawRequested => self.guarded(event_loop, Open::paint),
+            WindowEvent::RedrawRequested => self.guarded(event_loop, OpenWindow::paint),
             event => self.open.iter_mut().for_each(|open| open.input(&event)),
         }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        self.guarded(event_loop, Open::update_if_due);
-        let due = match self.open.as_mut().map(Open::quitting) {
+        self.guarded(event_loop, OpenWindow::update_if_due);
+        let due = match self.open.as_mut().map(OpenWindow::quitting) {
             Some(Quitting::Now) => return self.stop(event_loop, None),
             Some(Quitting::Soon) => Some(Instant::now() + SAVE_POLL),
-            _ => self.open.as_ref().and_then(Open::due),
+            _ => self.open.as_ref().and_then(OpenWindow::due),
         };
         event_loop.set_control_flow(due.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }

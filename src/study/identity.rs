@@ -1,4 +1,4 @@
-//! What a lesson and its steps are known by when their names and places change. It is saved with their progress.
+//! Fingerprints that identify a lesson and its steps after a rename or a move. They are saved with the progress.
 
 use std::{collections::BTreeSet, sync::LazyLock};
 
@@ -18,7 +18,7 @@ static STARTER_CODE: LazyLock<BTreeSet<u32>> = LazyLock::new(|| {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Identity {
+pub struct LessonIdentity {
     /// The lesson's id: its file's name, without number and extension.
     pub id: String,
     pub title: String,
@@ -29,7 +29,7 @@ pub struct Identity {
 #[serde(default, deny_unknown_fields)]
 pub struct StepIdentity {
     pub id: String,
-    /// Nothing where it only repeats the id.
+    /// `None` where it only repeats the id.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
     /// The checksum of the step's shader.
@@ -40,7 +40,7 @@ pub struct StepIdentity {
     pub start: Option<u32>,
 }
 
-/// How much says that two identities are of one lesson.
+/// How strong the evidence is that two identities are of the same lesson.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Likeness {
     Different,
@@ -54,7 +54,7 @@ pub fn checksum(code: &str) -> u32 {
     crc32fast::hash(code.as_bytes())
 }
 
-impl Identity {
+impl LessonIdentity {
     pub fn of(lesson: &Lesson) -> Self {
         let identify = |step: &Step| StepIdentity {
             id: step.id.clone(),

@@ -1,21 +1,27 @@
 //! The learner's state: place, edits, sliders, clock and progress. Commands change it, and views only read it.
 //! It knows no egui and waits for no disk, so it is tested without a window.
 
+mod apply;
 mod autosave;
-mod book;
 mod clock;
+mod command;
+mod course_item;
 mod editing;
+mod exercise;
 mod follow;
-mod history;
 pub mod identity;
 pub mod lookup;
-mod merge;
+mod navigation;
+mod open;
+mod opened_lesson;
+mod orphans;
 mod page;
 pub mod progress;
-mod shelf;
+mod reload;
+mod saving;
 pub mod sketchbook;
 pub mod store;
-mod strays;
+mod undo;
 pub mod values;
 #[cfg(not(target_family = "wasm"))]
 pub mod watcher;
@@ -23,174 +29,62 @@ pub mod watcher;
 use std::{collections::HashMap, sync::Arc};
 
 pub use autosave::Autosave;
-pub use book::{Book, Opened, course_key};
 pub use clock::Clock;
-pub use follow::Present;
-use history::History;
-pub use history::Stroke;
-use page::Outlook;
-pub use page::{Exercising, Page};
-use progress::{Change, Preferences, Progress, StepChange, StepRecord};
-use shelf::resume_at;
-pub use strays::Stray;
+pub use command::{Command, Neighbour, StepPosition};
+pub use course_item::{CourseItem, course_key};
+pub use follow::ExistingLessons;
+pub use opened_lesson::OpenedLesson;
+use page::PageOptions;
+pub use page::{ActiveExercise, StepPage};
+use progress::{Preferences, Progress, ProgressChange, StepChange, StepRecord};
+pub use undo::EditKind;
+use undo::{UndoKey, UndoStack};
 
 use crate::{
-    diagnostic::Diagnostic,
-    gpu::Settings,
-    lesson::{CHOSEN, Lesson, Origin, Step, Target},
-    project::{Blob, shadertoy},
+    lesson::{Lesson, Step},
+    project::Blob,
 };
-
-/// Indices of a lesson on the shelf, and of one of its steps.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Place {
-    pub lesson: usize,
-    pub step: usize,
-}
-
-#[derive(Clone, Debug)]
-pub enum Command {
-    Next,
-    Previous,
-    GoToStep(usize),
-    GoTo(Place),
-    /// Opens a lesson where the learner left it.
-    OpenLesson(usize),
-    /// Replaces the step's code.
-    Edit(String, Stroke),
-    /// Puts a pass or a file of the step in view, by its name.
-    OpenTab(String),
-    /// A file that a draft names, as it was read.
-    Supply(String, Result<Blob, Diagnostic>),
-    /// Has the shader read an image, which goes by this name.
-    Bind(String, Blob),
-    Undo,
-    Redo,
-    Set(String, Vec<f32>),
-    ResetSlider(String),
-    /// Drops the step's edits and slider values. Undo brings them back.
-    ResetCode,
-    /// Also forgets that the exercise was solved, and its hints.
-    ResetStep,
-    ResetLesson,
-    ResetEverything,
-    /// The answers to a file that changed under a draft. Either way the other version is set aside.
-    KeepMine,
-    TakeTheirs,
-    /// Swaps the code with the newest version that was set aside.
-    RestoreAside,
-    DropAside,
-    /// Makes a draft that has lost its step the code of this one.
-    TakeStray,
-    DropStray,
-    NextHint,
-    ShowSolution(bool),
-    Solved,
-    /// Answers a prediction, by the index of a picture.
-    Pick(usize),
-    Author(bool),
-    /// Adds what is open to the recent files.
-    Remember,
-    /// Drops the progress under a key, whose file is gone.
-    Forget(String),
-    Prefer(Preferences),
-    /// The lessons as they now are on disk.
-    Shelve(Vec<Book>),
-    /// Folds in the progress of another file.
-    Merge(Box<Progress>),
-    /// The graphics device was lost while it drew this code.
-    Blame(Arc<str>),
-    /// Lets such code be drawn again.
-    Forgive(Arc<str>),
-}
 
 pub struct Study {
     course: String,
-    /// The book at `place` is always open.
-    shelf: Vec<Book>,
-    /// The lesson as its file is now, while the step in view does not build there.
-    newer: Option<Arc<Opened>>,
-    present: Present,
-    place: Place,
-    page: Arc<Page>,
+    /// The lessons of the course. The one at `place` is always loaded.
+    items: Vec<CourseItem>,
+    /// The lesson's latest version, which is held back while the step in view does not build in it.
+    newer: Option<Arc<OpenedLesson>>,
+    existing: ExistingLessons,
+    place: StepPosition,
+    page: Arc<StepPage>,
     progress: Progress,
     /// Changes to `progress` that have not been handed to the store yet.
-    unsaved: Vec<Change>,
-    histories: HashMap<(String, String), History>,
-    /// A move to a lesson that is still being read.
+    unsaved: Vec<ProgressChange>,
+    undo_stacks: HashMap<UndoKey, UndoStack>,
+    /// A navigation command that is deferred until its lesson has been read.
     waiting: Option<Command>,
     shows_solution: bool,
-    outlook: Outlook,
+    options: PageOptions,
     autosaves: autosave::Autosaves,
     pub clock: Clock,
 }
 
 impl Study {
-    /// Reads only the lesson that is shown: the one with `step`, or where the learner stopped, or the first.
-    pub fn open(target: &Target, step: Option<&str>, mut progress: Progress) -> Result<Self, Vec<Diagnostic>> {
-        let course = course_key(&target.course);
-        let mut shelf = Book::all_unread(&target.course);
-        let present = book::survey(&progress, &shelf);
-        let (lesson, step) = match (step, target.chosen) {
-            (None, None) => {
-                let last = shelf::last_open(&progress, &course, &shelf, &present);
-                let readable = last.into_iter().chain(0..shelf.len()).find(|&index| {
-                    shelf[index] = shelf[index].read();
-                    shelf[index].opened.is_some()
-                });
-                (readable.unwrap_or(0), None)
-            }
-            _ => {
-                let found = target.find_step(step)?;
-                let book = &mut shelf[found.index];
-                (book.opened, book.problems) = (Some(Arc::new(Opened::new(found.lesson))), found.problems);
-                (found.index, found.step)
-            }
-        };
-        let book = &shelf[lesson];
-        let opened = book.opened.clone().ok_or_else(|| book.problems.clone())?;
-        let unsaved = shelf::claim(&mut progress, book, &present);
-        let place = Place { lesson, step: step.or_else(|| resume_at(&progress, book)).unwrap_or(0) };
-        let page = Arc::new(Page::new(&book.key, opened, place.step, &progress, &Outlook::default()));
-        let (histories, clock) = Default::default();
-        let mut study = Self {
-            course,
-            shelf,
-            newer: None,
-            present,
-            place,
-            page,
-            progress,
-            unsaved,
-            histories,
-            waiting: None,
-            shows_solution: false,
-            outlook: Outlook::default(),
-            autosaves: Default::default(),
-            clock,
-        };
-        study.go(place);
-        Ok(study)
-    }
-
     pub fn course_key(&self) -> &str {
         &self.course
     }
 
-    pub fn shelf(&self) -> &[Book] {
-        &self.shelf
+    pub fn course_items(&self) -> &[CourseItem] {
+        &self.items
     }
 
-    pub fn book(&self) -> &Book {
-        &self.shelf[self.place.lesson]
+    pub fn course_item(&self) -> &CourseItem {
+        &self.items[self.place.lesson]
     }
 
-    pub fn place(&self) -> Place {
+    pub fn place(&self) -> StepPosition {
         self.place
     }
 
     /// What is shown now. It is a new `Arc` after every change.
-    pub fn page(&self) -> &Arc<Page> {
+    pub fn page(&self) -> &Arc<StepPage> {
         &self.page
     }
 
@@ -214,71 +108,22 @@ impl Study {
         self.progress.step(&self.page.lesson_key, &self.step().id)
     }
 
-    /// An open exercise may have an example, which stands for its solution.
-    pub fn offers_solution(&self) -> bool {
-        let is_offered = self.step().exercise.as_ref().is_some_and(|(exercise, _)| exercise.offers_solution());
-        is_offered && self.page.exercise.as_ref().is_some_and(|own| own.task.goal != own.task.start)
-    }
-
-    pub fn shows_solution(&self) -> bool {
-        self.shows_solution && self.page.exercise.is_some()
-    }
-
     pub fn is_authoring(&self) -> bool {
-        self.outlook.is_authoring
+        self.options.is_authoring
     }
 
-    /// What the step asks, if it asks something: an exercise's task, or a prediction's question.
-    pub fn question(&self) -> Option<&str> {
-        let step = self.step();
-        let task = step
-            .exercise
-            .as_ref()
-            .filter(|_| self.page.exercise.is_some())
-            .and_then(|(exercise, _)| exercise.task.as_deref());
-        let asked = step.prediction.as_deref().filter(|_| !self.page.choices.is_empty());
-        task.or(asked.map(|asked| if asked.is_empty() { "What will this change draw?" } else { asked }))
-    }
-
-    /// The step's own text, unless it would give the answer away.
-    pub fn explanation(&self) -> Option<&str> {
-        let is_answered = self.record().solved || self.shows_solution || self.page.picked.is_some();
-        (self.question().is_none() || (is_answered && !self.page.is_predicting())).then_some(&*self.step().text)
-    }
-
-    /// What Save writes for the file in view: its text, or Shadertoy's JSON with all the step's passes as they are now.
-    pub fn text_to_save(&self) -> Result<Arc<str>, Diagnostic> {
-        let (lesson, sketch) = (self.lesson(), &self.page.sketch);
-        match lesson.is_shadertoy {
-            true => shadertoy::rewritten(&lesson.source, &self.step().id, |name| {
-                sketch.text_of(name).map(ToString::to_string)
-            })
-            .map(Arc::from),
-            false => Ok(sketch.text.clone()),
-        }
-    }
-
-    /// One that the lesson names, as it was read or has been given since.
+    /// A file that the lesson refers to. One that was supplied later takes precedence.
     pub fn file(&self, name: &str) -> Option<Blob> {
-        [&self.outlook.given, &self.lesson().assets].into_iter().find_map(|assets| assets.files.get(name)?.clone().ok())
+        [&self.options.supplied, &self.lesson().assets]
+            .into_iter()
+            .find_map(|assets| assets.files.get(name)?.clone().ok())
     }
 
     /// The paths of the files that are named and could not be read.
     pub fn missing_files(&self) -> Vec<String> {
-        let (own, given) = (&self.lesson().assets.files, &self.outlook.given.files);
-        let is_missing = |name: &&String| given.get(*name).or(own.get(*name)).is_some_and(Result::is_err);
-        own.keys().chain(given.keys()).filter(is_missing).cloned().collect()
-    }
-
-    pub fn take_unsaved(&mut self) -> Vec<Change> {
-        std::mem::take(&mut self.unsaved)
-    }
-
-    /// Takes the progress as it is now, which may have moved on while this study was being opened.
-    pub fn catch_up(&mut self, progress: Progress) {
-        self.progress = progress;
-        self.unsaved.iter().for_each(|change| self.progress.apply(change));
-        self.refresh();
+        let (own, supplied) = (&self.lesson().assets.files, &self.options.supplied.files);
+        let is_missing = |name: &&String| supplied.get(*name).or(own.get(*name)).is_some_and(Result::is_err);
+        own.keys().chain(supplied.keys()).filter(is_missing).cloned().collect()
     }
 
     fn refresh(&mut self) {
@@ -287,159 +132,24 @@ impl Study {
         }
     }
 
-    /// Where Next (`forward`) or Previous leads. It passes over lessons that do not load.
-    pub fn neighbour(&self, forward: bool) -> Option<Place> {
-        let Place { lesson, step } = self.place;
-        let within =
-            if forward { Some(step + 1).filter(|&next| next < self.lesson().steps.len()) } else { step.checked_sub(1) };
-        if let Some(step) = within {
-            return Some(Place { lesson, step });
-        }
-        let is_usable = |&index: &usize| self.shelf[index].opened.is_some() || self.shelf[index].problems.is_empty();
-        let lesson =
-            if forward { (lesson + 1..self.shelf.len()).find(is_usable) } else { (0..lesson).rfind(is_usable) }?;
-        let last = self.shelf[lesson].opened.as_ref().map_or(0, |opened| opened.lesson.steps.len() - 1);
-        Some(Place { lesson, step: if forward { 0 } else { last } })
-    }
-
     /// What another step would show, if its lesson has been read.
-    pub fn page_at(&self, place: Place) -> Option<Page> {
-        let book = self.shelf.get(place.lesson)?;
-        let opened = book.opened.clone().filter(|opened| place.step < opened.lesson.steps.len())?;
-        let tab = self.outlook.tab.clone().filter(|_| place == self.place);
-        Some(Page::new(&book.key, opened, place.step, &self.progress, &Outlook { tab, ..self.outlook.clone() }))
+    pub fn page_at(&self, place: StepPosition) -> Option<StepPage> {
+        let item = self.items.get(place.lesson)?;
+        let opened = item.opened.clone().filter(|opened| place.step < opened.lesson.steps.len())?;
+        let tab = self.options.tab.clone().filter(|_| place == self.place);
+        Some(StepPage::new(&item.key, opened, place.step, &self.progress, &PageOptions { tab, ..self.options.clone() }))
     }
 
-    pub fn set_all(&mut self, settings: Settings) {
-        settings.into_iter().for_each(|(name, value)| self.apply(Command::Set(name, value)));
-    }
-
-    pub fn apply(&mut self, command: Command) {
-        let keeps_mine = matches!(command, Command::KeepMine);
-        match command {
-            Command::Next | Command::Previous => {
-                self.go_when_read(self.neighbour(matches!(command, Command::Next)), command)
-            }
-            Command::GoToStep(step) => self.go(Place { step, ..self.place }),
-            Command::GoTo(place) => self.go_when_read((place.lesson < self.shelf.len()).then_some(place), command),
-            Command::OpenLesson(lesson) => {
-                let step = self.shelf.get(lesson).map(|book| resume_at(&self.progress, book).unwrap_or(0));
-                self.go_when_read(step.map(|step| Place { lesson, step }), command);
-            }
-            Command::Edit(text, stroke) => {
-                // A file that was missing may be there by now.
-                self.outlook.given.files.retain(|_, read| read.is_ok());
-                self.edit(&text, stroke);
-            }
-            Command::OpenTab(name) => self.outlook.tab = Some(name),
-            Command::Supply(name, read) => drop(self.outlook.given.files.insert(name, read)),
-            Command::Bind(name, image) => self.bind(name, image),
-            Command::Undo => self.travel(History::undo),
-            Command::Redo => self.travel(History::redo),
-            Command::Set(name, value) => self.set(&name, &value),
-            Command::ResetSlider(name) => self.reset_slider(&name),
-            Command::ResetCode => self.reset_code(),
-            Command::ResetStep => {
-                self.reset_every_file();
-                self.shows_solution = false;
-                self.change_step(StepChange::Unsolved);
-            }
-            Command::ResetLesson => self.forget(Change::ResetLesson { lesson: self.page.lesson_key.clone() }),
-            Command::ResetEverything => self.forget(Change::ResetEverything),
-            Command::KeepMine | Command::TakeTheirs => self.settle_conflict(matches!(command, Command::KeepMine)),
-            Command::RestoreAside | Command::DropAside => self.take_aside(matches!(command, Command::RestoreAside)),
-            Command::TakeStray => self.drop_stray().into_iter().for_each(|text| self.swap_in(&text)),
-            Command::DropStray => drop(self.drop_stray()),
-            Command::NextHint => {
-                let hints = self.step().exercise.as_ref().map_or(0, |(exercise, _)| exercise.hints.len());
-                self.change_step(StepChange::Hints((self.record().hints + 1).min(hints)));
-            }
-            Command::ShowSolution(shown) => {
-                self.shows_solution = shown && self.offers_solution();
-                if self.shows_solution {
-                    self.change_step(StepChange::SawSolution);
-                }
-            }
-            Command::Solved => self.change_step(StepChange::Solved),
-            Command::Pick(choice) if self.page.is_predicting() && choice < self.page.choices.len() => {
-                self.change_step(StepChange::Picked(choice));
-                self.clock.set(0.0);
-            }
-            Command::Pick(_) => {}
-            Command::Author(is_on) => self.outlook.is_authoring = is_on,
-            Command::Remember => self.remember(),
-            Command::Forget(key) => self.change(Change::ResetLesson { lesson: key }),
-            Command::Prefer(preferences) => self.change(Change::Prefer(preferences)),
-            Command::Shelve(books) => {
-                self.shelve(books);
-                let own = self.page.opened.lesson.assets.clone();
-                self.outlook.given.files.retain(|name, _| own.files.get(name).is_none_or(Result::is_err));
-            }
-            Command::Blame(code) => self.change(Change::Blame(identity::checksum(&code))),
-            Command::Forgive(code) => self.change(Change::Forgive(identity::checksum(&code))),
-            Command::Merge(other) => {
-                self.change(Change::Merge(*other));
-                self.claim_all(&self.shelf.clone());
-            }
-        }
-        self.refresh();
-        if keeps_mine {
-            self.autosave(&self.page.sketch.text.clone());
-        }
-    }
-
-    fn remember(&mut self) {
-        let path = match &self.book().entry.origin {
-            Origin::File(_) if !self.outlook.is_sketch => self.course.clone(),
-            Origin::Text { collection, name, .. } if **collection == *CHOSEN => name.clone(),
-            _ => return,
-        };
-        self.change(Change::Opened(path));
-    }
-
-    fn change(&mut self, change: Change) {
+    fn change(&mut self, change: ProgressChange) {
         self.progress.apply(&change);
         self.unsaved.push(change);
     }
 
     fn change_step(&mut self, change: StepChange) {
-        self.change(Change::Step { lesson: self.page.lesson_key.clone(), step: self.step().id.clone(), change });
-    }
-
-    fn forget(&mut self, reset: Change) {
-        // The step in view can still be brought back with undo.
-        self.reset_every_file();
-        self.change(reset);
-        self.go(self.place);
-    }
-
-    fn go_when_read(&mut self, place: Option<Place>, command: Command) {
-        match place {
-            Some(place) if self.shelf[place.lesson].opened.is_some() => self.go(place),
-            Some(place) if self.shelf[place.lesson].problems.is_empty() => self.waiting = Some(command),
-            _ => {}
-        }
-    }
-
-    fn go(&mut self, place: Place) {
-        let place = self.prefer_newer(place);
-        let Some(page) = self.page_at(place) else { return };
-        if place != self.place {
-            self.outlook.tab = None;
-            // A simulation starts from its first frame.
-            if page.has_memory() {
-                self.clock.set(0.0);
-            }
-        }
-        (self.place, self.page, self.waiting, self.shows_solution) = (place, Arc::new(page), None, false);
-        self.visit();
-    }
-
-    fn visit(&mut self) {
-        let (course, lesson, step) = (self.course.clone(), self.page.lesson_key.clone(), self.step().id.clone());
-        self.change(Change::Visit { course, lesson, step });
-        if let Some(change) = shelf::identify(&self.progress, self.book()) {
-            self.change(change);
-        }
+        self.change(ProgressChange::Step {
+            lesson: self.page.lesson_key.clone(),
+            step: self.step().id.clone(),
+            change,
+        });
     }
 }

@@ -1,6 +1,6 @@
 //! The learner's own shaders, and the files that were opened last, as the course page lists them.
 
-use super::Book;
+use super::course_item::CourseItem;
 use crate::{
     diagnostic::Diagnostic,
     lesson::{Course, Entry},
@@ -10,25 +10,29 @@ use crate::{
 const LONGEST_NAME: usize = 60;
 
 #[derive(Clone)]
-pub struct Listed {
+pub struct SketchbookEntry {
     pub name: String,
     /// What opens it: a sketch's name, or a path.
     pub address: String,
-    /// Of a folder, its first.
-    pub book: Book,
+    /// The lesson or shader. For a folder, its first file.
+    pub item: CourseItem,
 }
 
-impl Listed {
+impl SketchbookEntry {
     pub fn read(name: &str, address: &str, entry: Entry) -> Self {
-        Self { name: name.into(), address: address.into(), book: Book::all_unread(&Course::of_one(entry))[0].read() }
+        Self {
+            name: name.into(),
+            address: address.into(),
+            item: CourseItem::all_unread(&Course::of_one(entry))[0].read(),
+        }
     }
 }
 
 #[derive(Clone, Default)]
 pub struct Sketchbook {
-    pub sketches: Vec<Listed>,
-    pub recent: Vec<Listed>,
-    /// Where the sketches are kept, in words.
+    pub sketches: Vec<SketchbookEntry>,
+    pub recent: Vec<SketchbookEntry>,
+    /// Where the sketches are stored, as shown to the learner.
     pub place: String,
 }
 
@@ -37,7 +41,7 @@ pub fn shader_file(name: &str) -> String {
     format!("{name}.frag")
 }
 
-/// What a typed title is called as a file, on any system.
+/// A file name for a typed title that is valid on every system.
 fn file_name(title: &str) -> String {
     let kept = String::from_iter(
         title.chars().map(|c| if c.is_control() || r#"/\:*?"<>|#%"#.contains(c) { '-' } else { c }).take(LONGEST_NAME),

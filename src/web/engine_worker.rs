@@ -10,11 +10,11 @@ use crate::{
     engine::{Engine, Sketch},
     gpu::{FORMAT, Gpu, Size, bands::Area, draw_areas, first_level},
     shader::{Begun, Compiler},
-    ui::work::{Outbox, Report, Routine},
+    ui::work::{Executor, Report, ReportSink},
     wire,
 };
 
-/// A canvas must be opaque, and a picture's alpha is not its own.
+/// Copies a picture with an alpha of 1: a canvas must be opaque, and a picture's alpha holds the loop budget's flag.
 const COPY: &str = "
 @group(0) @binding(0) var picture: texture_2d<f32>;
 @fragment fn main(@builtin(position) at: vec4f) -> @location(0) vec4f {
@@ -27,7 +27,7 @@ pub enum Message {
     Report(Box<Report>),
     /// glslang has begun on a text, or is done with it.
     Compiler(Option<Begun>),
-    /// It has no WebGL context, through no fault of an order.
+    /// The worker has no WebGL context, and no request was the cause.
     Unable,
 }
 
@@ -40,7 +40,7 @@ fn post(message: &Message, bitmap: Option<ImageBitmap>) {
         .post_message_with_transfer(&parts, &handed_over);
 }
 
-/// WebGL cannot be waited for, but reading pixels waits by itself. So wgpu is told to take work as done.
+/// WebGL fences cannot be blocked on, but reading pixels blocks anyway. So wgpu is told to treat all work as finished.
 pub fn instance_descriptor() -> wgpu::InstanceDescriptor {
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
     descriptor.backend_options.gl.fence_behavior = wgpu::GlFenceBehavior::AutoFinish;
@@ -51,7 +51,7 @@ pub fn is_lost(context: Option<js_sys::Object>) -> bool {
     context.is_none_or(|context| context.unchecked_into::<WebGl2RenderingContext>().is_context_lost())
 }
 
-struct Canvas {
+struct WorkerCanvas {
     canvas: OffscreenCanvas,
     gpu: Gpu,
     surface: wgpu::Surface<'static>,
@@ -59,7 +59,7 @@ struct Canvas {
     copy: wgpu::RenderPipeline,
 }
 
-impl Canvas {
+impl WorkerCanvas {
     fn open() -> Option<Self> {
         let (canvas, instance) = (OffscreenCanvas::new(1, 1).ok()?, wgpu::Instance::new(instance_descriptor()));
         let surface = instance.create_surface(wgpu::SurfaceTarget::OffscreenCanvas(canvas.clone())).ok()?;
@@ -98,21 +98,21 @@ impl Canvas {
     }
 }
 
-impl Outbox for Canvas {
+impl ReportSink for WorkerCanvas {
     fn send(&self, _: &Engine, report: Report, texture: Option<wgpu::Texture>) {
         let bitmap = texture.map(|texture| self.bitmap(&texture));
-        // What a failed device has made says nothing about the shader.
+        // Results from a failed device say nothing about the shader, and are dropped.
         let is_sound = !self.has_failed() && bitmap.as_ref().is_none_or(Option::is_some);
         post(&Message::Report(if is_sound { report } else { Report::DeviceLost }.into()), bitmap.flatten());
     }
 }
 
 #[wasm_bindgen]
-pub struct EngineWorker(Option<(Routine, Canvas)>);
+pub struct EngineWorker(Option<(Executor, WorkerCanvas)>);
 
 #[wasm_bindgen]
 impl EngineWorker {
-    /// `exhausting` are the checksums of the compiler's jobs that have ended earlier workers.
+    /// `exhausting` holds the checksums of the compile jobs that crashed or timed out in earlier workers.
     #[wasm_bindgen(constructor)]
     pub fn new(exhausting: Vec<u32>) -> Self {
         std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&panic.to_string().into())));
@@ -120,22 +120,22 @@ impl EngineWorker {
         let observer = |sketch: Option<&Sketch>| {
             post(&Message::Report(Report::Compiling(sketch.map(Sketch::pipeline_checksum)).into()), None)
         };
-        Self(Canvas::open().map(|canvas| {
+        Self(WorkerCanvas::open().map(|canvas| {
             let engine = Engine::new(Arc::new(compiler), Some(canvas.gpu.clone())).observed_by(Arc::new(observer));
-            (Routine::new(engine), canvas)
+            (Executor::new(engine), canvas)
         }))
     }
 
-    /// Takes any new order, and does one piece of work. Returns whether there is more to do.
-    pub fn step(&mut self, order: Option<Vec<u8>>) -> bool {
-        let Some((routine, canvas)) =
-            self.0.as_mut().filter(|(routine, canvas)| routine.is_busy() || !canvas.has_failed())
+    /// Takes any new request, and does one piece of work. Returns whether there is more to do.
+    pub fn step(&mut self, request: Option<Vec<u8>>) -> bool {
+        let Some((executor, canvas)) =
+            self.0.as_mut().filter(|(executor, canvas)| executor.is_busy() || !canvas.has_failed())
         else {
             post(&Message::Unable, None);
             return false;
         };
-        order.and_then(|bytes| wire::decode(&bytes).ok()).into_iter().for_each(|order| routine.accept(order));
-        routine.step(canvas);
-        routine.is_busy()
+        request.and_then(|bytes| wire::decode(&bytes).ok()).into_iter().for_each(|request| executor.accept(request));
+        executor.step(canvas);
+        executor.is_busy()
     }
 }

@@ -4,8 +4,8 @@ use super::page::window;
 use crate::{
     diagnostic::Diagnostic,
     study::{
-        progress::{Change, Progress},
-        store::{Medium, Saving, Store},
+        progress::{Progress, ProgressChange},
+        store::{Saving, StorageBackend, Store},
     },
 };
 
@@ -22,7 +22,7 @@ pub fn is_progress(key: &str) -> bool {
 
 struct LocalStorage;
 
-impl Medium for LocalStorage {
+impl StorageBackend for LocalStorage {
     fn describe(&self, name: &str) -> String {
         format!("{name} in this browser's storage")
     }
@@ -40,26 +40,27 @@ impl Medium for LocalStorage {
 }
 
 /// The store, and the changes that have not reached it yet.
-pub struct Keeper {
+pub struct ProgressSaver {
     store: Store,
-    pub pending: Vec<Change>,
+    pub pending: Vec<ProgressChange>,
     failure: Option<Diagnostic>,
 }
 
-impl Keeper {
+impl ProgressSaver {
     pub fn open() -> (Self, Progress, Vec<Diagnostic>) {
         let (store, progress, problems) = Store::on(Box::new(LocalStorage));
         (Self { store, pending: Vec::new(), failure: None }, progress, problems)
     }
 
-    /// Returns why it failed, unless that has been said. What was not saved is tried again with the next change.
+    /// Saves the pending changes, and returns a failure unless it was reported before. They are retried with the next
+    /// change.
     pub fn flush(&mut self) -> Option<Diagnostic> {
         if self.pending.is_empty() {
             return None;
         }
         let failure = self.store.save(&self.pending).map(|_| self.pending.clear()).err();
-        let said = std::mem::replace(&mut self.failure, failure.clone());
-        failure.filter(|failure| said.as_ref() != Some(failure))
+        let announced = std::mem::replace(&mut self.failure, failure.clone());
+        failure.filter(|failure| announced.as_ref() != Some(failure))
     }
 
     /// What the other tabs have saved, with this one's changes.
@@ -77,6 +78,6 @@ impl Keeper {
 
     /// Whether leaving now would lose edits or solved exercises.
     pub fn holds_work(&self) -> bool {
-        self.pending.iter().any(|change| matches!(change, Change::Step { .. } | Change::Merge(_)))
+        self.pending.iter().any(|change| matches!(change, ProgressChange::Step { .. } | ProgressChange::Merge(_)))
     }
 }

@@ -11,33 +11,33 @@ use web_sys::HtmlCanvasElement;
 use web_time::{Duration, Instant};
 
 use super::{
-    address::{Destination, Home},
+    address::{Home, Route},
     engine_worker::{instance_descriptor, is_lost},
     host::Browser,
-    page::{Page, listen, sleep, window},
-    painter::Painter,
+    mesh_plugin::MeshPlugin,
+    page::{WebPage, listen, sleep, window},
     workers::WebWorkers,
 };
 use crate::{
     engine::Problems,
     gpu::Gpu,
     study::{Command, Study, progress::Progress},
-    ui::{self, App, Host, Hosting, Mail, Opened, work::Services},
+    ui::{self, App, Host, HostEvent, HostInfo, OpenedCourse, work::Services},
 };
 
-/// The page's own picture stays up until the program has its first, but no longer than this.
+/// The page's static picture stays up until the program has drawn its first, but no longer than this.
 const POSTER_TIME: Duration = Duration::from_secs(1);
 /// How long to wait before each attempt at a new context.
 const RECOVERY_DELAYS_MS: [u64; 6] = [0, 200, 500, 1000, 3000, 8000];
 
 thread_local! {
-    /// For the last words of a panic.
+    /// For the panic hook, which saves the progress and shows the error.
     static BROWSER: OnceCell<Rc<Browser>> = const { OnceCell::new() };
 }
 
 /// Runs the program in the page. It returns once the program takes keys.
 #[wasm_bindgen]
-pub async fn start(page: Page) -> Result<(), JsValue> {
+pub async fn start(page: WebPage) -> Result<(), JsValue> {
     let home = Home::read(&page.site(), &page.lessons()).map_err(|error| error.to_string())?;
     let (browser, progress) = Browser::open(page.clone(), home);
     BROWSER.with(|kept| _ = kept.set(browser.clone()));
@@ -56,14 +56,14 @@ pub async fn start(page: Page) -> Result<(), JsValue> {
     Rc::new(session).attach().await
 }
 
-/// All that outlives a canvas.
+/// The state that survives when the canvas is replaced after a lost context.
 struct Session {
     browser: Rc<Browser>,
     workers: Rc<WebWorkers>,
     runner: eframe::WebRunner,
-    /// What was saved, until there is a study to hold it.
+    /// The stored progress, until the study is opened and takes it.
     progress: RefCell<Progress>,
-    running: RefCell<Option<Running>>,
+    running: RefCell<Option<RunningApp>>,
 }
 
 impl Session {
@@ -81,7 +81,7 @@ impl Session {
         let has_keyboard = || window().document().is_some_and(|document| document.has_focus() == Ok(true));
         let options = eframe::WebOptions {
             wgpu_options: egui_wgpu::WgpuConfiguration { wgpu_setup: setup.into(), ..Default::default() },
-            // Dithering would change the pictures' levels.
+            // Dithering would change the pictures' colours.
             dithering: false,
             // A reader who scrolls past an embedded step is not held up by it.
             should_prevent_default: Box::new(move |event| {
@@ -92,7 +92,7 @@ impl Session {
         let own = canvas.clone();
         let create = move |creation: &eframe::CreationContext| {
             session.connect(creation)?;
-            Ok(Box::new(Window { session, canvas: own, later: Vec::new() }) as Box<dyn eframe::App>)
+            Ok(Box::new(CanvasApp { session, canvas: own, later: Vec::new() }) as Box<dyn eframe::App>)
         };
         self.runner.start(canvas.clone(), options, Box::new(create)).await?;
         if !is_embedded {
@@ -106,7 +106,7 @@ impl Session {
 
     fn connect(&self, creation: &eframe::CreationContext) -> Result<(), String> {
         let state = creation.wgpu_render_state.as_ref().ok_or("eframe has no wgpu device")?;
-        creation.egui_ctx.add_plugin(Painter::new(state));
+        creation.egui_ctx.add_plugin(MeshPlugin::new(state));
         let gpu = Gpu::new(state.instance.clone(), state.adapter.clone(), state.device.clone(), state.queue.clone());
         let services = Services { context: creation.egui_ctx.clone(), gpu, workers: Rc::new(self.workers.clone()) };
         super::media::load_fonts(self.browser.clone(), services.context.clone());
@@ -118,7 +118,7 @@ impl Session {
                 running.app.reconnect(&services, state.target_format);
             }
             unstarted => {
-                let running = Running::new(&self.browser, self.progress.take(), &services, state.target_format);
+                let running = RunningApp::new(&self.browser, self.progress.take(), &services, state.target_format);
                 *unstarted = Some(running.map_err(|problems| format!("{problems:?}"))?);
             }
         }
@@ -144,7 +144,7 @@ fn note_if_sketch(study: &mut Study) {
 }
 
 /// The app, and what the page has been told of it.
-struct Running {
+struct RunningApp {
     app: App,
     browser: Rc<Browser>,
     context: egui::Context,
@@ -153,12 +153,19 @@ struct Running {
     own_address: Option<String>,
     /// Whether the app's next move comes from the address bar, and so is no new place in the history.
     is_following: bool,
-    said: (String, String),
-    /// Until it is revealed.
+    announced: Announcement,
+    /// When the app started. `None` once the canvas has replaced the page's static picture.
     started: Option<Instant>,
 }
 
-impl Running {
+/// What the page was last given for its title, and for screen readers.
+#[derive(Default, PartialEq)]
+struct Announcement {
+    title: String,
+    remarks: String,
+}
+
+impl RunningApp {
     fn new(
         browser: &Rc<Browser>,
         progress: Progress,
@@ -168,20 +175,20 @@ impl Running {
         let (Browser { page, home, .. }, mut host) = (&**browser, browser.clone());
         host.reconnect(&services.context);
         let (address, is_embedded) = (page.address(), page.is_embedded());
-        let open = |destination: Destination| {
+        let open = |destination: Route| {
             let (target, step) = home.target(&destination);
             Ok((Study::open(&target, step, progress.clone())?, target.course, destination))
         };
         let opened =
             home.find(&address, &browser.sketches).map_err(Problems::from).and_then(open).or_else(|problems| {
-                browser.post(Err(problems));
-                open(Destination::Front)
+                browser.send_event(Err(problems));
+                open(Route::Front)
             });
         let (mut study, course, destination) = opened?;
         note_if_sketch(&mut study);
         study.clock.set(home.site.time);
         host.watch(course);
-        let hosting = Hosting {
+        let host_info = HostInfo {
             is_browser: true,
             is_embedded,
             home: home.key.clone(),
@@ -189,8 +196,8 @@ impl Running {
             site: home.url.clone(),
             canvas: home.site.canvas,
         };
-        let mut app = App::new(study, Box::new(host), hosting, services, format);
-        if matches!(destination, Destination::Front) && home.site.is_course && !is_embedded {
+        let mut app = App::new(study, Box::new(host), host_info, services, format);
+        if matches!(destination, Route::Front) && home.site.is_course && !is_embedded {
             app.go(None);
         }
         Ok(Self {
@@ -200,7 +207,7 @@ impl Running {
             address,
             own_address: None,
             is_following: true,
-            said: Default::default(),
+            announced: Default::default(),
             started: Some(Instant::now()),
         })
     }
@@ -213,21 +220,21 @@ impl Running {
         }
         (self.address, self.is_following) = (address, true);
         let destination = home.find(&self.address, &self.browser.sketches)?;
-        if matches!(destination, Destination::Foreign(_)) || self.app.study().course_key() != home.key {
-            let mut opened = Opened::new(home.target(&destination).0, self.app.study().progress().clone())?;
+        if matches!(destination, Route::Foreign(_)) || self.app.study().course_key() != home.key {
+            let mut opened = OpenedCourse::new(home.target(&destination).0, self.app.study().progress().clone())?;
             note_if_sketch(&mut opened.study);
-            self.app.read(Mail::Opened(opened));
+            self.app.handle(HostEvent::Opened(opened));
         }
         match destination {
-            Destination::Front if home.site.is_course => self.app.go(None),
-            Destination::Front | Destination::Foreign(_) => {}
-            Destination::Lesson(lesson) => self.app.go(Some(Command::OpenLesson(lesson))),
-            Destination::Step(place) => self.app.go(Some(Command::GoTo(place))),
+            Route::Front if home.site.is_course => self.app.go(None),
+            Route::Front | Route::Foreign(_) => {}
+            Route::Lesson(lesson) => self.app.go(Some(Command::OpenLesson(lesson))),
+            Route::Step(place) => self.app.go(Some(Command::GoTo(place))),
         }
         Ok(())
     }
 
-    fn tell_page(&mut self) {
+    fn update_page(&mut self) {
         let (Browser { page, home, .. }, app) = (&*self.browser, &self.app);
         let own = home.address_of(app.study(), app.shows_course());
         if std::mem::replace(&mut self.own_address, own.clone()) != own {
@@ -237,10 +244,10 @@ impl Running {
                 self.address = page.address();
             }
         }
-        let words = (app.title(), app.remarks());
-        if words != self.said {
-            page.say(&words.0, &words.1);
-            self.said = words;
+        let words = Announcement { title: app.title(), remarks: app.remarks() };
+        if words != self.announced {
+            page.say(&words.title, &words.remarks);
+            self.announced = words;
         }
         if self
             .started
@@ -262,15 +269,16 @@ impl Running {
     }
 }
 
-struct Window {
+struct CanvasApp {
     session: Rc<Session>,
     canvas: HtmlCanvasElement,
     /// Events that wait for the next frame.
     later: Vec<egui::Event>,
 }
 
-impl Window {
-    /// Where a browser's tools imitate a dense screen, eframe is told the size on the real one.
+impl CanvasApp {
+    /// Corrects the canvas's size when developer tools emulate a high-density screen, where eframe gets that of the
+    /// real one.
     fn fit_canvas(&self, context: &egui::Context, input: &mut egui::RawInput) {
         let (canvas, density) = (&self.canvas, window().device_pixel_ratio() as f32);
         let wanted = (egui::vec2(canvas.client_width() as f32, canvas.client_height() as f32) * density).round();
@@ -283,7 +291,7 @@ impl Window {
     }
 }
 
-impl eframe::App for Window {
+impl eframe::App for CanvasApp {
     fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
         self.fit_canvas(context, input);
         input.events.splice(..0, self.later.drain(..));
@@ -298,10 +306,10 @@ impl eframe::App for Window {
         let is_lost = is_lost(self.canvas.get_context("webgl2").ok().flatten());
         if let Some(running) = self.session.running.borrow_mut().as_mut().filter(|_| !is_lost) {
             if let Err(problems) = running.follow() {
-                running.app.read(Mail::Notice(ui::Notice::Failed(problems)));
+                running.app.handle(HostEvent::Notice(ui::Notice::Failed(problems)));
             }
             running.app.ui(ui);
-            running.tell_page();
+            running.update_page();
         }
     }
 

@@ -246,7 +246,7 @@ fn scan(@builtin(position) position: vec4f) -> Targets {
     return Targets(with_halt(select(bytes_of(failed), shown, frame.mode == SHOW)), bitcast<vec4u>(failed_with.xyxy));
 }
 
-// ---- A watched expression as a picture. ui/stage/legend.rs explains these colours and patterns.
+// ---- A watched expression as a picture. ui/views/stage/legend.rs explains these colours and patterns.
 
 var<private> watched: vec4f;
 var<private> watched_width: f32;

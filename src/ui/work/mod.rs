@@ -1,41 +1,22 @@
-//! The workers that compile and draw for the window. The window leaves orders and picks up reports, and shares nothing
-//! else with them, so the host can run each on a thread, in a process, or in a browser's worker.
+//! The workers that compile and draw for the window. The window sends requests and receives reports, and shares nothing
+//! else with them, so the host can run each on a thread, in a process, or in a web worker.
 
-mod analysing;
-mod analyst;
-mod painter;
-mod painting;
+mod analyser;
+mod analysis_client;
+mod executor;
 mod protocol;
-mod routine;
+mod render_client;
+mod render_loop;
+mod sink;
 mod worker;
 
-use std::{rc::Rc, time::Duration};
-
-pub use analyst::Analyst;
-pub use painter::{Painter, Painting, PictureCache};
+pub use analysis_client::AnalysisClient;
+pub use executor::Executor;
 pub use protocol::{
-    Analysis, Answer, Answered, Delivery, Enclosure, Findings, GradeQuestion, Numbered, Order, PictureKey, PictureKind,
-    Pictures, PlotQuestion, Plotted, ProbeQuestion, Report, Scene, Thumbnail, UndefinedMaths,
+    Analysis, AnalysisAnswer, AnalysisResults, Answered, Delivery, Envelope, GradeQuestion, ImageBytes, PictureKey,
+    PictureKind, PlotAnswer, PlotQuestion, ProbeQuestion, RenderRequest, Report, Scene, ThumbnailRequest,
+    UndefinedMaths, WorkRequest,
 };
-pub use routine::{Outbox, Routine};
-pub use worker::{Link, Start, Worker};
-
-use crate::gpu::Gpu;
-
-/// What the window needs of its host to get pictures.
-#[derive(Clone)]
-pub struct Services {
-    pub context: egui::Context,
-    /// The device that the window draws with.
-    pub gpu: Gpu,
-    pub workers: Rc<dyn Workers>,
-}
-
-pub trait Workers {
-    fn start(&self, services: &Services, start: Start) -> Box<dyn Link>;
-}
-
-/// Asks for one frame. With no delay at all, egui would run two.
-pub fn wake(context: &egui::Context) {
-    context.request_repaint_after(Duration::from_nanos(1));
-}
+pub use render_client::{CachedPicture, PictureCache, RenderClient};
+pub use sink::ReportSink;
+pub use worker::{Services, StartReason, Worker, WorkerLink, Workers, wake};

@@ -19,6 +19,7 @@ use crate::{
         video::Frame,
     },
     shader::Variant,
+    study::StepPage,
 };
 
 type Pixel = [u32; 2];
@@ -31,7 +32,7 @@ pub struct Scene {
     pub canvas: Size,
     pub inputs: Inputs,
     pub marked_check: Option<usize>,
-    /// The side, in canvas pixels, that one of its pixels stands for.
+    /// The downscaling factor: how many canvas pixels wide each drawn pixel is.
     pub coarseness: u32,
 }
 
@@ -55,21 +56,21 @@ pub struct PictureKey {
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Thumbnail {
-    /// What it is kept under, such as its lesson's key.
+pub struct ThumbnailRequest {
+    /// Its cache key, such as its lesson's key.
     pub key: String,
     pub sketch: Arc<Sketch>,
     pub size: Size,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Pictures {
+pub struct RenderRequest {
     pub shown: Vec<(PictureKey, Scene)>,
     pub ahead: Vec<(PictureKey, Scene)>,
-    pub thumbnails: Vec<Thumbnail>,
-    /// Questions about a project with buffers, which only the worker that has those can answer.
+    pub thumbnails: Vec<ThumbnailRequest>,
+    /// An analysis of a project with buffers, which only the render worker can do, since it holds them.
     pub analysis: Option<Box<Analysis>>,
-    /// Whether another order follows at once, as while a shader plays.
+    /// Whether another request follows at once, as while a shader plays.
     pub is_moving: bool,
 }
 
@@ -87,10 +88,10 @@ pub struct Analysis {
     pub scan: Option<Scene>,
 }
 
-/// A worker always works on the newest order, and drops what is left of the one before.
+/// A worker always works on the newest request, and drops what is left of the one before.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub enum Order {
-    Paint(Pictures),
+pub enum WorkRequest {
+    Render(RenderRequest),
     Analyse(Box<Analysis>),
     /// One picture, to be saved or copied.
     Snapshot(Scene),
@@ -104,10 +105,10 @@ pub enum Order {
     Mark(Box<MarkJob>),
 }
 
-impl Order {
+impl WorkRequest {
     pub fn images(&self) -> impl Iterator<Item = &Blob> {
-        let mut sketches = self.urgent();
-        if let Self::Paint(pictures) = self {
+        let mut sketches = self.awaited_sketches();
+        if let Self::Render(pictures) = self {
             sketches.extend(
                 pictures
                     .ahead
@@ -119,10 +120,10 @@ impl Order {
         sketches.into_iter().filter_map(Sketch::project).flat_map(|project| project.images())
     }
 
-    /// The code that the learner is waiting for.
-    pub fn urgent(&self) -> Vec<&Sketch> {
+    /// The sketches that the learner is waiting for, without any that are only prefetched.
+    pub fn awaited_sketches(&self) -> Vec<&Sketch> {
         match self {
-            Self::Paint(pictures) => pictures.shown.iter().map(|(_, scene)| &*scene.sketch).collect(),
+            Self::Render(pictures) => pictures.shown.iter().map(|(_, scene)| &*scene.sketch).collect(),
             Self::Analyse(analysis) => {
                 [&*analysis.sketch].into_iter().chain(analysis.grade.as_ref().map(|grade| &grade.task.goal)).collect()
             }
@@ -135,26 +136,27 @@ impl Order {
 }
 
 /// An image with its bytes.
-pub struct Enclosure(pub Blob);
+pub struct ImageBytes(pub Blob);
 
-impl Serialize for Enclosure {
+impl Serialize for ImageBytes {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_bytes(self.0.bytes().unwrap_or_default())
     }
 }
 
-impl<'de> Deserialize<'de> for Enclosure {
+impl<'de> Deserialize<'de> for ImageBytes {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         serde_bytes::ByteBuf::deserialize(deserializer).map(|bytes| Self(Blob::new(&bytes)))
     }
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Numbered {
-    /// The images that the worker has asked for. They come first, so that the order's own find their bytes.
-    pub enclosures: Vec<Enclosure>,
+pub struct Envelope {
+    /// The images that the worker reported missing. They are decoded first, so that the request's images find their
+    /// bytes.
+    pub image_bytes: Vec<ImageBytes>,
     pub number: u64,
-    pub order: Order,
+    pub request: WorkRequest,
 }
 
 /// Undefined maths: the index of the failed check, and the warning.
@@ -189,45 +191,45 @@ pub struct Answered<Q, A> {
     pub answer: A,
 }
 
-pub type Probed = Answered<ProbeQuestion, Result<Trace, Problems>>;
-pub type Plotted = Answered<PlotQuestion, Result<Vec<Sample>, Problems>>;
-pub type Graded = Answered<GradeQuestion, Verdict>;
-pub type Scanned = Answered<Scene, Vec<UndefinedMaths>>;
+pub type ProbeAnswer = Answered<ProbeQuestion, Result<Trace, Problems>>;
+pub type PlotAnswer = Answered<PlotQuestion, Result<Vec<Sample>, Problems>>;
+pub type GradeAnswer = Answered<GradeQuestion, Verdict>;
+pub type ScanAnswer = Answered<Scene, Vec<UndefinedMaths>>;
 
 /// A question of an analysis, with its answer.
 #[derive(Clone, Serialize, Deserialize)]
-pub enum Answer {
-    Probe(Arc<Probed>),
-    Plot(usize, Arc<Plotted>),
-    Grade(Arc<Graded>),
-    /// Nothing where there is no longer anything to scan for.
-    Scan(Option<Arc<Scanned>>),
+pub enum AnalysisAnswer {
+    Probe(Arc<ProbeAnswer>),
+    Plot(usize, Arc<PlotAnswer>),
+    Grade(Arc<GradeAnswer>),
+    /// `None` where there is no longer anything to scan for.
+    Scan(Option<Arc<ScanAnswer>>),
 }
 
 /// The last answer of each kind.
 #[derive(Clone, Default)]
-pub struct Findings {
+pub struct AnalysisResults {
     pub subject: Option<PictureKey>,
-    pub probe: Option<Arc<Probed>>,
-    pub plots: [Option<Arc<Plotted>>; 2],
-    pub grade: Option<Arc<Graded>>,
-    pub scan: Option<Arc<Scanned>>,
+    pub probe: Option<Arc<ProbeAnswer>>,
+    pub plots: [Option<Arc<PlotAnswer>>; 2],
+    pub grade: Option<Arc<GradeAnswer>>,
+    pub scan: Option<Arc<ScanAnswer>>,
 }
 
-impl Findings {
+impl AnalysisResults {
     /// Forgets all that was found about another step.
-    pub fn turn_to(&mut self, subject: &PictureKey) {
+    pub fn switch_subject(&mut self, subject: &PictureKey) {
         if self.subject.as_ref() != Some(subject) {
             *self = Self { subject: Some(subject.clone()), ..Self::default() };
         }
     }
 
-    pub fn note(&mut self, answer: Answer) {
+    pub fn note(&mut self, answer: AnalysisAnswer) {
         match answer {
-            Answer::Probe(probed) => self.probe = Some(probed),
-            Answer::Plot(index, plotted) => self.plots[index] = Some(plotted),
-            Answer::Grade(graded) => self.grade = Some(graded),
-            Answer::Scan(scanned) => self.scan = scanned,
+            AnalysisAnswer::Probe(probed) => self.probe = Some(probed),
+            AnalysisAnswer::Plot(index, plotted) => self.plots[index] = Some(plotted),
+            AnalysisAnswer::Grade(graded) => self.grade = Some(graded),
+            AnalysisAnswer::Scan(scanned) => self.scan = scanned,
         }
     }
 }
@@ -236,41 +238,47 @@ impl Findings {
 pub enum Report {
     /// Compiling has begun, of the pipeline with this checksum; or it has ended.
     Compiling(Option<u32>),
-    Painted {
+    Rendered {
         key: PictureKey,
         scene: Box<Scene>,
         /// Its errors if it did not draw, else its warnings.
         problems: Problems,
         /// If it did draw. The texture comes with the report.
         traits: Option<Traits>,
-        /// The pictures that the worker will not send again.
+        /// The pictures that the worker assumes the window has cached. The window may drop the others.
         kept: Vec<PictureKey>,
     },
     /// No picture for a shader that does not draw.
-    Thumbnail(Thumbnail, Option<Picture>),
-    Found(PictureKey, Answer),
+    Thumbnail(ThumbnailRequest, Option<Picture>),
+    Found(PictureKey, AnalysisAnswer),
     Snapshot(Result<Picture, Problems>),
     Frame(Result<Frame, Problems>),
     Exported(Result<String, Problems>),
     Probed(Result<Trace, Problems>),
     Tried(Result<(), Refusal>),
     Marked(MarkResult),
-    /// On the way to a frame, it has got to this one.
+    /// A replay of a project's buffers has reached this frame.
     Replaying(u32),
-    /// It lacks these images, and has dropped the order.
+    /// It lacks these images, and has dropped the request.
     Missing(Vec<Blob>),
-    /// The device failed over the order in hand, which is dropped.
+    /// The device was lost during the current request, which is dropped.
     DeviceLost,
-    /// The order with this number is done.
+    /// The request with this number is done.
     Done(u64),
 }
 
 impl Report {
-    /// Whether the window must look at it at once. `Done` is only asked for.
-    pub fn is_news(&self) -> bool {
+    /// Whether the window must be woken for it. `Done` and `Compiling` can wait until it next polls.
+    pub fn needs_repaint(&self) -> bool {
         !matches!(self, Self::Done(_) | Self::Compiling(_))
     }
 }
 
 /// A report as the window gets it, with any texture on its own device.
 pub type Delivery = (Report, Option<wgpu::Texture>);
+
+impl PictureKey {
+    pub fn of(page: &StepPage, role: PictureKind) -> Self {
+        Self { lesson: page.lesson_key.clone(), step: page.step().id.clone(), role }
+    }
+}
