@@ -93,6 +93,12 @@ impl Engine {
         self.gpu.get().is_some_and(|gpu| gpu.as_ref().is_ok_and(|gpu| gpu.failure().is_some()))
     }
 
+    /// Frees the images and buffers that are kept. Whatever is asked for later is made again.
+    pub fn drop_textures(&self) {
+        self.textures.lock().unwrap_or_else(PoisonError::into_inner).clear();
+        self.playbacks.lock().unwrap_or_else(PoisonError::into_inner).clear();
+    }
+
     fn programs(&self) -> MutexGuard<'_, LruCache<Key, Kept>> {
         self.programs.lock().unwrap_or_else(PoisonError::into_inner)
     }

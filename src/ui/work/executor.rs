@@ -17,6 +17,8 @@ pub struct Executor {
     analyser: Analyser,
     /// The images of the latest requests, whose bytes need not be sent again.
     images: Vec<Blob>,
+    /// The lesson that the engine's textures and buffers are for.
+    lesson: String,
 }
 
 impl Executor {
@@ -27,6 +29,7 @@ impl Executor {
             render_loop: RenderLoop::default(),
             analyser: Analyser::default(),
             images: Vec::new(),
+            lesson: String::new(),
         }
     }
 
@@ -36,6 +39,10 @@ impl Executor {
             self.images.push(image.clone());
         }
         self.images.drain(..self.images.len().saturating_sub(KEPT_IMAGES.max(envelope.request.images().count())));
+        if let Some(lesson) = envelope.request.lesson().filter(|&lesson| lesson != self.lesson) {
+            self.lesson = lesson.into();
+            self.engine.drop_textures();
+        }
         self.request = Some(envelope);
     }
 

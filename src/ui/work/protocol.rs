@@ -106,6 +106,15 @@ pub enum WorkRequest {
 }
 
 impl WorkRequest {
+    /// The key of the lesson in view, if the request is about its step.
+    pub fn lesson(&self) -> Option<&str> {
+        match self {
+            Self::Render(request) => request.shown.first().map(|(key, _)| &*key.lesson),
+            Self::Analyse(analysis) => Some(&analysis.subject.lesson),
+            _ => None,
+        }
+    }
+
     pub fn images(&self) -> impl Iterator<Item = &Blob> {
         let mut sketches = self.awaited_sketches();
         if let Self::Render(pictures) = self {

@@ -29,6 +29,6 @@ pub fn show(ui: &mut Ui, is_browser: bool) -> DialogButtons {
     };
     let height = ui.ctx().content_rect().height() - 170.0;
     let area = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
-    area.show(ui, |ui| Grid::new("keys").min_row_height(16.0).spacing([24.0, 6.0]).show(ui, table));
+    area.show(ui, |ui| Grid::new("keys").num_columns(2).min_row_height(16.0).spacing([24.0, 6.0]).show(ui, table));
     DialogButtons::default()
 }
