@@ -95,18 +95,18 @@ pub struct Details {
     pub message: String,
     pub hints: Vec<String>,
     pub span: Option<Span>,
-    /// The change that mends the problem, in the same text as `span`.
+    /// The edit that fixes the problem, in the same text as `span`.
     pub fix: Option<Edit>,
     /// In a project, the name and the text of the file that `span` is in.
     pub file: Option<(String, Arc<str>)>,
     #[serde(skip)]
     pub source: Option<Source>,
-    /// The fault lies with the machine, so no place in a file is ever attached.
+    /// Set for a problem of the machine, not of a file. `at` and `within` then attach nothing.
     #[serde(skip)]
     is_placeless: bool,
 }
 
-/// A problem with its place and its remedy. Boxed, so that a `Result` holding one stays small.
+/// An error or a warning, with its location, hints and fix. Boxed, so that a `Result` holding one stays small.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Diagnostic(Box<Details>);
 

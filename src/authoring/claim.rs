@@ -20,8 +20,8 @@ pub struct Reading<'a> {
     pub numbers: &'a [f64],
 }
 
-/// The pixel of `Lesson::default_size` at which `check` tests a claim about this pixel of another canvas.
-/// A value that is read there holds whatever the two canvases' sizes and shapes.
+/// Maps a pixel of a canvas of `size` to the pixel of `Lesson::default_size` at which `check` will test the claim. The
+/// claimed value should be read there, so that it does not depend on the author's canvas.
 pub fn checked_pixel(lesson: &Lesson, pixel: [u32; 2], size: [u32; 2]) -> [u32; 2] {
     let share = |axis: usize| (f64::from(pixel[axis]) + 0.5) / f64::from(size[axis].max(1));
     Expect::pixel_at([0, 1].map(share), lesson.default_size())
@@ -33,7 +33,7 @@ fn rounded(number: f64, decimals: i32) -> f64 {
     (number * scale).round() / scale + 0.0
 }
 
-/// The shares with the fewest decimals that name a pixel.
+/// The pixel's position as fractions of the canvas, with as few decimals as still select that pixel.
 fn shares(pixel: [u32; 2], canvas: [u32; 2]) -> [f64; 2] {
     [0, 1].map(|axis| {
         let middle = (f64::from(pixel[axis]) + 0.5) / f64::from(canvas[axis]);
@@ -42,7 +42,7 @@ fn shares(pixel: [u32; 2], canvas: [u32; 2]) -> [f64; 2] {
     })
 }
 
-/// The pass that declares the most of an expression's names. Of equals, the one that the step opens with.
+/// The pass that declares the most of an expression's names. A tie goes to the pass that the step opens with.
 fn pass_of(step: &Step, value: &str) -> Option<String> {
     let rank = |part: &Part| {
         let outline = Outline::new(&part.code);

@@ -1,4 +1,4 @@
-//! Writes the shortest diff that fits: a hunk gets only the context that tells its place from every other.
+//! Writes the shortest diff that applies: each hunk gets just enough context to match in only one place.
 
 use std::collections::HashSet;
 
@@ -17,9 +17,9 @@ const MOST_CONTEXT: usize = 8;
 /// How closely a diff's result must match the shader that is wanted.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fit {
-    /// But for spaces at the ends of lines. What an author typed stays as it was typed.
+    /// Equal except for trailing whitespace, so that code which an author typed keeps its layout.
     Exact,
-    /// But for spacing, which the patcher knows better than a merge does.
+    /// Equal except for any whitespace. For merged code, which the patcher indents better than the merge does.
     Loose,
 }
 
@@ -36,7 +36,7 @@ impl Fit {
     }
 }
 
-/// A diff, and the shader that it makes.
+/// A diff that is known to apply, and the shader that results.
 pub struct Fitted {
     pub diff: String,
     pub code: String,
@@ -47,7 +47,8 @@ pub fn fitted(old: &str, diff: String, new: &str, fit: Fit) -> Option<Fitted> {
     fit.holds(&code, new).then_some(Fitted { diff, code })
 }
 
-/// The diff keeps the context and the indentation of the `earlier` one that it replaces, which may be empty.
+/// A diff from `old` to `new`. It keeps the context lines and the indentation of the `earlier` diff that it replaces,
+/// which may be empty.
 pub fn write(old: &str, new: &str, fit: Fit, earlier: &str) -> Option<Fitted> {
     let lines = with_respaced_lines(old, new);
     let short = with_earlier_context(needed_context(&lines), &lines, earlier);
@@ -61,7 +62,7 @@ pub fn write(old: &str, new: &str, fit: Fit, earlier: &str) -> Option<Fitted> {
     [short].into_iter().chain(longer).flat_map(spell).find_map(|diff| fitted(old, diff, new, fit))
 }
 
-/// Each hunk grows over the lines beside it that were context before.
+/// Extends each hunk over the adjacent lines that were context in the `earlier` diff.
 fn with_earlier_context(mut shown: Vec<bool>, lines: &[DiffLine], earlier: &str) -> Vec<bool> {
     let context: HashSet<_> = earlier.lines().filter(|line| !line.starts_with(['+', '-'])).map(squeezed).collect();
     let was_context = |index: usize| context.contains(&squeezed(&lines[index].text));
@@ -74,7 +75,8 @@ fn with_earlier_context(mut shown: Vec<bool>, lines: &[DiffLine], earlier: &str)
     shown
 }
 
-/// A line whose inner spacing changes is replaced, since context keeps the old.
+/// The line diff, in which a line whose inner spacing changes is removed and added. As context it would keep its old
+/// spacing.
 fn with_respaced_lines(old: &str, new: &str) -> Vec<DiffLine> {
     let (mut old_lines, mut found) = (old.lines(), Vec::new());
     for line in changes(old, &format!("{}\n", new.trim_end())) {
@@ -121,7 +123,7 @@ fn needed_context(lines: &[DiffLine]) -> Vec<bool> {
     shown
 }
 
-/// Without the indentation that all the shown lines have.
+/// Removes the indentation that all the shown lines have in common.
 fn dedented(lines: &[DiffLine], shown: &[bool]) -> Vec<DiffLine> {
     let solid = lines.iter().zip(shown).filter(|(line, shown)| **shown && !line.text.trim().is_empty());
     let widths = solid.map(|(line, _)| line.text.len() - line.text.trim_start_matches([' ', '\t']).len());

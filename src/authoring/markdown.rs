@@ -23,7 +23,7 @@ pub fn edit_prose(step: &Table, change: &dyn Fn(&str) -> Vec<Edit>) -> Vec<Edit>
     tables.flat_map(of_table).flatten().collect()
 }
 
-/// The bytes between backticks, and the lines of blocks of code.
+/// The spans of inline code and of the contents of code blocks.
 fn quoted_code(text: &str) -> Vec<Span> {
     let (mut found, mut block_end) = (Vec::new(), 0);
     for (event, span) in Parser::new_ext(text, options(false)).into_offset_iter() {
@@ -49,12 +49,12 @@ pub fn quotes_name(text: &str, name: &str) -> bool {
     quoted_code(text).into_iter().any(|quote| crate::glsl::tokens(&text[quote]).any(|token| token.text == name))
 }
 
-/// As format 2 reads the text.
+/// The figures and formulas that the text would have in format 2.
 pub fn illustrations(text: &str) -> Vec<Illustration> {
     Parser::new_ext(text, options(true)).filter_map(|event| Illustration::of(&event)).collect()
 }
 
-/// The backslashes with which a text of format 1 reads the same in format 2.
+/// Escapes each `$` that format 2 would read as maths.
 fn escaped_dollars(text: &str) -> Vec<Edit> {
     let (mut edits, mut verbatim_end) = (Vec::new(), 0);
     if illustrations(text).iter().all(|found| matches!(found, Illustration::Figure(_))) {
@@ -76,7 +76,7 @@ fn escaped_dollars(text: &str) -> Vec<Edit> {
     edits
 }
 
-/// A file of format 1 as one of format 2 that means the same.
+/// Converts a lesson file from format 1 to format 2 without changing its meaning.
 pub fn in_format_2(file: &str) -> Result<String, Refusal> {
     let document = Document::parse(file)?;
     let mut edits = document.root().set("format", Some(FORMAT.to_string()));

@@ -1,4 +1,4 @@
-//! Carries renames into what a step says about its code: `watch`, `expect`, `compare` and prose.
+//! Applies renames to the keys that refer to a step's code: `watch`, `expect`, `compare` and prose.
 
 use super::{
     document::Table,
@@ -12,12 +12,14 @@ use crate::{
     project::{self, COMMON, IMAGE},
 };
 
-/// The renames that a name without a scope can mean, in each part of a step.
+/// For each part of a step, the renames that apply to names in prose and expressions, which have no scope to resolve
+/// them.
 #[derive(Default)]
 pub struct Mentions(Vec<(String, Rename)>);
 
 impl Mentions {
-    /// `code` is the part as it now is. Where it still has the old name, that is meant, unless `main` has the new one.
+    /// Records a part's renames; `code` is its new text. If the old name is still declared there, a mention is taken to
+    /// mean that one, unless only the new name is visible in `main`.
     pub fn add(&mut self, part: &str, code: &str, renames: &[Rename]) {
         if renames.is_empty() {
             return;
@@ -40,7 +42,8 @@ impl Mentions {
         self.0.iter().filter(is_seen).map(|found| found.1.clone()).collect()
     }
 
-    /// `is_amended` says that the step itself renames, so its prose may be about just that.
+    /// With `is_amended`, this step is the one that renames. Its prose may then explain the rename, so a text that
+    /// already quotes the new name is left alone.
     pub fn edits(&self, table: &Table, step: &Step, is_amended: bool) -> Vec<Edit> {
         if self.0.is_empty() {
             return Vec::new();
@@ -48,7 +51,7 @@ impl Mentions {
         let in_code = |table: &Table, key: &str, pass: &str| {
             table.edit_strings(key, &|text| renames::by_name(text, &self.of(pass)))
         };
-        // Of a name that several passes have, prose and sliders may mean the one that stays.
+        // If another pass still declares the old name, prose and sliders may mean that one, so they are not renamed.
         let is_elsewhere = |(part, rename): &&(String, Rename)| {
             let has_it = |other: &project::Part| Scopes::new(&other.code).named(&rename.old).next().is_some();
             *part != step.focus && step.parts().iter().any(|other| other.name != *part && has_it(other))

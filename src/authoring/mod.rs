@@ -1,5 +1,5 @@
-//! Changes to a lesson, as functions from its file's text to its new text. The diffs are written for the author, and
-//! carried through the later steps. Only `trial` knows the compiler.
+//! Changes to a lesson, as functions from the file's text to its new text. Diffs are generated for the author, and
+//! later steps are rebased onto the change. Only `compile_check` uses the compiler.
 
 mod carry;
 mod claim;
@@ -25,7 +25,7 @@ use crate::{
     project::{self, Assets, IMAGE, Reach},
 };
 
-/// A `pass` is `common` or a buffer's name, and nothing for the image.
+/// One change to a lesson. A `pass` is `common` or a buffer's name, or `None` for the image.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Amendment {
     /// Gives a pass this whole shader. A pass that the step lacks is added, and empty code removes one.
@@ -48,7 +48,7 @@ pub enum Amendment {
         title: String,
         text: String,
     },
-    /// Swaps it with its neighbour. Each step keeps its own change.
+    /// Swaps a step with its neighbour. Each of the two keeps its own diff.
     Move {
         step: String,
         later: bool,
@@ -74,14 +74,14 @@ pub enum Amendment {
     },
 }
 
-/// A shader that only the author can settle.
+/// A merge conflict, which the author must resolve.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Conflict {
     pub step: String,
-    /// From 0.
+    /// The index of the slip, from 0, if the conflict is in one.
     pub slip: Option<usize>,
     pub pass: Option<String>,
-    /// The clashing lines of the amendment, and those of the step.
+    /// The conflicting lines: the amendment's (`ours`) and the step's (`theirs`).
     pub ours: String,
     pub theirs: String,
     /// The whole shader, with both sides between `<<<<<<<`, `=======` and `>>>>>>>`.
@@ -90,7 +90,7 @@ pub struct Conflict {
     pub reason: String,
 }
 
-/// The author's whole shader for the place of a conflict.
+/// The whole shader with which the author resolves a conflict.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Resolution {
     pub step: String,
@@ -106,7 +106,7 @@ pub enum Refusal {
 }
 
 impl Conflict {
-    /// "slip 2 of step `line`".
+    /// Where the conflict is, in words: "slip 2 of step `line`".
     pub fn place(&self) -> String {
         place(&self.step, self.slip, self.pass.as_deref())
     }
@@ -117,7 +117,7 @@ impl Conflict {
 }
 
 impl Resolution {
-    /// A slip has one pass only, so it need not be named.
+    /// Whether it resolves this step, slip and part. A slip changes only one pass, so its pass is not compared.
     fn is_for(&self, step: &str, slip: Option<usize>, part: &str) -> bool {
         self.step == step
             && self.slip == slip
@@ -167,7 +167,7 @@ pub fn amend(lesson: &Lesson, amendments: &[Amendment], resolutions: &[Resolutio
         return Err(Refusal::Invalid(format!("{} is a shader, and no lesson file", lesson.source.name())));
     }
     resolutions.iter().try_for_each(Resolution::check_code)?;
-    // The lesson that a window shows leaves out its faulty steps, and their diffs could not be carried.
+    // Load it again in full: the window's copy leaves out faulty steps, which could then not be rebased.
     let mut amended = load(lesson, lesson.source.text()).whole().map_err(|problems| {
         let line = problems.iter().find(|problem| problem.is_error()).and_then(Diagnostic::position);
         let place = line.map_or(String::new(), |(line, _)| format!(" on line {line}"));
@@ -180,7 +180,7 @@ pub fn amend(lesson: &Lesson, amendments: &[Amendment], resolutions: &[Resolutio
     Ok(amended.source.text().to_string())
 }
 
-/// The lesson with another text. It has the files that it had, and reads no more.
+/// Loads another text as this lesson, with the assets that it has already. No file is read.
 fn load(lesson: &Lesson, text: &str) -> Loaded {
     let assets = Assets { reach: Reach::Nowhere, ..Assets::clone(&lesson.assets) };
     Lesson::load_with(&lesson.id, Source::new(lesson.source.name(), text), &assets)

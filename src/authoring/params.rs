@@ -1,4 +1,4 @@
-//! Keeps `params` in step with the code: a slider follows its variable's new name, and one with no variable is put away.
+//! Keeps `params` consistent with the code: a param is renamed with its variable, and commented out if that is gone.
 
 use super::{
     Refusal, broken,
@@ -14,13 +14,13 @@ use crate::{
 
 const KEYS: [&str; 7] = ["label", "in", "min", "max", "step", "default", "presets"];
 
-/// The most variables that such a param would name in one text of the lesson.
+/// The largest number of variables that a param with this name and `in` would match in any one shader.
 fn most_knobs(lesson: &Lesson, name: &str, function: Option<&str>) -> usize {
     let texts = lesson.steps.iter().flat_map(|step| lesson.texts_of(step)).filter(|text| text.contains(name));
     texts.map(|text| Knob::named(&Outline::new(&text), name, function).count()).max().unwrap_or(0)
 }
 
-/// Loads the text that the lesson's steps were amended to, with its params mended.
+/// Loads the amended `text`, after updating its params for the `renames`.
 pub fn follow(old: &Lesson, text: &str, renames: &[Rename]) -> Result<Lesson, Refusal> {
     let loaded = load(old, text);
     let (Some(lesson), document) = (&loaded.lesson, Document::parse(text)?) else {

@@ -1,4 +1,5 @@
-//! What an amendment makes of each step: its place, its parent, and where its shaders come from.
+//! Plans a rebase: each step's new position and parent, and where its shaders come from. Steps are identified by their
+//! indices before the amendment.
 
 use super::{Refusal, document::Table};
 use crate::lesson::{Lesson, changes, is_rewrite};
@@ -13,11 +14,12 @@ pub struct Planned {
 
 #[derive(Clone)]
 pub enum Shaders {
-    /// Its own change, made to its new parent. Where that gives the lines of the step `like`, they keep their order.
+    /// Its own change, merged onto its new parent. If the result has the same lines as the step `like`, that step's
+    /// order of lines is used.
     Merged { like: Option<usize> },
-    /// As they were.
+    /// Unchanged.
     Kept,
-    /// As they were, but for one part.
+    /// Unchanged, except that `part` gets this `code`.
     Written { part: String, code: String },
 }
 
@@ -26,7 +28,7 @@ fn unchanged(lesson: &Lesson) -> Vec<Planned> {
     (0..lesson.steps.len()).map(planned).collect()
 }
 
-/// Whether a step gives a whole shader that owes little to its parent's, so that it has no change to be carried.
+/// Whether a step replaces most of its parent's shader with its own `code`, so that it has no diff to rebase.
 pub fn starts_afresh(table: &Table, parent: &str, own: &str) -> bool {
     table.has("code") && is_rewrite(&changes(parent, own))
 }
@@ -67,7 +69,7 @@ pub fn swap(lesson: &Lesson, tables: &[Table], first: usize) -> Vec<Planned> {
             plan[first].parent = parent.or(Some(second));
             (plan[first].shaders, plan[second].shaders) = (Shaders::Kept, Shaders::Kept);
         } else {
-            // The step that now comes second has both changes, so the lesson goes on from there.
+            // The step that now comes second has both changes, so later steps must build on it.
             plan[first].shaders = Shaders::Merged { like: Some(second) };
             for child in plan[second + 1..].iter_mut().filter(|child| child.parent == Some(second)) {
                 child.parent = Some(first);

@@ -1,4 +1,4 @@
-//! Finds the names that a change renames, and renames them in another shader, each in its true scope.
+//! Detects the renames between two versions of a shader, and applies them to another shader, respecting scopes.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -32,7 +32,7 @@ pub struct Rename {
     pub home: Option<String>,
     /// Which of that function's variables of this name it is, if there are several.
     nth: Option<usize>,
-    /// The homes of everything that had the old name.
+    /// The function around each declaration that had the old name; `None` for a global one.
     homes: Vec<Option<String>>,
 }
 
@@ -51,13 +51,13 @@ pub fn home_of<'a>(scopes: &Scopes<'a>, symbol: &Symbol) -> Option<&'a str> {
     declarations[found.ok()?].function
 }
 
-/// Whether a `.` stands before the token. A diff's `...` is none.
+/// Whether the token follows a `.`, other than a diff's `...`.
 fn is_member(text: &str, token: &Token) -> bool {
     let before = text[..token.start].trim_end_matches(' ');
     before.ends_with('.') && !before.ends_with("..")
 }
 
-/// A shader, read for its names.
+/// A shader's tokens, with the scopes that resolve their names.
 struct Named<'a> {
     scopes: Scopes<'a>,
     tokens: Vec<Token<'a>>,
@@ -68,7 +68,7 @@ impl<'a> Named<'a> {
         Self { scopes: Scopes::new(text), tokens: glsl::tokens(text).filter(|own| own.kind != Kind::Comment).collect() }
     }
 
-    /// The index of the token that declares a token's name. Overloads have the same.
+    /// The index of the token that declares the name at `index`. All overloads of a function give the first one.
     fn declaration(&self, index: usize) -> Option<usize> {
         let symbol = self.scopes.symbol_of(&self.tokens[index])?;
         let is_variable = matches!(symbol.kind, SymbolKind::Variable(_));
@@ -84,7 +84,8 @@ impl<'a> Named<'a> {
     }
 }
 
-/// A name is renamed if another takes its place in its declaration and its uses. Other edits may come with that.
+/// The renames from `old` to `new`. A name counts as renamed if one new name replaces it in most of its uses, whatever
+/// else is edited.
 pub fn find(old: &str, new: &str) -> Vec<Rename> {
     if old == new {
         return Vec::new();
@@ -96,7 +97,7 @@ pub fn find(old: &str, new: &str) -> Vec<Rename> {
         return Vec::new();
     }
     let gain = |token: &Token| gains.get(token.text).copied().unwrap_or(0);
-    // With the names in question blanked out, a renamed line is the same on both sides.
+    // Blank out the names that appear or disappear, so that the diff matches a renamed line with its old form.
     let [old_words, new_words] = [&old, &new]
         .map(|side| Vec::from_iter(side.tokens.iter().map(|token| if gain(token) == 0 { token.text } else { "" })));
     let (mut votes, mut uses) = (BTreeMap::<[usize; 2], usize>::new(), HashMap::<usize, usize>::new());
@@ -132,7 +133,8 @@ pub fn find(old: &str, new: &str) -> Vec<Rename> {
 }
 
 impl Rename {
-    /// Where the symbols that it means are declared. A step may have moved its variable to another function.
+    /// The offsets of the declarations that this rename applies to. The step may have moved the variable to another
+    /// function.
     fn targets(&self, scopes: &Scopes) -> Vec<usize> {
         let at = |is_home: &dyn Fn(Option<&str>) -> bool| {
             let namesakes = scopes.named(&self.old).filter(|symbol| class_of(symbol) == self.class);
@@ -152,7 +154,7 @@ pub struct Renamed {
     pub taken: Option<String>,
 }
 
-/// `own` are renames of what the text declares, and `shared` of what Common does.
+/// Applies renames to a shader: `own` for names that it declares, and `shared` for names that Common declares.
 pub fn apply(text: &str, own: &[Rename], shared: &[Rename]) -> Renamed {
     if own.is_empty() && shared.is_empty() {
         return Renamed { text: text.into(), taken: None };
@@ -168,7 +170,7 @@ pub fn apply(text: &str, own: &[Rename], shared: &[Rename]) -> Renamed {
         };
         let of_own = own.iter().zip(&targets).find(|(rename, targets)| match symbol {
             Some(symbol) if !(is_member && token.in_directive) => targets.contains(&symbol.name.start),
-            // A macro's body names what is in scope where the macro is used.
+            // Names in a macro's body are resolved where the macro is used, so they are matched by spelling.
             _ => fits(rename) && !targets.is_empty() && (token.in_directive || is_member),
         });
         let of_common = || shared.iter().find(|rename| symbol.is_none() && rename.home.is_none() && fits(rename));
@@ -183,7 +185,7 @@ pub fn apply(text: &str, own: &[Rename], shared: &[Rename]) -> Renamed {
     Renamed { text, taken }
 }
 
-/// For a scrap of code that has no scopes: an expression, a diff, or what prose quotes.
+/// Renames by spelling alone, for fragments that have no scopes: an expression, a diff, or code quoted in prose.
 pub fn by_name(text: &str, renames: &[Rename]) -> Vec<Edit> {
     let edit = |token: Token| {
         let fits = |rename: &&Rename| {
@@ -199,7 +201,7 @@ pub fn by_name(text: &str, renames: &[Rename]) -> Vec<Edit> {
     glsl::tokens(text).filter_map(edit).collect()
 }
 
-/// Renames in those comments in which `model` has the new names, as Find and replace leaves it.
+/// Renames inside a comment if `model` has that comment with the new names, as it does after Find and replace.
 pub fn in_comments(text: &str, renames: &[Rename], model: &str) -> String {
     let is_comment = |token: &Token| token.kind == Kind::Comment && !renames.is_empty();
     let wanted: HashSet<_> = glsl::tokens(model).filter(is_comment).map(|token| token.text).collect();

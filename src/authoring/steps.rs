@@ -18,7 +18,7 @@ use crate::{
 /// Longer prose, and prose of several lines, is written between `'''`.
 const LONGEST_QUOTED: usize = 100;
 
-/// A change to one step's keys, which no other step feels.
+/// An edit of one step's keys that affects no other step.
 type StepEdit<'a> = dyn Fn(&Step, &Table) -> Result<Vec<Edit>, Refusal> + 'a;
 
 pub fn amended(lesson: &Lesson, amendment: &Amendment, resolutions: &[Resolution]) -> Result<Lesson, Refusal> {
@@ -31,7 +31,7 @@ pub fn amended(lesson: &Lesson, amendment: &Amendment, resolutions: &[Resolution
         let index = lesson.step_index(id)?;
         reload(lesson, &document.edited(change(&lesson.steps[index], &tables[index])?))
     };
-    // The steps are rearranged once their keys are right, as edits cannot lie inside each other.
+    // Rebase first, and reorder the steps in a second round of edits, since edits must not overlap.
     let follow = |plan: &[plan::Planned], rearrange: &dyn Fn(&[Table]) -> Vec<Edit>| {
         let Carried { text, renames } = carry(lesson, &document, plan, resolutions)?;
         let document = Document::parse(&text)?;
@@ -49,7 +49,7 @@ pub fn amended(lesson: &Lesson, amendment: &Amendment, resolutions: &[Resolution
         Amendment::Insert { after, id, title, text, pass, code } => {
             let blank = edit(after, &|_, table| Ok(vec![table.add_next(vec![("id", Some(quoted(id)))])]))?;
             let code = Amendment::Code { step: id.clone(), pass: pass.clone(), code: code.clone() };
-            // The prose comes last, as it may well speak of a name that the code replaces.
+            // Set the prose last, or a rename in the code would be applied to it too.
             let prose = Amendment::Prose { step: id.clone(), title: title.clone(), text: text.clone() };
             amended(&amended(&blank, &code, resolutions)?, &prose, resolutions)
         }
@@ -83,7 +83,8 @@ pub fn part_called(step: &Step, pass: Option<&str>) -> String {
 }
 
 fn needs_format_2(lesson: &Lesson, amendment: &Amendment) -> bool {
-    // What the step's prose had already, such as two prices with their `$`, was not meant as maths.
+    // Only new formulas count: what looked like one in the old prose, such as two prices with `$`, was not meant as
+    // maths.
     let illustrates = |id: &str, text: &str| {
         let step = lesson.steps.iter().find(|step| step.id == id);
         let old = Vec::from_iter(step.into_iter().flat_map(Step::prose).flat_map(markdown::illustrations));

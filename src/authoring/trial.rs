@@ -1,4 +1,5 @@
-//! Tries an amended lesson on the compiler. A merge can go through and still leave a later step without a variable.
+//! Compiles the steps that an amendment changed. A merge without conflicts can still break a later step, as by removing
+//! a variable that it uses.
 
 use serde::{Deserialize, Serialize};
 
@@ -18,21 +19,21 @@ use crate::{
     shader::{Compiler, Variant},
 };
 
-/// A step or a slip whose shaders have changed. It needs no lesson to be tried, so it can be sent to a worker.
+/// A step or a slip to compile because its shaders changed. It is self-contained, so it can be sent to a worker.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trial {
     pub step: String,
     pub slip: Option<usize>,
-    /// The parts that the author wrote.
+    /// The names of the parts whose code the author supplied.
     pub written: Vec<String>,
-    /// The names of its parts, as against the files that they name.
+    /// The names of all its parts, to tell them from included files.
     parts: Vec<String>,
     sketch: Sketch,
-    /// What it was; for a new step, what the step before it was.
+    /// The sketch before the amendment. For a new step, that of its parent.
     before: Option<Sketch>,
 }
 
-/// `amend`, and then its trials.
+/// `amend`, followed by its compile checks.
 pub fn amend_checked(
     compiler: &Compiler,
     lesson: &Lesson,
@@ -43,7 +44,7 @@ pub fn amend_checked(
     run_trials(compiler, &trials(lesson, amendments, &text)?).map(|()| text)
 }
 
-/// `text` is what `amend` made of the lesson. Files that it newly names are read, as they are in loading.
+/// A check for each step and slip that differs in `text`, the result of `amend`. Files that it newly names are read.
 pub fn trials(lesson: &Lesson, amendments: &[Amendment], text: &str) -> Result<Vec<Trial>, Refusal> {
     let source = Source::new(lesson.source.name(), text);
     let amended = Lesson::load_with(&lesson.id, source, &lesson.assets).whole().map_err(broken)?;
@@ -144,7 +145,7 @@ pub fn run_trials(compiler: &Compiler, trials: &[Trial]) -> Result<(), Refusal> 
     trials.iter().try_for_each(|trial| trial.run(compiler))
 }
 
-/// The errors in the code that an amendment brings, within a file of this `name`. They need no merge to be found.
+/// The compile errors in an amendment's own code, located in a file called `name`. No merge is needed to find them.
 pub fn errors_in(compiler: &Compiler, lesson: &Lesson, amendment: &Amendment, name: &str) -> Problems {
     let (Amendment::Code { step, pass, code } | Amendment::Insert { after: step, pass, code, .. }) = amendment else {
         return Vec::new();
@@ -153,7 +154,8 @@ pub fn errors_in(compiler: &Compiler, lesson: &Lesson, amendment: &Amendment, na
     let (part, mut parts) = (part_called(step, pass.as_deref()), step.parts());
     parts.iter_mut().filter(|own| own.name == part).for_each(|own| own.code = code.as_str().into());
     let sketch = Sketch::of_parts(&parts, &Default::default(), &lesson.assets, &Default::default(), &Settings::new());
-    // Files that it newly names, and the channels of samplers that it renames, are there only for the trials.
+    // New includes and the channels of renamed samplers resolve only after the merge, so leave those to the compile
+    // checks.
     if sketch.project().is_some_and(|project| !project.wanted.is_empty() || !project.errors.is_empty()) {
         return Vec::new();
     }

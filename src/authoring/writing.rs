@@ -1,4 +1,4 @@
-//! Writes a part's new shader and channels into its step. What still gives the right result stays as it is written.
+//! Writes a part's new shader and channels into its step's table. Keys that still give the right result are left alone.
 
 use super::{
     diffs::{self, Fit, Fitted},
@@ -20,7 +20,7 @@ pub struct Wanted {
 }
 
 pub struct Written {
-    /// As the file will give it.
+    /// The part as it will be loaded from the edited file.
     pub part: Option<Part>,
     pub edits: Vec<Edit>,
     /// Whether the step gains or loses a pass's table, which decides the pass that its slips change by default.
@@ -32,7 +32,8 @@ pub fn table_of<'a>(step: &Table<'a>, part: &str) -> Option<Table<'a>> {
     if part == IMAGE { Some(step.clone()) } else { step.table("passes")?.table(part) }
 }
 
-/// The author's own diff, as it is or with the new names, keeps the context that they chose.
+/// Reuses the author's diff, as it is or with the renames applied, if it still gives `code`. That keeps their choice of
+/// context.
 fn written_diff(table: &Table, parent: &str, code: &str, fit: Fit, renames: &[Rename]) -> Option<Fitted> {
     let diff = table.string("diff")?;
     let renamed = Edit::apply_all(diff, renames::by_name(diff, renames));
@@ -47,7 +48,7 @@ fn spelt(text: &str) -> String {
     if text.is_empty() { quoted("") } else { block(text) }
 }
 
-/// Nothing if the slip changes nothing.
+/// The edits that update a slip's diff. `None` if the slip would change nothing.
 pub fn slip(table: &Table, parent: &str, code: &str, renames: &[Rename]) -> Option<Vec<Edit>> {
     let written = written_diff(table, parent, code, Fit::Loose, renames);
     let earlier = table.string("diff").unwrap_or_default();
@@ -55,7 +56,7 @@ pub fn slip(table: &Table, parent: &str, code: &str, renames: &[Rename]) -> Opti
     Some(set_string(table, "diff", &written.or_else(new)?.diff))
 }
 
-/// How a step says what a part's text is.
+/// How a step stores a part's code.
 struct Spelling {
     /// `code` or `diff`, with its value. Nothing where the text is the parent's.
     pair: Option<(&'static str, String)>,
@@ -77,15 +78,15 @@ fn spelling(table: Option<&Table>, parent: Option<&str>, wanted: &Wanted, rename
     if fit.holds(parent, code) {
         return Spelling { pair: None, code: parent.into() };
     }
-    // A rename may change every line, and is a change all the same.
+    // Apply renames before measuring: a rename can touch every line without making the shader a rewrite.
     let is_new = || is_rewrite(&changes(&renames::apply(parent, &renames::find(parent, code), &[]).text, code));
     let earlier = table.and_then(|table| table.string("diff")).unwrap_or_default();
     let diff = diffs::write(parent, code, fit, earlier).filter(|_| fit == Fit::Loose || !is_new());
     diff.map_or_else(|| whole(ended()), as_diff)
 }
 
-/// `table` is the part's, if the step has one.
-/// `before` has the part in the old parent, the new parent and the step. With nothing `wanted`, the step lacks it.
+/// Writes one part of a step. `table` is the part's table, if it has one. `before` holds the part in the old parent,
+/// the new parent and the step. If `wanted` is `None`, the part is removed.
 pub fn part(
     step: &Table,
     table: Option<Table>,
@@ -107,7 +108,7 @@ pub fn part(
     let (channels, old_channels) =
         (changed_channels(&part, &before.ours), changed_channels(&before.theirs, &before.base));
     let is_needed = name == IMAGE || pair.is_some() || channels.is_some();
-    // A table with no change of its own is there to put its pass in view.
+    // Keep a table that had no `code` or `diff`: the author wrote it to put that pass in view.
     let had_change = |table: &Table| part.is_none() || table.has("code") || table.has("diff");
     let (edits, moves_focus) = match table {
         Some(table) if is_needed || !had_change(&table) => {

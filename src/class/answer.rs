@@ -18,7 +18,7 @@ pub(super) struct Answer {
 }
 
 impl Answer {
-    /// `parts` has the passes that the code leaves as they are.
+    /// The files in `code` replace those of `parts`.
     pub fn new(lesson: &Lesson, step: &Step, parts: &[Part], code: Edited) -> Self {
         let build = |assets: &Assets| Sketch::of_parts(parts, &code, assets, &lesson.params, &Settings::new());
         let is_open = step.exercise.as_ref().is_some_and(|(exercise, _)| exercise.open);
@@ -43,12 +43,13 @@ impl Answer {
         Self { code, sketch, stand_ins }
     }
 
-    /// Answers that have the same get the same verdict.
+    /// Answers with equal keys get the same verdict, so only one of them is graded.
     pub fn grading_key(&self) -> String {
         self.sketch.code_key() + &format!("{:?}", self.sketch.settings())
     }
 
-    /// The line of each token. Of two answers with one key, only those that also share this share an error's line.
+    /// The line number of each token. Two answers with equal keys have their errors on the same line only if these are
+    /// equal too.
     pub fn token_lines(&self) -> Vec<usize> {
         let lines_of = |text: &str| {
             let (mut line, mut counted) = (0, 0);

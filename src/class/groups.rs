@@ -8,13 +8,14 @@ use std::{
 
 use super::{Group, Mark, Row, Thumbnail};
 
-/// Levels of 255 by which two wordings of one mistake may differ, and the share of the pixels that may differ by more.
+/// Two pictures show the same mistake if at most `STRAY_SHARE` of their pixels differ by more than `ROUNDING` levels of
+/// 255.
 const ROUNDING: u8 = 2;
 const STRAY_SHARE: f32 = 0.0005;
-/// A picture is compared with so many groups that are next to it in brightness, on either side.
+/// A picture is compared only with this many groups on each side of it, in order of total brightness.
 const NEIGHBOURS: usize = 2;
 
-/// The largest first.
+/// The groups of one exercise, largest first.
 pub(super) fn of_column(rows: &[Row], column: usize, pictures: &[Arc<Thumbnail>]) -> Vec<Group> {
     let (mut groups, mut by_key) = (Vec::<Group>::new(), HashMap::new());
     let (mut kinds, mut by_light) = (HashMap::new(), BTreeSet::new());
@@ -24,7 +25,7 @@ pub(super) fn of_column(rows: &[Row], column: usize, pictures: &[Arc<Thumbnail>]
         }
         let kind =
             cell.picture.map(|own| *kinds.entry(own).or_insert_with(|| first_alike(own, &mut by_light, pictures)));
-        // Where the picture shows nothing wrong, only the words tell two mistakes apart.
+        // If the picture equals the goal's, group by the message as well.
         let words = (cell.picture == cell.goal).then_some(&cell.message);
         let index = *by_key.entry((kind, cell.goal, words)).or_insert(groups.len());
         if index == groups.len() {
@@ -37,7 +38,7 @@ pub(super) fn of_column(rows: &[Row], column: usize, pictures: &[Arc<Thumbnail>]
     groups
 }
 
-/// The picture among those in `by_light` that looks like this one, or else this one, which then joins them.
+/// The first picture in `by_brightness` that looks like this one. If there is none, this one is added and returned.
 fn first_alike(own: usize, by_light: &mut BTreeSet<(u64, usize)>, pictures: &[Arc<Thumbnail>]) -> usize {
     let key = (pictures[own].light, own);
     let near = by_light.range(..key).rev().take(NEIGHBOURS).chain(by_light.range(key..).take(NEIGHBOURS));

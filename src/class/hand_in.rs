@@ -19,11 +19,11 @@ const LONGEST_NAME: usize = 200;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct HandIn {
-    /// First, so that a file which is cut short can still be told.
+    /// Written first, so that a truncated file is still recognised.
     kind: String,
     format: u64,
     pub name: String,
-    /// Those in which something was done.
+    /// The lessons in which the learner did something.
     pub(super) lessons: Vec<LessonWork>,
     /// The ids of the lessons that have progress and could not be read, so that their answers are missing.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -41,7 +41,7 @@ pub(super) struct LessonWork {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Attempt {
-    /// The files that differ from the starting code. With none, there is no answer.
+    /// The files that differ from the starting code. Empty if there is no answer.
     pub code: Edited,
     pub hints: usize,
     pub saw_solution: bool,
@@ -49,7 +49,7 @@ pub(super) struct Attempt {
     pub was_solved: bool,
 }
 
-/// A name on one line, and of a length that a table can hold.
+/// Puts a name on one line, and cuts it to a length that a table can hold.
 pub(super) fn tidy_name(name: &str) -> String {
     let words = name.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
     Vec::from_iter(words).join(" ").chars().take(LONGEST_NAME).collect()
@@ -110,7 +110,8 @@ impl HandIn {
         self.lessons.iter().flat_map(|work| work.exercises.values())
     }
 
-    /// By its content or, as that may be damaged, by its name, to which browsers and school systems add their own.
+    /// Whether a file is a hand-in, by its content or, in case that is damaged, by its name. Browsers and school
+    /// systems add prefixes and suffixes to the name.
     pub fn is_one(file_name: &str, bytes: &[u8]) -> bool {
         let (text, ..) = encoding_rs::UTF_8.decode(bytes);
         let name = file_name.rsplit(['/', '\\']).next().unwrap_or(file_name).to_lowercase();
@@ -155,7 +156,8 @@ impl HandIn {
     }
 }
 
-/// An exercise as the learner sees it, even with exercises switched off for now. Nothing for another step.
+/// The learner's attempt at a step, even if exercises are switched off at the moment. `None` if the step is no
+/// exercise.
 fn attempt(opened: &Opened, index: usize, key: &str, progress: &Progress) -> Option<Attempt> {
     let (lesson, step) = (&opened.lesson, &opened.lesson.steps[index]);
     let parent = lesson.parent_of(step).filter(|_| step.exercise.is_some())?;

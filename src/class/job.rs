@@ -1,4 +1,4 @@
-//! The part of marking that needs a graphics device: some answers to one exercise, graded by whoever has an engine.
+//! The part of marking that needs a GPU: a batch of answers to one exercise, which any worker with an engine can grade.
 
 use std::{cell::Cell, sync::Arc};
 
@@ -15,7 +15,7 @@ use crate::{
     project::IMAGE,
 };
 
-/// After this long a job begins no further answer, and hands the rest back.
+/// After this long a job starts no further answer. The rest are queued again.
 const JOB_TIME: Duration = Duration::from_secs(10);
 /// An answer whose drawing would take longer is given up.
 const ANSWER_TIME: Duration = Duration::from_secs(60);
@@ -39,7 +39,7 @@ pub struct MarkResult(pub(super) Ending);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Ending {
-    /// Of the job's first answers, and of at least one.
+    /// The results for the job's first answers: at least one, and perhaps not all.
     Graded(Vec<Graded>),
     /// The exercise itself does not draw, for this reason.
     Unusable(String),
@@ -100,7 +100,7 @@ impl MarkJob {
         let (start, mut graded) = (Instant::now(), Vec::new());
         for Numbered { sketch, .. } in &self.answers {
             let one = self.grade(&batch, sketch);
-            // What a failing device has drawn says nothing of the answer.
+            // A result from a failing device cannot be trusted.
             if engine.is_broken() {
                 break;
             }
@@ -125,7 +125,7 @@ impl MarkJob {
         Graded::of(marked, &self.task, answer)
     }
 
-    /// All that it draws, so that a worker can be sent the images that they read.
+    /// Every sketch that the job draws, so that a worker can be sent the images that they read.
     pub fn sketches(&self) -> Vec<&Sketch> {
         let own =
             [&self.task.start, &self.task.goal].into_iter().chain(self.task.slips.iter().map(|slip| &slip.sketch));

@@ -1,5 +1,5 @@
-//! The marking of a class, as jobs to give out and results to take in. Answers that differ only in spacing and
-//! comments are graded once, and no mark that a file holds is believed.
+//! Marks a class's work: hands out jobs, and collects their results. Answers that differ only in spacing and comments
+//! are graded once. Every answer is graded again, whatever its file claims.
 
 use std::{
     collections::{HashMap, VecDeque},
@@ -23,9 +23,9 @@ use crate::{
     lesson::{Lesson, Step},
 };
 
-/// A job draws the goal once for all its answers.
+/// The most answers in one job. A job draws the goal once for all of them.
 const MOST_IN_JOB: usize = 32;
-/// An answer that was in so many lost jobs is to blame. Once may be chance.
+/// An answer is marked as broken once this many jobs that held it were lost. A single loss may be chance.
 const MOST_LOSSES: u8 = 2;
 
 pub struct Marking {
@@ -39,21 +39,21 @@ pub struct Marking {
 struct Exercise {
     column: Column,
     task: Arc<Task>,
-    /// By their code, and by whether that stands among the solution's passes.
+    /// Keyed by the code, and by whether it runs with the solution's other passes, as an answer from a folder does.
     entries: IndexMap<(Edited, bool), Entry>,
 }
 
 struct Entry {
     answer: Answer,
-    /// The entries that wait for this one's verdict.
+    /// The indices of equivalent answers, which get this one's verdict.
     twins: Vec<usize>,
     losses: u8,
-    /// With nothing of the learner in it.
+    /// The result, without any learner's hints or history. `None` until it is graded.
     cell: Option<Cell>,
 }
 
 struct Learner {
-    /// Its cells hold all but the verdicts.
+    /// The cells hold the learner's hints and history. `table` adds the verdicts.
     row: Row,
     /// For each column, the index of the answer's entry.
     entries: Vec<Option<usize>>,
@@ -65,7 +65,7 @@ struct Waiting {
 }
 
 impl Marking {
-    /// Of hand-in files, each with its name.
+    /// Starts marking hand-in files, each given as its name and its bytes.
     pub fn new(lessons: &[&Lesson], files: Vec<(String, Vec<u8>)>) -> Self {
         let works = files.into_iter().map(|(path, bytes)| Work::File { path, bytes: Ok(bytes) });
         Self::of_work(&Catalog::new(lessons), works)
@@ -120,7 +120,7 @@ impl Marking {
         self.learners.push(Learner { row, entries });
     }
 
-    /// Queues one entry for each key, and has the others wait for it.
+    /// Queues the first answer with each key, and records the others as its duplicates.
     fn enqueue_distinct<K: Eq + std::hash::Hash>(&mut self, column: usize, all: Vec<usize>, key: fn(&Answer) -> K) {
         let (entries, mut firsts, mut distinct) = (&mut self.exercises[column].entries, HashMap::new(), Vec::new());
         for index in all {
@@ -181,7 +181,7 @@ impl Marking {
         let [picture, goal] = [picture, goal].map(|small| Some(self.pictures.insert_full(small?.into()).0));
         let entries = &mut self.exercises[column].entries;
         let mut twins = std::mem::take(&mut entries[index].twins);
-        // A twin whose comments move its lines has its error elsewhere.
+        // A duplicate with other line breaks has its error on another line, so it is graded separately.
         let lines = place.is_some().then(|| entries[index].answer.token_lines());
         let is_moved = |twin: &mut usize| lines.as_ref().is_some_and(|own| *own != entries[*twin].answer.token_lines());
         let moved = Vec::from_iter(twins.extract_if(.., is_moved));
@@ -206,7 +206,7 @@ impl Marking {
         done == all
     }
 
-    /// The marks so far. It sorts pictures into groups, so it is not for every frame.
+    /// The marks so far. Grouping the pictures is too slow to do in every frame.
     pub fn table(&self) -> Table {
         let row = |learner: &Learner| {
             let mut row = learner.row.clone();

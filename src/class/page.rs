@@ -1,5 +1,5 @@
-//! A table as one page that needs no network: the marks, what to explain next, and the gallery.
-//! Each picture is a class of its style sheet, and each answer a template that its script shows, so both are there once.
+//! The marks as one self-contained HTML page: the table, the common mistakes, and the gallery. To keep it small, each
+//! picture is one CSS class and each distinct answer one `<template>`, however often they are shown.
 
 use std::{cmp::Reverse, sync::Arc};
 
@@ -17,17 +17,17 @@ use crate::{
 const STYLE: &str = include_str!("../../assets/marks/marks.css");
 const SCRIPT: &str = include_str!("../../assets/marks/marks.js");
 const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
-/// So many exercises leave room for level headings.
+/// With up to this many exercises, the column headings are horizontal.
 const FEW_COLUMNS: usize = 12;
-/// Of each file of an answer.
+/// How much of each file of an answer is shown.
 const SHOWN_BYTES: usize = 64 << 10;
-/// The exercises with the most wrong answers start unfolded, and of each its largest groups.
+/// How many exercises start unfolded, those with the most wrong answers first, and how many groups in each.
 const UNFOLDED_EXERCISES: usize = 3;
 const UNFOLDED_GROUPS: usize = 6;
 
 struct Page<'a> {
     table: &'a Table,
-    /// By the column and the code.
+    /// The distinct answers, keyed by column, code and message.
     answers: IndexMap<(usize, &'a Edited, &'a str), &'a Cell>,
 }
 
@@ -85,7 +85,7 @@ fn picture(index: Option<usize>, caption: &str) -> String {
     index.map(figure).unwrap_or_default()
 }
 
-/// A grader's words are Markdown. An error quotes the learner, so of it only the backticks count.
+/// A verdict as HTML. Feedback is Markdown. An error quotes the learner's code, so only its backticks are interpreted.
 fn message(mark: Mark, words: &str) -> String {
     if !matches!(mark, Mark::Broken | Mark::Ungraded) {
         return prose::html(words, false, |_| None);
@@ -97,7 +97,7 @@ fn message(mark: Mark, words: &str) -> String {
     format!("<p class='error'>{}</p>", String::from_iter(words.split('`').enumerate().map(part)))
 }
 
-/// The help that the learner's file tells of.
+/// The hints and solutions that the learner used, according to their file.
 fn remarks(cell: &Cell) -> String {
     let is_right = matches!(cell.mark, Mark::Solved | Mark::Shown | Mark::Open);
     let remarks = [

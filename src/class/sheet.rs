@@ -11,7 +11,7 @@ pub(super) const KIND: &str = "shaderstep marks";
 /// A spreadsheet keeps this many digits of a number.
 const EXACT_DIGITS: usize = 15;
 
-/// With an apostrophe before what a spreadsheet would run as a formula, or turn into another number or a date.
+/// Prefixes an apostrophe to a field that a spreadsheet would run as a formula, or convert to another number or a date.
 fn as_text(field: &str) -> String {
     let is_formula = field.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠', '\t', '\r']);
     let is_number = |c: char| c.is_ascii_digit() || " .,:/-+%$€£()eE".contains(c);
@@ -73,7 +73,8 @@ impl Table {
         )
     }
 
-    /// Whether a file is a table that can be made again. A CSV to which the teacher has added is not.
+    /// Whether a file is an unedited table of marks, and so safe to overwrite. A CSV to which the teacher has added is
+    /// not.
     pub fn is_one(file: &[u8]) -> bool {
         let Some(sheet) = file.strip_prefix(BYTE_ORDER_MARK.as_bytes()) else {
             return String::from_utf8_lossy(&file[..file.len().min(200)]).contains(&format!("\"{KIND}\""));

@@ -1,5 +1,5 @@
-//! Sorts one learner's work, a hand-in file or a folder of shaders, onto the teacher's exercises.
-//! Whatever does not fit becomes a note.
+//! Matches one learner's work, a hand-in file or a folder of shaders, to the teacher's exercises. Whatever matches none
+//! becomes a note.
 
 use std::{
     collections::{BTreeMap, HashMap},
@@ -36,13 +36,13 @@ pub struct FolderFile {
 pub struct Catalog<'a> {
     pub(super) exercises: Vec<(&'a Lesson, &'a Step)>,
     lessons: Vec<Listed>,
-    /// By the step's id in lower case.
+    /// The columns for each step id, in lower case.
     by_step: HashMap<String, Vec<usize>>,
 }
 
 struct Listed {
     identity: Identity,
-    /// For each step that is an exercise.
+    /// For each step, its column if it is an exercise.
     columns: Vec<Option<usize>>,
 }
 
@@ -53,7 +53,8 @@ pub(super) struct Submission {
     pub notes: Vec<String>,
     /// By column. An error says why a file could not be read.
     pub attempts: BTreeMap<usize, Result<Attempt, String>>,
-    /// Whether an answer has the solution's other passes, as with `grade`, and not the starting code's.
+    /// An answer from a folder runs with the solution's other passes, as in `grade`. One from a hand-in runs with the
+    /// starting code's.
     pub is_folder: bool,
 }
 
@@ -193,7 +194,7 @@ impl<'a> Catalog<'a> {
         }
     }
 
-    /// The lesson of that id or, if its file has another name, of that content.
+    /// The teacher's lesson that matches the learner's: by id or, if its file was renamed, by content.
     fn lesson_like(&self, theirs: &Identity) -> Option<&Listed> {
         let rank = |lesson: &Listed| (lesson.identity.likeness(theirs), lesson.identity.id == theirs.id);
         let best = self.lessons.iter().rev().max_by_key(|lesson| rank(lesson));

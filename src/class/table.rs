@@ -22,7 +22,7 @@ pub struct Table {
     pub columns: Vec<Column>,
     /// In the order of their names.
     pub rows: Vec<Row>,
-    /// Each once. Cells and groups hold indices into these.
+    /// The distinct pictures. Cells and groups hold indices into these.
     pub pictures: Vec<Arc<Thumbnail>>,
 }
 
@@ -53,9 +53,9 @@ pub struct Group {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {
-    /// No other row has the same.
+    /// Unique within the table.
     pub name: String,
-    /// Of the file or the folder that was handed in.
+    /// The path of the file or the folder that was handed in.
     pub path: String,
     /// Plain sentences.
     pub notes: Vec<String>,
@@ -70,12 +70,12 @@ pub struct Cell {
     pub code: Edited,
     /// The verdict in Markdown; of a broken answer, the error as it is.
     pub message: Arc<str>,
-    /// Of the error.
+    /// Where the error of a broken answer is.
     pub place: Option<ErrorLine>,
     pub picture: Option<usize>,
     /// For a wrong answer, the goal at the same time and sliders.
     pub goal: Option<usize>,
-    /// These three are what the learner's file says.
+    /// This field and the next two are copied from the learner's file, and cannot be verified.
     pub hints: usize,
     pub saw_solution: bool,
     pub was_solved: bool,
@@ -97,7 +97,7 @@ pub enum Mark {
     Open,
     #[default]
     Unanswered,
-    /// Its turn has not come yet, or the exercise itself cannot be drawn.
+    /// Not graded yet, or the exercise itself cannot be drawn.
     Ungraded,
 }
 
@@ -165,7 +165,7 @@ impl Row {
         self.cells.iter().filter(|cell| cell.mark == mark).count()
     }
 
-    /// An error at a line is part of learning. An answer that had to be stopped, or could not be read, gets a note.
+    /// Adds a note for each answer that had to be stopped or could not be read. Ordinary compile errors get none.
     pub(super) fn note_broken_answers<'a>(&mut self, columns: impl Iterator<Item = &'a Column>) {
         let mut endless = Vec::new();
         for (cell, column) in self.cells.iter().zip(columns).filter(|(cell, _)| cell.mark == Mark::Broken) {
@@ -187,14 +187,14 @@ impl Table {
     }
 }
 
-/// Capitals make no difference, and a number counts by its value: `s2` is before `s10`.
+/// A key for natural sorting, which ignores case and compares numbers by value: `s2` is before `s10`.
 pub(super) fn sort_key(name: &str) -> String {
     let letters = Vec::from_iter(name.to_lowercase().chars());
     let runs = letters.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()).map(String::from_iter);
     runs.map(|run| if run.starts_with(|c: char| c.is_ascii_digit()) { format!("{run:0>20}") } else { run }).collect()
 }
 
-/// Rows of one name stay apart, as they may be two people. The later ones get a number, and each a note.
+/// Rows with the same name may be two people, so they are not merged. The later ones get a number, and all get a note.
 pub(super) fn tell_namesakes_apart(mut rows: Vec<&mut Row>) {
     let mut namesakes = HashMap::<_, Vec<_>>::new();
     rows.iter().enumerate().for_each(|(index, row)| namesakes.entry(row.name.to_lowercase()).or_default().push(index));

@@ -1,4 +1,4 @@
-//! The small pictures of a table. They are kept as files, since a large class has many thousands.
+//! The small pictures of a table. They are kept compressed, since a large class has many thousands.
 
 use image::{ExtendedColorType, codecs::jpeg::JpegEncoder};
 use serde::{Deserialize, Serialize};
@@ -13,7 +13,7 @@ pub struct Thumbnail {
     /// A PNG or a JPEG.
     #[serde(with = "serde_bytes")]
     pub file: Vec<u8>,
-    /// The sum of all its levels, by which pictures that may be alike are found without decoding them.
+    /// The sum of all channels of all pixels, which finds pictures that may be alike without decoding them.
     pub(super) light: u64,
 }
 
@@ -23,7 +23,8 @@ impl Thumbnail {
         Self { size: picture.size, file, light }
     }
 
-    /// For the gallery, where every picture differs and none is compared. It is in whichever format is the smaller.
+    /// At full size, as a PNG or a JPEG, whichever is smaller. JPEG is safe here because gallery pictures are never
+    /// compared.
     pub(super) fn whole(picture: &Picture) -> Self {
         let (png, mut jpeg, [width, height]) = (picture.png(), Vec::new(), picture.size);
         let mut encoder = JpegEncoder::new_with_quality(&mut jpeg, JPEG_QUALITY);

@@ -1,4 +1,4 @@
-//! `amend`: makes a shader file a step's code, and carries the change through the later steps.
+//! `amend`: makes a shader file a step's code, and rebases the later steps onto it.
 
 use std::path::{Path, PathBuf};
 
@@ -50,7 +50,7 @@ impl Amend {
         let resolutions = self.resolve.iter().map(|(place, path)| resolution(&lesson, place, path));
         let resolutions = resolutions.collect::<Result<Vec<_>, _>>()?;
 
-        // An error in the shader comes before the conflicts that it may cause.
+        // Report errors in the shader first, since they may be the cause of conflicts.
         let errors = authoring::errors_in(compiler, &lesson, &amendments[0], &self.shader.display().to_string());
         if !errors.is_empty() {
             return Err(errors);
@@ -77,7 +77,7 @@ impl Amend {
         Entry::file(&self.lesson).load().whole()
     }
 
-    /// A misspelt name would add a buffer that nothing reads.
+    /// Refuses an unknown `--pass`, since a misspelt name would add a buffer that nothing reads.
     fn check_pass(&self, step: &Step) -> Result<(), Diagnostic> {
         let parts = step.parts();
         let names = indexmap::IndexSet::<&str>::from_iter(parts.iter().map(|part| &*part.name).chain([COMMON]));
@@ -107,7 +107,7 @@ impl Amend {
         let later = format!(", and carried the change through {}", output::counted(carried, "later step"));
         output::note(&format!("{done}{}", if carried == 0 { "" } else { &later }));
         let params = Entry::file(&self.lesson).load().lesson.map(|saved| saved.params).unwrap_or_default();
-        // A param that is only renamed leaves their number as it was.
+        // Compare the counts, so that a param which was only renamed is not reported as gone.
         for name in
             lesson.params.keys().filter(|name| params.len() < lesson.params.len() && !params.contains_key(*name))
         {

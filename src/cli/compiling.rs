@@ -11,7 +11,7 @@ use crate::engine::Observer;
 
 const PATIENCE: Duration = Duration::from_secs(2);
 
-/// It speaks at most once.
+/// An observer that prints the note at most once.
 pub fn observer() -> Observer {
     let (changes, inbox) = mpsc::channel::<bool>();
     let inbox = Mutex::new(Some(inbox));

@@ -100,7 +100,7 @@ impl Export {
         };
         pool.engine().traits(&piece.sketch).map_err(|problems| chosen.locate(&piece.sketch, problems))?;
         let text = piece.export(pool.engine(), format)?;
-        // What an earlier export left as it was is no loss.
+        // Overwriting a file with the same content loses nothing, so it needs no `--force`.
         let is_same = std::fs::read(&self.output).is_ok_and(|old| old == text.as_bytes());
         let path = free_path(self.output, self.force || is_same)?;
         files::write_atomically(&path, text.as_bytes())?;

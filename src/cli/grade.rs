@@ -93,7 +93,7 @@ fn json(is_solved: bool, message: &str, line: Option<usize>, witness: Option<&Wi
     format!("{json}\n")
 }
 
-/// What makes `probe` show the same values.
+/// The flags with which `probe` shows the same values.
 fn probe_flags(Witness { canvas: [width, height], pixel: [x, y], inputs, settings }: &Witness) -> String {
     let set = |(name, value): (&String, &Vec<f32>)| {
         format!(" --set {name}={}", Vec::from_iter(value.iter().map(f32::to_string)).join(","))

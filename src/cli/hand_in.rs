@@ -40,7 +40,7 @@ impl HandIn {
             .map(|folder| Store::open(&folder))
             .map_or_else(Default::default, |(_, progress, warnings)| (progress, warnings));
         output::report(&warnings);
-        // Shelving finds the progress of lessons that have moved, as the window does. Nothing is saved.
+        // Reading all the lessons reconnects progress to those that have moved, as the window does. Nothing is saved.
         let mut study = Study::open(&target, None, progress)?;
         study.apply(Command::Shelve(study.shelf().iter().map(Book::read).collect()));
         let books = target.chosen.map_or(study.shelf(), |index| &study.shelf()[index..=index]);

@@ -60,7 +60,7 @@ impl Marks {
         self.report(&table)
     }
 
-    /// Refuses a path before any time is spent on grading.
+    /// The writer for an output path. It is called early, so that a bad path fails before any grading.
     fn writer_for(&self, path: &Path) -> Result<Writer, Diagnostic> {
         let writer: Writer = match files::extension(path).as_str() {
             "csv" => Table::csv,
@@ -104,7 +104,7 @@ fn graded(marking: Marking, pool: &Pool) -> Table {
     let marking = Mutex::new(marking);
     let locked = || marking.lock().unwrap_or_else(PoisonError::into_inner);
     let work_on = |engine: &Engine, job: &MarkJob| {
-        // A device that one answer has lost must not fail all that follow.
+        // If an earlier answer caused the device to be lost, the later ones need a new engine.
         let fresh = engine.is_broken().then(|| Engine::new(engine.compiler().clone(), None));
         let result = job.run(fresh.as_ref().unwrap_or(engine));
         let mut marking = locked();

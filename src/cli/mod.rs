@@ -1,4 +1,4 @@
-//! The command line: a file for each command, over the same pieces as the window.
+//! The command line, with a file for each command. It uses the same layers as the window.
 
 mod amend;
 mod check;

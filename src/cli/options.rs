@@ -46,7 +46,7 @@ impl Media {
         }
         let mut assets = Assets { media: self.media.clone(), ..Assets::default() };
         for (sampler, path) in &self.texture {
-            // Its folder is no part of its name, which a site would publish.
+            // Leave the folder out of the asset's name, since an exported site publishes that name.
             let name = format!("--texture {sampler}/{}", path.file_name().unwrap_or_default().display());
             assets.files.insert(name.clone(), Ok(Assets::read_path(path)?));
             assets.textures.insert(sampler.clone(), name);
@@ -94,7 +94,7 @@ impl Choice {
     pub fn load(&self) -> Result<Chosen, Problems> {
         let target = self.target()?;
         let Found { lesson, step, problems, .. } = target.find_step(self.step.as_deref())?;
-        // The last step that builds may not be the last step, which is the one that was asked for.
+        // Without `--step` the last step is meant. If some steps failed to load, the last that loaded may be another.
         if step.is_none() && !problems.is_empty() {
             return Err(problems);
         }

@@ -30,7 +30,7 @@ pub struct Probe {
 
 #[derive(Serialize)]
 struct Row<'a> {
-    /// In a project, unless it is the pass's own.
+    /// The file that the line is in, if it is not the pass's own.
     #[serde(skip_serializing_if = "Option::is_none")]
     file: Option<&'a str>,
     line: usize,

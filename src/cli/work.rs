@@ -20,7 +20,7 @@ const DEEPEST: usize = 3;
 pub struct Found {
     pub works: Vec<Work>,
     pub warnings: Vec<Diagnostic>,
-    /// Real paths, so that nothing is marked twice for being named twice.
+    /// The canonical paths found so far, so that work which is named twice is marked once.
     seen: HashSet<PathBuf>,
 }
 
@@ -54,7 +54,7 @@ fn entries(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// One byte past the limit tells that a file is too large.
+/// Reads up to one byte past the size limit, which is enough to tell that a file is too large.
 fn read(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     let mut bytes = Vec::new();
     let read = fs::File::open(path).and_then(|file| file.take(files::MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
@@ -94,11 +94,11 @@ fn is_class(catalog: &Catalog, listing: &[PathBuf], shaders: &[String], depth: u
     let answers = answers_among(catalog, shaders);
     let has_learner = |path: &PathBuf| depth < DEEPEST && holds_work(catalog, path, depth + 1);
     if depth > 0 {
-        // Here `zoe/stpe/line.frag` is a slip in a lesson's name, and not a learner called `stpe`.
+        // Here `zoe/stpe/line.frag` is Zoe's typo in a lesson's name, and not a learner called `stpe`.
         let is_learner = |path: &PathBuf| is_hand_in(path) || (shaders.is_empty() && has_learner(path));
         return answers.is_empty() && listing.iter().any(is_learner);
     }
-    // A class may have a stray shader in it, and a learner a folder of old work: the greater number decides.
+    // A class's folder may hold a stray shader, and a learner's a folder of old work, so the majority decides.
     let is_lesson = |path: &&PathBuf| answers.iter().any(|answer| Path::new(answer).starts_with(name_of(path)));
     let mut learners = listing.iter().filter(|path| !is_lesson(path) && (is_hand_in(path) || has_learner(path)));
     learners.nth(answers.len()).is_some()
@@ -109,7 +109,8 @@ impl Found {
         self.seen.insert(path.canonicalize().unwrap_or_else(|_| path.into()))
     }
 
-    /// A file that is not named must look like a hand-in. A table from an earlier run is no learner.
+    /// Adds a file. One that was found in a folder (not `is_named`) must look like a hand-in. Tables from earlier runs
+    /// are skipped.
     fn add_file(&mut self, path: &Path, is_named: bool) {
         let bytes = if is_named || path.is_file() { read(path) } else { return self.pass_over(path) };
         let is_wanted = |bytes: &Vec<u8>| HandIn::is_one(&name_of(path), bytes) || files::extension(path) == "json";
@@ -145,7 +146,7 @@ impl Found {
         }
         for path in listing {
             match path.is_dir() {
-                // Further down, a folder beside a hand-in file is what else that learner has sent.
+                // Below the top level, a folder without work is something else that a learner sent along.
                 true if depth > 0 && !holds_work(catalog, &path, depth + 1) => self.pass_over(&path),
                 true => self.add_folder(catalog, &path, depth + 1),
                 false if self.is_new(&path) => self.add_file(&path, false),

@@ -1,4 +1,4 @@
-//! Typing: brackets that close by themselves and can be typed over, and lines that start as far in as they should.
+//! Typing: brackets that close automatically and can be typed over, and automatic indentation.
 
 use super::{Selection, indent::unit, indentation, line_start, replaced, span_of};
 use crate::{
@@ -15,14 +15,14 @@ pub fn is_in_comment(text: &str, at: usize) -> bool {
     })
 }
 
-/// How many more of a pair's brackets open than close.
+/// The number of opening brackets of this pair minus the number of closing ones.
 fn surplus(text: &str, (open, close): (char, char)) -> isize {
     let brackets =
         glsl::tokens(text).filter(|token| token.kind == Kind::Punctuation && token.text.starts_with([open, close]));
     brackets.map(|token| token.nesting()).sum()
 }
 
-/// The places of the bracket that touches a byte, and of its partner.
+/// The offsets of the bracket next to byte `at`, and of its matching bracket.
 pub fn matching(text: &str, at: usize) -> Option<[usize; 2]> {
     let is_bracket = |at: &usize| text.as_bytes().get(*at).is_some_and(|byte| b"()[]{}".contains(byte));
     let at = [at.wrapping_sub(1), at].into_iter().find(is_bracket)?;
@@ -54,12 +54,12 @@ pub(super) fn type_letter(text: &str, selection: Selection, letter: char) -> (St
     }
 }
 
-/// Steps over a bracket that is there already, or moves a `}` out to the line that it closes.
+/// Types a closing bracket: steps over one that is there already, or outdents a `}` to match its `{`.
 fn type_closer(text: &str, caret: usize, pair @ (_, close): (char, char)) -> Option<(String, Selection)> {
     let (start, rest) = (line_start(text, caret), &text[caret..]);
     let (is_first, gap) = (text[start..caret].trim().is_empty(), rest.len() - rest.trim_start().len());
     if rest.trim_start().starts_with(close) && (gap == 0 || close == '}') && surplus(text, pair) <= 0 {
-        // The blank line that it was typed on goes.
+        // If it was typed on a blank line, remove that line.
         let blank =
             rest[..gap].rfind('\n').filter(|_| is_first).map_or(caret..caret, |newline| start..caret + newline + 1);
         return Some((Edit::new(blank.clone(), "").applied_to(text), [caret + gap + 1 - blank.len(); 2]));
@@ -73,7 +73,7 @@ pub(super) fn new_line(text: &str, selection: Selection) -> (String, Selection) 
     let span = span_of(selection);
     let before = &text[line_start(text, span.start)..span.start];
     let spaces = &before[..indentation(text, span.start).len().min(before.len())];
-    // An empty line goes by the last one that has code.
+    // On an empty line, take the indentation from the last line that has code.
     let above = text[..span.start].trim_end();
     if before.is_empty() && text[span.end..].starts_with('\n') && !above.is_empty() {
         let deeper = if above.ends_with('{') { unit(text) } else { "" };
@@ -90,7 +90,7 @@ pub(super) fn new_line(text: &str, selection: Selection) -> (String, Selection) 
     }
 }
 
-/// It takes an empty pair of brackets, or a level of indentation, as one.
+/// Deletes backwards. An empty pair of brackets, or a level of indentation, is deleted in one go.
 pub(super) fn backspace(text: &str, selection: Selection) -> (String, Selection) {
     let (span, caret) = (span_of(selection), selection[1]);
     let (before, rest) = (&text[line_start(text, caret)..caret], &text[caret..]);

@@ -64,7 +64,8 @@ impl Completion {
     }
 }
 
-/// How well a name fits what was typed, if it does. Less is better.
+/// How well a name matches what was typed, if at all. Lower is better: exact, prefix, start of an inner word,
+/// abbreviation.
 fn fit(name: &str, typed: &str) -> Option<u8> {
     if name.starts_with(typed) {
         return Some(u8::from(name != typed));

@@ -10,10 +10,10 @@ use crate::{
     },
 };
 
-/// A longer macro is cut.
+/// A longer heading, as of a large macro, is truncated.
 const LONGEST_HEADING: usize = 160;
 
-/// The file in view, and the others whose globals it can use, by their names.
+/// The file in view, and the other files whose globals it can use, each with its name.
 pub struct Sources<'a> {
     pub own: Scopes<'a>,
     pub others: Vec<(&'a str, Scopes<'a>)>,
@@ -29,7 +29,7 @@ pub struct Description {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Signature {
     pub description: Description,
-    /// The bytes of the heading that the caret's argument is for.
+    /// The range of the heading that holds the parameter at the caret.
     pub argument: Option<Span>,
 }
 
@@ -106,7 +106,7 @@ impl<'a> Sources<'a> {
         touching.filter(|token| token.kind == Kind::Name).last()
     }
 
-    /// A name's symbol with its file, which has a name unless it is the one in view.
+    /// The symbol that a name refers to, with its file's name and scopes. The file in view has no name.
     fn resolve(&self, token: &Token) -> Option<(Option<&'a str>, &Scopes<'a>, &Symbol<'a>)> {
         let own = self.own.symbol_of(token).map(|symbol| (None, &self.own, symbol));
         let is_member = self.own.outline.text[..token.start].trim_end().ends_with('.');
@@ -137,7 +137,7 @@ impl<'a> Sources<'a> {
         describe_type(token.text).or_else(|| describe_known(token.text))
     }
 
-    /// Of the innermost call that is open at the caret.
+    /// The signature of the innermost call around the caret.
     pub fn signature(&self, caret: usize) -> Option<Signature> {
         let tokens = &self.own.outline.tokens;
         let (mut depth, mut commas) = (0, 0);

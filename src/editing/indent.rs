@@ -5,7 +5,7 @@ use crate::diagnostic::Edit;
 
 const SPACES: &str = "    ";
 
-/// One level of indentation, as the text has it.
+/// One level of indentation, in the style that the text uses.
 pub(super) fn unit(text: &str) -> &'static str {
     let first = text
         .lines()

@@ -32,7 +32,7 @@ pub fn moved(text: &str, selection: Selection, direction: Direction) -> (String,
     (Edit::new(first.start..second.end, swapped).applied_to(text), selection.map(moved))
 }
 
-/// The selection goes to the copy on that side.
+/// Duplicates the selected lines. The selection ends up on the copy in that direction.
 pub fn copied(text: &str, selection: Selection, direction: Direction) -> (String, Selection) {
     let own = whole_lines(text, selection);
     let shift = if direction == Direction::Down { own.len() + 1 } else { 0 };

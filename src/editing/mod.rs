@@ -11,7 +11,7 @@ pub mod sliders;
 
 use crate::diagnostic::{Edit, Span};
 
-/// Two byte offsets: where it began, and the caret.
+/// Two byte offsets: the anchor and the caret.
 pub type Selection = [usize; 2];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,7 +64,7 @@ impl EditCommand {
     }
 }
 
-/// A whole line goes above the caret's.
+/// Pastes over the selection. With `is_line`, the text was copied as a whole line, and goes above the caret's line.
 pub fn paste(text: &str, selection: Selection, pasted: &str, is_line: bool) -> (String, Selection) {
     match is_line {
         true => (
@@ -106,7 +106,7 @@ pub fn word_at(text: &str, at: usize) -> Span {
     text[..at].trim_end_matches(is_letter).len()..text.len() - text[at..].trim_start_matches(is_letter).len()
 }
 
-/// The lines that a selection touches, without the last one's end.
+/// The span of the lines that a selection touches, without the last newline.
 pub fn whole_lines(text: &str, selection: Selection) -> Span {
     let start = line_start(text, span_of(selection).start);
     start..lines(text, selection).last().map_or(start, |(at, line)| at + line.trim_end_matches('\n').len())
@@ -127,7 +127,7 @@ fn line_start(text: &str, at: usize) -> usize {
     text[..at].rfind('\n').map_or(0, |newline| newline + 1)
 }
 
-/// The lines that a selection touches, each with its offset. It does not touch a line at whose very start it ends.
+/// The lines that a selection touches, each with its offset. A line at whose very start the selection ends is left out.
 fn lines(text: &str, [anchor, caret]: Selection) -> impl Iterator<Item = (usize, &str)> {
     let (first, end) = (line_start(text, anchor.min(caret)), anchor.max(caret));
     let placed = text[first..].split_inclusive('\n').scan(first, |next, line| {
@@ -138,7 +138,7 @@ fn lines(text: &str, [anchor, caret]: Selection) -> impl Iterator<Item = (usize,
     placed.take_while(move |&(start, _)| start == first || start < end)
 }
 
-/// The edits must not overlap.
+/// Applies edits, which must not overlap, and moves the selection with the text.
 pub fn applied(text: &str, selection: Selection, edits: Vec<Edit>) -> (String, Selection) {
     let moved = |at: usize| {
         let before = edits.iter().filter(|edit| edit.span.start < at);

@@ -1,4 +1,4 @@
-//! Renames a symbol in its true scope. Where the preprocessor or another file could change what is meant, it refuses.
+//! Renames a symbol, respecting scopes. It refuses where the preprocessor or another file makes the result uncertain.
 
 use super::{Selection, applied, help::Sources};
 use crate::{
@@ -23,7 +23,7 @@ fn refusal(message: String) -> Diagnostic {
     Diagnostic::error(message).hint("use Find and replace instead, and look at each place")
 }
 
-/// Whether a name means something that the text does not decide.
+/// Whether a name has a meaning outside the text, as a built-in, an input or an entry point does.
 fn is_given(name: &str) -> bool {
     builtins::find(name).is_some()
         || Known::of(name).is_some()
@@ -89,13 +89,14 @@ fn uses<'a>(scopes: &Scopes<'a>, name: &str) -> Vec<Use<'a>> {
     found
 }
 
-/// Symbols with the same are one: overloads, or a variable that both branches of an `#if` declare.
+/// Symbols of one name with equal identities are renamed together: overloads, or a variable that both branches of an
+/// `#if` declare.
 fn identity(symbol: &Symbol) -> (bool, usize) {
     (matches!(symbol.kind, SymbolKind::Variable(_)), symbol.reach.end)
 }
 
 impl Sources<'_> {
-    /// The bytes of each appearance of what the name at a byte stands for.
+    /// The span of each reference to the symbol whose name is at byte `at`.
     pub fn references(&self, at: usize) -> Result<Vec<Span>, Diagnostic> {
         let token = self
             .name_at(at)
@@ -153,7 +154,7 @@ impl Sources<'_> {
             && !is_given(name)
             && free().any(|own| own.token.in_directive || scopes.symbol_of(&own.token).is_none())
         {
-            // Every appearance goes, so what macros make of them cannot differ.
+            // The name is declared only once, so it is safe to rename every occurrence, even inside macros.
             return spans(&|own| own.parameter_of.is_none() && !own.is_member && !declares_field(own));
         } else if let Some(line) = self.hidden_by_preprocessor(name, &all, is_alone) {
             return Err(refusal(format!("line {line} leaves it to the preprocessor which `{name}` is meant")));
@@ -202,7 +203,8 @@ impl Sources<'_> {
         }
     }
 
-    /// A line whose macro uses the name or moves the ends of scopes, or on which an `#if` may leave out a declaration.
+    /// The line that makes the rename uncertain, if any: a macro uses the name or has unbalanced brackets, or an `#if`
+    /// may leave out a declaration.
     fn hidden_by_preprocessor(&self, name: &str, all: &[Use], is_alone: bool) -> Option<usize> {
         let (scopes, text) = (&self.own, self.own.outline.text);
         let in_macro = all.iter().find(|own| own.token.in_directive && own.parameter_of.is_none() && !own.is_member);
@@ -215,7 +217,8 @@ impl Sources<'_> {
             glsl::tokens(text)
                 .filter(|token| token.directive().is_some_and(|word| word.contains("if") || word == "else")),
         );
-        // Its scope outlasts the branch that declares it, and there is another that could be meant.
+        // The symbol is declared in a branch of an `#if` and stays in scope after it, and another symbol has the same
+        // name.
         let is_conditional = |symbol: &&Symbol| {
             let mut depth = 0;
             let ends_branch = |switch: &&Token| {
@@ -273,7 +276,8 @@ impl Sources<'_> {
     }
 }
 
-/// Whether each appearance of the new name stands for the declaration that it stood for, and no scope has it twice.
+/// Whether a rename to `name` is safe: each occurrence resolves to the same declaration as before, and no scope
+/// declares it twice.
 pub fn means_the_same(old: &Scopes, new: &Scopes, name: &str) -> bool {
     let declaration = |scopes: &Scopes, index: usize| {
         scopes.symbol_of(scopes.outline.tokens.get(index)?).map(|symbol| scopes.outline.index_at(symbol.name.start))

@@ -12,7 +12,7 @@ use crate::{
 
 pub struct NewSlider {
     pub text: String,
-    /// Where the name of a variable that had to be made up stands, for the author to change.
+    /// If a new variable was introduced, the span of its name, so that the author can change it.
     pub made_up: Option<Span>,
 }
 
@@ -71,7 +71,8 @@ fn hoist(outline: &Outline, at: usize) -> Option<NewSlider> {
     }
     let first = outline.tokens.get(outline.statement(code).start);
     let holder = function.map(|function| function.header.start).or(directive.or(first).map(|token| token.start))?;
-    // WebGL 1 wants constants in the head of a loop, and every dialect wants them in sizes and in global values.
+    // The variable must be `const` where GLSL needs a constant: in WebGL 1's loop headers, array sizes and global
+    // initializers.
     let is_constant = literal.shape.scalar != Scalar::Float
         || function.is_none()
         || first.is_some_and(|first| matches!(first.text, "const" | "for"))

@@ -12,13 +12,14 @@ use crate::{
 };
 
 const DEFAULT_TOLERANCE: f32 = 0.01;
-/// Seconds after the given time at which a moving shader is looked at.
+/// The times at which an animated shader is checked, in seconds after the given time.
 const MOMENTS: [f32; 3] = [0.0, 1.5, 7.3];
-/// The same with buffers, where every frame on the way must be drawn.
+/// The same for a project with buffers. These are early, as every frame up to them must be drawn.
 const EARLY_MOMENTS: [f32; 2] = [0.0, 0.1];
-/// A shader too slow to be drawn whole in this time is searched for endless loops on the scan's grid alone.
+/// A shader that would take longer than this to draw is checked for endless loops only at the pixels that the scan
+/// samples.
 const WHOLE_PICTURE_TIME: Duration = Duration::from_millis(300);
-/// So is a larger canvas, as an inspecting program takes 20 bytes for each pixel.
+/// The same goes for a larger canvas than this, as the inspector needs 20 bytes for each pixel.
 const WHOLE_PICTURE_PIXELS: u32 = 3840 * 2160;
 
 /// What the command line may change.
@@ -33,7 +34,8 @@ pub struct Conditions {
 pub fn lessons(pool: &Pool, lessons: &[Lesson], conditions: &Conditions) -> Problems {
     let steps: Vec<_> = lessons.iter().flat_map(|lesson| lesson.steps.iter().map(move |step| (lesson, step))).collect();
     let found = pool.map(&steps, |engine, &(lesson, step)| self::step(engine, lesson, step, conditions));
-    // A faulty line is in every later step too, and is reported once. The words after a colon hold changing values.
+    // A faulty line is in every later step too, so report it once. What follows a message's colon holds values that
+    // vary by step.
     let mut seen = HashSet::new();
     let is_new = |problem: &Diagnostic| {
         let kind = problem.message.split(':').next().map(str::to_owned);
@@ -73,7 +75,7 @@ fn step(engine: &Engine, lesson: &Lesson, step: &Step, conditions: &Conditions) 
 
 /// A shader's warnings, or its errors.
 pub fn shader(engine: &Engine, sketch: &Sketch, canvas: Size, time: f32) -> Result<Problems, Problems> {
-    // A plain shader needs only its inspecting pipeline.
+    // For a plain shader, only the inspector's pipeline is built, which saves the driver one compile.
     let mut warnings = match sketch.project() {
         Some(_) => engine.warnings(sketch)?,
         None => {
@@ -99,7 +101,7 @@ fn undefined_in_pass(engine: &Engine, sketch: &Sketch, canvas: Size, time: f32) 
         true => &MOMENTS,
         false => &MOMENTS[..1],
     };
-    // A project is drawn even so, since its images may not decode.
+    // Skip a shader that has no checks and no loops. A project is always drawn, to find images that do not decode.
     for moment in
         moments.iter().filter(|_| !program.compiled.checks.is_empty() || !plain.loops.is_empty() || traits.is_some())
     {

@@ -12,11 +12,11 @@ use crate::{
     lesson::{Lesson, Slip, Step},
 };
 
-/// Two choices look alike unless this share of their pixels differ by more than this many levels.
+/// Two choices look alike unless `DISTINCT_SHARE` of their pixels differ by more than `DISTINCT_LEVELS` of 255.
 const DISTINCT_SHARE: f32 = 0.005;
 const DISTINCT_LEVELS: u8 = 12;
 
-/// Each with its span in the lesson file.
+/// The problems of a step's exercise or prediction, each with its span in the lesson file.
 pub fn problems(engine: &Engine, lesson: &Lesson, step: &Step) -> Problems {
     match Task::of(lesson, step, &Settings::new()).zip(step.exercise.as_ref()) {
         Some((task, _)) if task.criterion == Criterion::Open => Vec::new(),

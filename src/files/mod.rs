@@ -28,7 +28,7 @@ pub fn read(path: &Path) -> Result<Source, Diagnostic> {
     decode(name, &bytes)
 }
 
-/// What `read` makes of a file's bytes. More than one byte past the limit is not needed.
+/// Decodes a file's bytes as `read` does. A caller need not read more than one byte past the size limit.
 pub fn decode(name: String, bytes: &[u8]) -> Result<Source, Diagnostic> {
     let refuse = |problem: Diagnostic| problem.within(&Source::new(&name, ""));
     let not_text = |what: &str| {
@@ -82,7 +82,7 @@ fn binary_kind(bytes: &[u8], extension: &str) -> Option<&'static str> {
     })
 }
 
-/// Reads a file of prose, where a damaged letter must not pass unnoticed.
+/// Like `read`, but refuses invalid UTF-8, which in prose must not pass unnoticed.
 pub fn read_prose(path: &Path) -> Result<Source, Diagnostic> {
     read(path).and_then(undamaged)
 }

@@ -61,7 +61,7 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
     })
 }
 
-/// Has `swap` put a new file in the place of the one that `path` leads to.
+/// Checks the path and follows symlinks, then calls `swap` to replace the real file.
 fn replace(path: &Path, bytes: &[u8], swap: impl FnOnce(&Path) -> io::Result<()>) -> Result<(), Diagnostic> {
     check_writable(path)?;
     let written = if path.metadata().is_ok_and(|found| !found.is_file()) {
@@ -74,13 +74,14 @@ fn replace(path: &Path, bytes: &[u8], swap: impl FnOnce(&Path) -> io::Result<()>
     written.map_err(|error| failure("write", path, &error))
 }
 
-/// Replacing a link would cut it from the file that it stands for.
+/// The file that a symlink points to. Renaming over the link itself would break it.
 fn behind_links(path: &Path) -> PathBuf {
     let missing_target = |_| fs::read_link(path).map(|target| path.with_file_name(target));
     fs::canonicalize(path).or_else(missing_target).unwrap_or_else(|_| path.to_owned())
 }
 
-/// Refuses a file that is marked read-only. The system would not: a rename asks only the folder, and root may do all.
+/// Refuses a read-only file. The system would allow replacing it: a rename needs only the folder's permission, and root
+/// needs none.
 pub fn check_writable(path: &Path) -> Result<(), Diagnostic> {
     if path.metadata().is_ok_and(|found| found.is_file() && found.permissions().readonly()) {
         let problem = Diagnostic::error(format!("cannot write {}: it is read-only", path.display()));

@@ -1,4 +1,4 @@
-//! Numbers in the code that a widget can turn: reading them, and writing them back.
+//! Scalar and vector literals, and the variables that start from them: what a slider reads and rewrites.
 
 use serde::{Deserialize, Serialize};
 
@@ -64,7 +64,8 @@ impl Shape {
         })
     }
 
-    /// `value` at this width: one number stands for every component.
+    /// `value` with this type's number of components. A single number is repeated, and any other wrong length gives
+    /// `None`.
     pub fn fit(self, value: &[f32]) -> Option<Vec<f32>> {
         match value {
             [one] => Some(vec![*one; self.width]),

@@ -60,7 +60,7 @@ impl<'a> Token<'a> {
         self.start..self.end()
     }
 
-    /// How the token changes the depth of brackets of any kind.
+    /// +1 for an opening bracket of any kind, -1 for a closing one, and otherwise 0.
     pub fn nesting(&self) -> isize {
         match self.text {
             "(" | "[" | "{" => 1,

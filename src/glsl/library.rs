@@ -11,7 +11,7 @@ macro_rules! topics {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../assets/library/", $name, ".glsl")))),*] };
 }
 
-/// A function calls only those that come before it.
+/// The library's files. A function may call only those that come before it.
 const TOPICS: [(&str, &str); 6] = topics!("distances", "hashes", "noise", "easing", "palettes", "colour-spaces");
 
 pub struct Function {
@@ -19,7 +19,7 @@ pub struct Function {
     pub topic: &'static str,
     pub signature: &'static str,
     pub summary: &'static str,
-    /// With the comment above it.
+    /// Its source, including the comment above it.
     pub code: &'static str,
 }
 
@@ -46,7 +46,7 @@ pub fn find(name: &str) -> Option<&'static Function> {
 }
 
 impl Function {
-    /// Words of the title of the lesson that explains its topic, the likeliest first.
+    /// Keywords for finding the lesson on its topic by title, the likeliest first.
     pub fn lesson_words(&self) -> &'static [&'static str] {
         match self.topic {
             "distances" => &["distance", "shape"],
@@ -62,7 +62,7 @@ impl Function {
         code_tokens(code).iter().map(|token| token.text).collect()
     }
 
-    /// Itself and all that it calls, with the callers last.
+    /// This function and all that it calls, directly or not, with callees before callers.
     fn with_callees(&'static self) -> Vec<&'static Self> {
         let mut needed = vec![self];
         for function in FUNCTIONS.values().rev() {
@@ -117,7 +117,7 @@ impl Function {
     }
 }
 
-/// Where something goes that is to stand above the declaration at `at`, and above that one's comment.
+/// The offset at which to insert code above the declaration at `at`, and above that declaration's comment.
 pub fn above_comments(text: &str, at: usize) -> usize {
     let start_of = |at: usize| text[..at].rfind('\n').map_or(0, |newline| newline + 1);
     let mut place = start_of(at);

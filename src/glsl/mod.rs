@@ -1,5 +1,5 @@
-//! GLSL as text: tokens, declarations, and the numbers that sliders rewrite.
-//! All but the syntax tree accept any text, finished or not. Judging a shader is the compiler's job.
+//! GLSL as text: tokens, declarations, a syntax tree, and the numbers that sliders rewrite. All but the syntax tree
+//! accept any text, even unfinished. Validating a shader is left to the compiler.
 
 pub mod builtins;
 pub mod knob;

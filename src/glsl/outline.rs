@@ -50,10 +50,10 @@ pub struct Outline<'a> {
     variables: HashMap<(Option<&'a str>, &'a str), Vec<usize>>,
 }
 
-/// Where the scan stands.
+/// The scanner's state.
 #[derive(Default)]
 struct Context<'a> {
-    /// For each open brace: the scope inside it, and how many loop bodies are open there.
+    /// The braces that are open, outermost first.
     braces: Vec<(Scope, usize)>,
     parentheses: usize,
     /// Loops whose body has not opened yet.
@@ -229,7 +229,7 @@ impl<'a> Outline<'a> {
         }
         let outermost = if context.parentheses > 0 { Scope::Parameter } else { Scope::Global };
         let (scope, loop_depth) = context.braces.last().copied().unwrap_or((outermost, 0));
-        // The head of a loop lies inside the loops before it that have no braces.
+        // A loop's header is inside any enclosing loops that have no braces, but not inside that loop itself.
         let loop_depth = loop_depth + context.pending_loops.saturating_sub(1);
         let function = context.function.filter(|_| matches!(scope, Scope::Local | Scope::Parameter));
         let first = self.tokens[..ty].iter().rposition(|token| !is_qualifier(token.text)).map_or(0, |at| at + 1);

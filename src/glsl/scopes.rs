@@ -22,7 +22,7 @@ pub struct Symbol<'a> {
     pub is_array: bool,
     /// The bytes that declare it, without its value or body.
     pub heading: Span,
-    /// The bytes in which it can be used. A field's are its struct's body.
+    /// The range of the text in which it is in scope. For a field, its struct's body.
     pub reach: Span,
 }
 
@@ -36,7 +36,7 @@ pub struct Scopes<'a> {
     pub(super) partners: Vec<usize>,
 }
 
-/// For each token its partner, and the innermost open bracket around it.
+/// For each token, the index of its matching bracket, and that of the innermost open bracket around it.
 fn brackets(tokens: &[Token]) -> (Vec<usize>, Vec<Option<usize>>) {
     let (mut partners, mut around, mut open) = (vec![tokens.len(); tokens.len()], Vec::new(), Vec::<usize>::new());
     for (index, token) in tokens.iter().enumerate() {

@@ -15,7 +15,7 @@ pub struct SliderComment {
     /// Without one, a `vec3` is a colour, and anything else gets a range around its value.
     pub range: Option<(f32, f32)>,
     pub step: Option<f32>,
-    /// Of a uniform.
+    /// A uniform's value. Other variables have theirs in the code.
     pub value: Option<Vec<f32>>,
 }
 
@@ -58,12 +58,13 @@ impl SliderComment {
         format!("{range}{step}{}", self.value.as_deref().map_or(String::new(), value_words))
     }
 
-    /// The edit that puts it after a variable, whose name ends at this byte. The line's own comment moves on.
+    /// The edit that adds this comment after the declaration whose name ends at `name_end`, before any comment that is
+    /// there.
     pub fn insertion(&self, text: &str, name_end: usize) -> Option<Edit> {
         let rest = || tokens(&text[name_end..]);
         let end = name_end + rest().find(|token| token.text == ";")?.end();
         let line = text[end..].lines().next().unwrap_or_default();
-        // Code that follows on the line would be commented out.
+        // Move any code that follows to a new line, or it would be commented out.
         let gap = if line.trim().is_empty() || line.trim_start().starts_with("//") { "" } else { "\n" };
         Some(Edit::insert(end, format!(" // {MARK}{}{gap}", self.settings())))
     }

@@ -1,4 +1,5 @@
-//! The type of an expression, read from its tokens, for the editor. It guesses well and may not know.
+//! Infers an expression's type from its tokens, for the editor. It is a heuristic that works on unfinished code, and
+//! may give no answer.
 
 use super::{
     Kind, builtins, is_type,
@@ -17,7 +18,8 @@ pub fn is_swizzle(name: &str) -> bool {
 }
 
 impl Scopes<'_> {
-    /// Of the name, call, element, member or bracket that ends with this token. An array's ends in `[]`.
+    /// The type of the name, call, element, member or bracketed expression that ends with this token. An array type
+    /// ends in `[]`.
     pub fn type_ending_at(&self, last: usize) -> Option<String> {
         self.type_at_depth(last, 0)
     }

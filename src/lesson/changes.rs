@@ -38,7 +38,7 @@ pub struct DiffLine {
     pub words: Vec<Span>,
 }
 
-/// The runs that are equal and those that differ, each with its items in `old` and in `new`.
+/// The diff of two sequences: runs that are equal, and runs that differ.
 pub fn difference<T: Eq + Ord + std::hash::Hash>(old: &[T], new: &[T]) -> Vec<(DiffTag, Span, Span)> {
     let operations = capture_diff_slices_deadline(Algorithm::Patience, old, new, Some(Instant::now() + SEARCH_TIME));
     operations.iter().map(|operation| operation.as_tag_tuple()).collect()
@@ -55,7 +55,8 @@ pub fn changes(old: &str, new: &str) -> Vec<DiffLine> {
     let mut runs = difference(&old_keys, &new_keys);
     runs.push((DiffTag::Equal, old.len()..old.len(), new.len()..new.len()));
     for index in 2..runs.len() {
-        // Of two closing braces, the one that is new is the one whose indentation the old shader lacks.
+        // Slide a hunk up while that matches lines of equal indentation. Otherwise the wrong one of two `}` may be
+        // shown as new.
         while let [(DiffTag::Equal, from, to), (_, removed, added), (DiffTag::Equal, next_from, next_to)] =
             &mut runs[index - 2..=index]
             && from.start < from.end
@@ -101,8 +102,7 @@ fn mark_words(removed: &mut [DiffLine], added: &mut [DiffLine]) {
     }
 }
 
-/// The changed lines with some context, in the form that a lesson's `diff` takes.
-/// It has as much context as it needs to fit in one way only.
+/// A diff in the form of a lesson's `diff`, with enough context to apply in only one way.
 pub fn unified(old: &str, new: &str) -> String {
     let lines = changes(old, new);
     let fitting = [CONTEXT_LINES, 4 * CONTEXT_LINES].into_iter().map(|context| with_context(&lines, context));
@@ -119,7 +119,7 @@ pub fn exact_diff(old: &str, new: &str) -> Option<String> {
     diffs.filter(|_| !is_rewrite(&lines)).find(is_exact)
 }
 
-/// Whether more lines go than stay.
+/// Whether more lines are removed than kept.
 pub fn is_rewrite(lines: &[DiffLine]) -> bool {
     let kept = lines.iter().filter(|line| line.change == Change::Same && line.text.trim().len() > 1).count();
     kept < lines.iter().filter(|line| line.change == Change::Removed).count()

@@ -36,7 +36,7 @@ pub enum Origin {
 pub struct Entry {
     pub id: String,
     pub origin: Origin,
-    /// What it is given besides its own file: by the command line, or by its site.
+    /// The files that it has besides its own, from the command line or from its site.
     pub assets: Arc<Assets>,
 }
 
@@ -110,7 +110,7 @@ impl Entry {
 }
 
 impl Course {
-    /// The player has none of its own: a site brings its lessons.
+    /// The lessons that are compiled into the program. The player has none, since a site brings its own.
     #[cfg(not(target_family = "wasm"))]
     pub fn built_in() -> Self {
         static FILES: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/lessons");

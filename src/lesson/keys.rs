@@ -1,4 +1,4 @@
-//! Holds a lesson's keys to the schema, so that every unknown, missing or mistyped one is reported at once.
+//! Validates a lesson's keys against the schema, so that every unknown, missing or mistyped one is reported at once.
 
 use serde_json::Value as Schema;
 use toml::{
@@ -8,13 +8,14 @@ use toml::{
 
 use crate::diagnostic::{Diagnostic, Edit, Span, nearest};
 
-/// Without one of these a step would be built as another shader, so a mistyped one stays and stops the step.
+/// A key of the wrong type is normally dropped. These are kept, so that their step fails instead of being built with
+/// the wrong shader.
 const VITAL: [&str; 3] = ["code", "diff", "from"];
 
-/// TOML files these under whatever heading stands above them.
+/// Top-level keys. TOML puts them into whichever table's header stands above them, which is an easy mistake to make.
 const HEAD: [&str; 5] = ["format", "summary", "aspect", "part", "language"];
 
-/// Reports faulty keys, and mends the value as far as it can so that they cause no second error.
+/// Reports faulty keys, and repairs the value as far as it can so that they cause no second error.
 pub fn check(value: &mut Spanned<DeValue>, schema: &Schema, problems: &mut Vec<Diagnostic>) {
     let (span, schema) = (value.span(), choice(value.get_ref(), schema).unwrap_or(schema));
     match value.get_mut() {
@@ -75,7 +76,7 @@ fn kind(schema: &Schema) -> Option<&str> {
     schema["type"].as_str().or(schema["type"][0].as_str())
 }
 
-/// The form that a value takes, of those that a schema allows.
+/// The first alternative of an `anyOf` schema that the value matches.
 fn choice<'a>(value: &DeValue, schema: &'a Schema) -> Option<&'a Schema> {
     schema["anyOf"].as_array()?.iter().find(|choice| fits(value, choice))
 }

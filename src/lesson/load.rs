@@ -68,7 +68,7 @@ impl Lesson {
     }
 }
 
-/// The steps at the positions `left_out` count as faulty.
+/// Builds the lesson. The steps at the positions `left_out` are treated as faulty.
 fn build(
     id: &str,
     source: &Source,
@@ -136,7 +136,7 @@ fn build(
     Some(lesson)
 }
 
-/// `what` ends in its verb.
+/// `what` is the start of the message, including its verb: "`basics` needs".
 fn needs_format_2(what: &str) -> Diagnostic {
     Diagnostic::error(format!("{what} lesson format 2")).hint("write `format = 2` at the top")
 }
@@ -182,7 +182,7 @@ impl Builder<'_> {
             None => self.previous,
             Some(from) => Some(self.earlier(from)),
         };
-        // The parent's own error explains this step's.
+        // If the parent failed to build, skip this step without a second error.
         let inherited = match parent {
             Some(None) if step.code.is_none() => return None,
             parent => parent.flatten().map(|parent| self.steps[parent].clone()),
@@ -286,7 +286,7 @@ impl Builder<'_> {
         Some(built)
     }
 
-    /// A part's new text, if the step gives it one. Nothing after an error.
+    /// A part's new text: `Some(None)` if the step does not change it, and `None` after an error.
     fn changed(
         &mut self,
         id: &str,
@@ -328,7 +328,8 @@ impl Builder<'_> {
     }
 }
 
-/// Each at its line of the diff. `parent` names what the diff was to change.
+/// A diagnostic for each rejected hunk, at its line of the diff. `parent` names the shader that the diff was applied
+/// to.
 pub(super) fn misfit_problems(misfits: &[Misfit], diff: &Spanned<String>, file: &str, parent: &str) -> Vec<Diagnostic> {
     let places = FilePosition::of_lines(file, diff);
     let problem = |misfit: &Misfit| {

@@ -89,7 +89,7 @@ pub struct Step {
     pub basics: Option<String>,
     pub slips: Vec<Slip>,
     pub expects: Vec<(Expect, Span)>,
-    /// Where the step's id stands in the lesson file. So do the spans above.
+    /// The span of the step's id in the lesson file. The spans above are in that file too.
     pub span: Span,
     /// For each line of each part, where its first visible character stands in the lesson file.
     origins: BTreeMap<String, Arc<[place::FilePosition]>>,
@@ -131,7 +131,7 @@ impl Lesson {
         })
     }
 
-    /// Whether its code is saved back to its own files, as that of a lesson is not.
+    /// Whether the editor saves code straight back to its files. That is so for a shader, and not for a lesson.
     pub fn is_editable(&self) -> bool {
         self.is_bare || self.is_shadertoy
     }
@@ -160,7 +160,7 @@ impl Lesson {
         }
     }
 
-    /// Moves a diagnostic about `shown`, the step's shader with its sliders set, into the lesson file.
+    /// Maps a diagnostic from `shown`, the step's shader with its sliders set, to its place in the lesson file.
     pub fn locate(&self, step: &Step, shown: &str, mut problem: Diagnostic) -> Diagnostic {
         let (name, shown) = problem.file.take().unwrap_or((IMAGE.into(), shown.into()));
         let (Some(origins), shown) = (step.origins.get(&name), &*shown) else {
@@ -177,7 +177,7 @@ impl Lesson {
         if span.start < step.span.start {
             problem = problem.hint(format!("this is in the shader of step `{}`", step.id));
         }
-        // The line may be shared with other steps, so only the author can tell where to mend it.
+        // Drop the fix: the line may be shared with other steps, so only the author can tell where to change it.
         problem.fixed_by(None).at(span).within(&self.source)
     }
 }

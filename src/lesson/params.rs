@@ -8,8 +8,8 @@ use crate::{
     glsl::{Outline, knob::Knob},
 };
 
-/// Finds each param's `homes`, and returns its faults.
-/// `complete` says that every step was built, so a variable that none has is truly missing.
+/// Fills in each param's `declared_in`, and returns its errors. A param that matches no variable is an error only if
+/// `complete`, which says that every step was built.
 pub fn bind_params(params: &mut [(&Spanned<String>, &mut Param)], lesson: &Lesson, complete: bool) -> Vec<Diagnostic> {
     let mut faults: Vec<_> = params.iter().map(|(_, param)| range_fault(param)).collect();
     let steps = if params.is_empty() { &[][..] } else { &lesson.steps };

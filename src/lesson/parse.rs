@@ -51,7 +51,8 @@ pub fn parse(text: &str, problems: &mut Vec<Diagnostic>) -> Option<(LessonFile, 
     keys::check(&mut root, &SCHEMA, problems);
 
     let DeValue::Table(table) = root.get_mut() else { return None };
-    // A faulty head must not hide the problems of the params and the steps.
+    // Start from defaults for the top-level keys, so that a missing one does not hide the problems of the params and
+    // the steps.
     let mut head = DeTable::parse("format = 1\ntitle = ''\nsteps = []").ok()?.into_inner();
     let steps = match table.remove("steps").map(|steps| (steps.span(), steps.into_inner())) {
         Some((span, DeValue::Array(steps))) => {

@@ -49,7 +49,7 @@ impl FilePosition {
     }
 }
 
-/// How many bytes the first character takes in the file, and how many in the value.
+/// The length in bytes of the first character or escape: in the file, and in the decoded string.
 fn first_character(text: &str) -> (usize, usize) {
     let Some(escape) = text.strip_prefix('\\') else {
         let length = text.chars().next().map_or(0, char::len_utf8);
@@ -59,7 +59,7 @@ fn first_character(text: &str) -> (usize, usize) {
         Some('x') => 2,
         Some('u') => 4,
         Some('U') => 8,
-        // A backslash at the end of a line stands for nothing, and nor does the space after it.
+        // A backslash at the end of a line is dropped, with the whitespace after it.
         Some(' ' | '\t' | '\n') => return (text.len() - escape.trim_ascii_start().len(), 0),
         _ => return (2, 1),
     };

@@ -62,7 +62,7 @@ pub(super) fn build(
     written.iter().filter_map(|slip| built(slip).map_err(|found| problems.extend(found)).ok()).collect()
 }
 
-/// A way of asking that cannot work with the step's other keys.
+/// The error for keys of exercises and predictions that cannot be combined.
 pub(super) fn misuse(step: &StepFile, has_parent: bool) -> Option<Diagnostic> {
     let exercise = step.exercise.as_ref().map(|exercise| exercise.get_ref());
     let is_open = exercise.is_some_and(|exercise| exercise.open);

@@ -17,7 +17,7 @@ pub struct Found {
     pub lesson: Lesson,
     /// The index of the step that was named.
     pub step: Option<usize>,
-    /// The errors of the steps that it lacks.
+    /// The errors of the steps that were left out of the lesson.
     pub problems: Vec<Diagnostic>,
 }
 

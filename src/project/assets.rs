@@ -12,13 +12,13 @@ use crate::{diagnostic::Diagnostic, files};
 /// The start of the name of a file in the folder that `--media` gives.
 pub(super) const MEDIA: &str = "media:";
 
-/// Where its files may be read from.
+/// Where a lesson or a shader may read files from.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Reach {
-    /// It has only what it was given, as in a site.
+    /// No file is read, and only those in `Assets::files` exist, as in a site.
     #[default]
     Nowhere,
-    /// A lesson's own folder, so that opening and publishing someone's lesson cannot give away a private file.
+    /// Only inside a lesson's own folder, so that opening and publishing someone's lesson cannot leak a private file.
     Inside(PathBuf),
     /// The files that are built into the program, by their paths.
     Embedded(&'static BTreeMap<String, &'static [u8]>),
@@ -43,7 +43,7 @@ pub fn is_image(path: &str) -> bool {
     matches!(&*files::extension(path.as_ref()), "png" | "jpg" | "jpeg" | "webp" | "gif")
 }
 
-/// The path that `file` means by `written`.
+/// Resolves the path `written` relative to the folder of `file`, and normalises it.
 pub fn beside(file: &str, written: &str) -> String {
     let written = written.replace('\\', "/");
     let is_whole = written.starts_with('/') || written.get(1..3) == Some(":/");
@@ -69,7 +69,7 @@ impl Assets {
         }
     }
 
-    /// What a text should call a file that was dropped. One that it could not reach goes by its bare name.
+    /// The path by which a shader should refer to a dropped file. One outside the allowed folder gets its bare name.
     pub fn name_for(&self, path: &Path) -> String {
         let real = |path: &Path| path.join(".").canonicalize().or_else(|_| path.canonicalize()).unwrap_or(path.into());
         let within = |folder: &Path| real(path).strip_prefix(real(folder)).ok().map(Path::to_owned);
@@ -111,7 +111,7 @@ impl Assets {
         Err(Diagnostic::error(format!("`{name}` is no picture")).hint("a figure is a PNG, JPEG, SVG, WebP or GIF file"))
     }
 
-    /// Refuses a shader that reads a file outside its folder. What the command line names is meant to go along.
+    /// Refuses to publish a shader that reads a file outside its folder. Files given with `--texture` are exempt.
     pub fn check_publishable(&self) -> Result<(), Diagnostic> {
         let Reach::From(folder) = &self.reach else { return Ok(()) };
         let confined = Self { reach: Reach::Inside(folder.clone()), ..self.clone() };

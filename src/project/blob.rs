@@ -1,5 +1,5 @@
-//! A file's bytes, known by their checksum. A message to a worker carries only that, and the bytes follow if the worker
-//! asks for them. So an order for each frame does not copy a photo each time.
+//! A file's bytes, identified by their checksum. A message to a worker holds only the checksum, and the bytes are sent
+//! when the worker asks for them, so a photo is not copied for every frame.
 
 use std::{
     collections::BTreeMap,
@@ -30,7 +30,7 @@ impl Blob {
         Self { key, bytes: Some(bytes) }
     }
 
-    /// Nothing in a worker that has not been sent them.
+    /// `None` in a worker that has not been sent the bytes yet.
     pub fn bytes(&self) -> Option<&[u8]> {
         self.bytes.as_deref()
     }

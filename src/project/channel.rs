@@ -70,7 +70,7 @@ pub enum Feed {
         faces: Vec<Blob>,
         stock: Option<Stock>,
     },
-    /// Our own picture in place of a stock one.
+    /// Our own picture in place of one of Shadertoy's stock images.
     StandIn(Stock),
     /// An index into the project's passes.
     Pass(usize),
@@ -80,7 +80,7 @@ pub enum Feed {
 }
 
 impl Feed {
-    /// Of anything but a pass.
+    /// A name for display. All passes are just "pass", since the feed holds only their index.
     pub fn name(&self) -> &str {
         match self {
             Self::Image { stock: Some(stock), .. } | Self::StandIn(stock) => stock.facts().name,

@@ -7,7 +7,7 @@ use crate::{
     glsl::{self, Kind, Token},
 };
 
-/// A line that the compiler must not see.
+/// An `#include` or `#iChannel` line, which is removed before compiling.
 pub struct Directive<'a> {
     /// Without its line break.
     pub line: Span,
@@ -105,7 +105,7 @@ pub fn is_channel(name: &str) -> bool {
     name.strip_prefix("iChannel").is_some_and(|number| number.parse::<u8>().is_ok())
 }
 
-/// glslCanvas writes options after a `?`.
+/// The image that a comment names, if any. glslCanvas's options after a `?` are ignored.
 fn named_source(comment: &str) -> Option<&str> {
     let path = comment.split('?').next()?.trim_matches('"');
     (is_image(path) || path.starts_with("stock:")).then_some(path)
@@ -155,7 +155,7 @@ pub(super) fn pass_macros(text: &str) -> Vec<&str> {
     found
 }
 
-/// The name of the pass that a sampler reads by its own name alone.
+/// The pass that a sampler reads by convention, such as `BUFFER_0` for `u_buffer0`.
 pub(super) fn pass_of(sampler: &str) -> Option<String> {
     let numbered = |start: &str, pass: &str| sampler.strip_prefix(start).map(|number| format!("{pass}{number}"));
     match sampler {

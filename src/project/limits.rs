@@ -2,7 +2,7 @@
 
 pub const PASSES: usize = 16;
 pub const FILES: usize = 512;
-/// Of one pass. WebGL 2 promises 16 textures, and one holds the shader's constant tables.
+/// The most samplers in one pass. WebGL 2 guarantees 16 textures, and one holds the shader's constant tables.
 pub const SAMPLERS: usize = 15;
 pub const IMAGE_FILE_BYTES: u64 = 128 << 20;
 pub const IMAGE_SIDE: u32 = 16_384;

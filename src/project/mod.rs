@@ -36,7 +36,7 @@ pub struct Part {
     pub channels: Bindings,
 }
 
-/// A part, by its name, or a file that one names, by its path.
+/// One source text: a part, named as the part is, or an included file, named by its path.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct File {
     pub name: String,
@@ -79,7 +79,7 @@ pub struct Project {
     pub errors: Vec<Diagnostic>,
 }
 
-/// One thing to edit and look into: a file, as one pass has it.
+/// What an editor tab shows: a file, and the pass in which it is inspected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tab {
     pub file: usize,

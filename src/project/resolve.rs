@@ -21,7 +21,7 @@ struct Request {
     binding: Binding,
     file: usize,
     span: Option<Span>,
-    /// The Book of Shaders' own defaults apply.
+    /// Whether it comes from a comment after the sampler, in which case The Book of Shaders' defaults apply.
     is_comment: bool,
 }
 
@@ -30,9 +30,9 @@ struct Resolver<'a> {
     edited: &'a BTreeMap<String, Arc<str>>,
     assets: &'a Assets,
     project: Project,
-    /// The files whose includes are being followed.
+    /// The stack of files whose includes are being followed, for detecting cycles.
     open: Vec<usize>,
-    /// The passes that are done, each after the files that it reads.
+    /// The passes that are bound so far, in post-order: each after the pass files that it reads.
     order: Vec<usize>,
 }
 
@@ -167,7 +167,8 @@ impl Resolver<'_> {
         })
     }
 
-    /// What a pass's samplers are to read. The text's own lines go before its part's channels, and `--texture` before all.
+    /// What a pass's samplers should read. `--texture` overrides the text's directives and comments, which override the
+    /// part's channels.
     fn requests(&self, pass: usize) -> IndexMap<String, Request> {
         let Pass { name, file, .. } = &self.project.passes[pass];
         let given =
@@ -199,7 +200,8 @@ impl Resolver<'_> {
             }
         }
         for (sampler, path) in &self.assets.textures {
-            // In a buffer, the same name is most likely another input.
+            // `--texture` is meant for the image. In a buffer that binds the same name itself, it is most likely
+            // another input.
             if *file == 0 || !requests.contains_key(sampler) {
                 let old = requests
                     .get(sampler)
@@ -260,7 +262,7 @@ impl Resolver<'_> {
                 _ => return self.image(&path, source),
             },
         };
-        // A picture that is read again must be kept.
+        // If the image pass is read as a texture, it needs a buffer to draw into.
         let output = &mut self.project.passes[pass].output;
         if *output == Output::Screen {
             *output = if sampler.ends_with("backbuffer") { Output::Bytes } else { Output::Floats };
@@ -288,7 +290,7 @@ impl Resolver<'_> {
         Ok(pass)
     }
 
-    /// The real thing, if `--media` has it.
+    /// A stock image: the real file if `--media` has it, and otherwise our stand-in.
     fn stock(&mut self, name: &str) -> Result<Feed, Diagnostic> {
         let (name, file) = name.split_once('/').map_or((name, None), |(name, file)| (name, Some(file)));
         let stock = Stock::find(|facts| facts.name == name).ok_or_else(|| {

@@ -8,7 +8,8 @@ use crate::{
     files,
 };
 
-/// The two ids of each of the buffers A to D, and of the cube pass.
+/// The numeric id and the string id by which Shadertoy's JSON refers to each of the buffers A to D, and to the cube
+/// pass.
 const OUTPUTS: [(&str, [&str; 2]); 5] = [
     ("A", ["257", "4dXGR8"]),
     ("B", ["258", "XsXGR8"]),
@@ -31,7 +32,7 @@ pub fn is_one(text: &str) -> bool {
     text.trim_start().starts_with(['{', '[']) && text.contains("\"renderpass\"")
 }
 
-/// An id may be a number or a string, and a flag a bool or a string.
+/// A JSON value as text, since an id may be a number or a string, and a flag a bool or a string.
 fn word(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
@@ -52,7 +53,7 @@ fn parse(source: &Source) -> Result<Value, Diagnostic> {
     })
 }
 
-/// The shaders in any of the shapes that they come in.
+/// The shaders in the JSON, which may be one shader, a list, or either under the key `Shader` or `shaders`.
 fn shaders_in(json: &mut Value) -> Vec<&mut Value> {
     match ["Shader", "shaders"].into_iter().find(|key| json.get(key).is_some()) {
         Some(key) => shaders_in(&mut json[key]),
@@ -125,7 +126,7 @@ pub fn read(source: &Source) -> Result<Vec<Shader>, Diagnostic> {
     if shaders.is_empty() { Err(refuse("this JSON holds no Shadertoy project")) } else { Ok(shaders) }
 }
 
-/// A buffer that is read, and that no pass writes, is all zeros.
+/// Adds a pass that writes zeros for each buffer that is read and never written.
 fn add_unwritten(parts: &mut Vec<Part>) {
     for (name, _) in OUTPUTS {
         let is_read = parts.iter().flat_map(|part| part.channels.values()).any(|binding| binding.source == name);
@@ -144,7 +145,7 @@ fn add_unwritten(parts: &mut Vec<Part>) {
     }
 }
 
-/// An input goes by its type and id, never by its name or path.
+/// The binding for an input, which is identified by its type and id, never by its name or path.
 fn binding(input: &Value, writer: &dyn Fn(&str) -> Option<String>) -> Option<Binding> {
     let either = |keys: [&str; 2]| word(&input[keys[0]]) + &word(&input[keys[1]]);
     let (kind, id, path) =

@@ -18,7 +18,7 @@ pub struct Facts {
     pub size: [u32; 2],
     /// Whether it has one channel, and reads as (r, 0, 0, 1).
     pub is_grey: bool,
-    /// A function of assets/stock/stand-ins.frag, and perhaps its dark and light colour.
+    /// How its stand-in is drawn: a function of assets/stock/stand-ins.frag, and optionally a dark and a light colour.
     pub look: &'static str,
     pub file: &'static str,
 }
@@ -35,7 +35,7 @@ static TABLE: LazyLock<Vec<Facts>> = LazyLock::new(|| {
     include_str!("../../assets/stock/media.tsv").lines().filter_map(read).collect()
 });
 
-/// Of an input of that kind on the site.
+/// The dimension for one of Shadertoy's input types.
 pub(super) fn dimension_of(kind: &str) -> Dimension {
     match kind {
         "cubemap" => Dimension::Cube,

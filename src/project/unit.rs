@@ -1,4 +1,5 @@
-//! One pass as one text, for the compiler: Common and the includes spliced in, and the way back to each file.
+//! Splices one pass into a single text for the compiler, with Common and its includes, and keeps a source map back to
+//! the files.
 
 use super::{
     Dimension, Output, Project,
@@ -6,13 +7,13 @@ use super::{
 };
 use crate::diagnostic::{Diagnostic, Edit, Span};
 
-/// A stretch of one file.
+/// A range of one file that was copied into the spliced text.
 struct Piece {
     file: usize,
-    /// In the file.
+    /// The range in the file, and the line at which it starts, from 0.
     bytes: Span,
     line: usize,
-    /// Where it starts in the unit.
+    /// The offset and the line at which it starts in the spliced text.
     unit_start: usize,
     unit_line: usize,
 }
@@ -33,7 +34,7 @@ impl Project {
         if own.output == Output::Cube {
             unit.write("uniform float shaderstep_face;\n");
         }
-        // The compiler supplies what is flat.
+        // 2D samplers are declared later, with the dialect's other inputs. Cube and 3D ones must be declared here.
         let is_declared = |name: &str| {
             let declares = |&file: &usize| {
                 directives::samplers(&self.files[file].text).iter().any(|own| own.name == name && own.is_declared)
@@ -70,7 +71,8 @@ impl Unit {
         self.write(&text[bytes]);
     }
 
-    /// A file is included once, as in glslViewer.
+    /// Appends a file from the offset `from`, with its includes expanded. Each file is included only once, as in
+    /// glslViewer.
     fn splice(&mut self, project: &Project, file: usize, mut from: usize, done: &mut Vec<usize>) {
         done.push(file);
         let (text, mut includes) = (&project.files[file].text, project.files[file].includes.iter());
@@ -83,11 +85,11 @@ impl Unit {
             }
         }
         self.copy(project, file, from..text.len());
-        // A file may end in a comment, or in a macro's backslash.
+        // Two newlines, since a file may end in a line comment or in a macro's backslash.
         self.write("\n\n");
     }
 
-    /// Where some bytes of a file stand in the unit.
+    /// Maps a span of a file to the spliced text.
     pub fn find(&self, file: usize, span: &Span) -> Option<Span> {
         let holds =
             |piece: &&Piece| piece.file == file && piece.bytes.start <= span.start && span.end <= piece.bytes.end;
@@ -95,7 +97,7 @@ impl Unit {
         Some(start..start + span.len())
     }
 
-    /// The file that some bytes of the unit start in, and their place there.
+    /// Maps a span of the spliced text to the file that it starts in.
     fn origin(&self, span: &Span) -> Option<(usize, Span)> {
         let piece = self.pieces[..self.pieces.partition_point(|piece| piece.unit_start <= span.start)].last()?;
         let [start, end] =
@@ -103,13 +105,13 @@ impl Unit {
         Some((piece.file, start..end))
     }
 
-    /// The file of one of the unit's lines, and that line's number there. Both count from 1.
+    /// Maps a line of the spliced text to its file and its line there. Both lines count from 1.
     pub fn origin_of_line(&self, line: usize) -> Option<(usize, usize)> {
         let piece = self.pieces[..self.pieces.partition_point(|piece| piece.unit_line < line)].last()?;
         Some((piece.file, piece.line + line - piece.unit_line))
     }
 
-    /// Moves a problem of the unit into its file. One with no place goes to the pass's own.
+    /// Maps a diagnostic from the spliced text to its file. One without a span goes to the pass's own file.
     pub fn place(&self, project: &Project, mut problem: Diagnostic) -> Diagnostic {
         let origin = problem.span.as_ref().and_then(|span| self.origin(span));
         let file = origin.as_ref().map_or(self.pieces[0].file, |origin| origin.0);
@@ -124,7 +126,7 @@ impl Unit {
         problem
     }
 
-    /// Words that speak of "line 12" of the unit, for a reader of this file.
+    /// Rewrites each "line 12" in a message from the spliced text's numbering to that of the files.
     fn renumber(&self, project: &Project, file: usize, words: &str) -> String {
         let mend = |(index, part): (usize, &str)| {
             let rest = part.trim_start_matches(|c: char| c.is_ascii_digit());

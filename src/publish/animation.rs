@@ -1,4 +1,4 @@
-//! A stretch of a shader's time as a GIF.
+//! Renders some seconds of a shader as a GIF.
 
 use crate::{
     diagnostic::Diagnostic,
@@ -6,9 +6,9 @@ use crate::{
     gpu::{Inputs, Picture, Size},
 };
 
-/// GIF counts time in hundredths of a second, and this divides them evenly.
+/// GIF delays are whole hundredths of a second, so the frame rate must divide 100.
 const FRAMES_PER_SECOND: u16 = 25;
-/// From 1 to 30: how few of the pixels are looked at to choose a frame's 256 colours.
+/// The quantiser's speed, from 1 to 30: it samples one pixel in this many to choose a frame's 256 colours.
 const PALETTE_SPEED: i32 = 20;
 
 pub struct Animation {
@@ -41,7 +41,7 @@ impl Animation {
             Some(frame)
         };
         let numbers = Vec::from_iter(0..Self::frames(self.seconds) as u32);
-        // With buffers, each engine would have to draw every frame.
+        // With buffers, one engine draws all the frames, since each depends on the one before.
         let frames = match sketch.has_memory() {
             true => numbers.iter().map(|frame| draw(pool.engine(), frame)).collect(),
             false => pool.map(&numbers, draw),

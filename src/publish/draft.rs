@@ -32,7 +32,7 @@ pub struct DraftStep {
     pub parent: Option<usize>,
     /// The diff as the author wrote it.
     pub diff: Option<String>,
-    /// What it asks and claims.
+    /// Its exercise, prediction, slips, claims and watch.
     pub marker: StepMarker,
     /// Lines to keep as comments above it.
     pub notes: Vec<String>,
@@ -47,7 +47,7 @@ impl DraftStep {
 }
 
 impl Draft {
-    /// All of a lesson that a learner meets: none of its file's comments.
+    /// A draft with all of a lesson that a learner sees. The file's comments are left out.
     pub fn of(lesson: &Lesson) -> Self {
         let step = |step: &Step| DraftStep {
             id: step.id.clone(),
@@ -57,7 +57,7 @@ impl Draft {
             channels: step.channels.clone(),
             passes: step.passes.clone(),
             parent: step.parent,
-            // The first claim tells the plot where to look.
+            // Keep only the first claim, which sets the pixel that the plot starts at.
             marker: StepMarker {
                 expect: step.expects.iter().take(1).map(|found| found.0.clone()).collect(),
                 ..StepMarker::of(lesson, step)
@@ -75,7 +75,7 @@ impl Draft {
     }
 
     pub fn toml(&self) -> String {
-        // The oldest format that holds it opens in the most programs.
+        // Use the oldest format that can hold the lesson, so that older versions can open it.
         let format = if self.needs_format_2() { FORMAT } else { 1 };
         let mut toml = comments(&self.notes);
         toml += &lines(vec![
@@ -128,7 +128,7 @@ impl Draft {
     }
 }
 
-/// For each pass that differs from what it was `before`, the keys that say how. `spell` writes code.
+/// The TOML fields for each pass that differs from what it was `before`. `spell` formats code as a TOML string.
 pub fn pass_changes<'a>(
     now: &'a [Part],
     before: &'a [Part],

@@ -21,7 +21,7 @@ pub struct StepMarker {
     pub question: Option<String>,
     pub basics: Option<String>,
     pub slips: Vec<SlipMarker>,
-    /// The lesson's own text, where the article had to show it changed. It counts until what is shown is edited.
+    /// The step's exact text, if the article had to alter it. It is used unless the article's version has been edited.
     pub text: Option<String>,
     /// The same for the shader.
     pub code: Option<String>,
@@ -116,13 +116,14 @@ fn pairs(mut rest: &str) -> Option<toml::Table> {
     Some(table)
 }
 
-/// Angle brackets stand only in strings, where escapes keep them from ending the comment.
+/// Wraps TOML in an HTML comment. Angle brackets occur only in strings, and are escaped so that they cannot end it.
 fn comment(kind: &str, toml: &str) -> String {
     format!("<!-- {kind}\n{}-->\n", toml.replace('<', "\\u003C").replace('>', "\\u003E"))
 }
 
 impl StepMarker {
-    /// What a step asks and claims. Its slips' diffs are written anew, so that they fit wherever its sliders stand.
+    /// A step's exercise, prediction, slips, claims and watch. A slip's diff is regenerated if moved sliders keep it
+    /// from applying.
     pub fn of(lesson: &Lesson, step: &Step) -> Self {
         let start = lesson.parent_of(step).map(|parent| step.starting_parts(parent)).unwrap_or_default();
         let slip = |slip: &Slip| {

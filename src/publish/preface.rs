@@ -21,7 +21,7 @@ pub fn written(branches_from: Option<&str>, exercise: Option<&Exercise>) -> Stri
     for_article(&parts.join("\n\n"))
 }
 
-/// The text without its lead. Where the exercise's quote has been edited, `exercise` gets the new words.
+/// The text without its preface. If the exercise's quote has been edited, `exercise` gets the new words.
 pub fn taken_from<'a>(text: &'a str, branches_from: Option<&str>, exercise: Option<&mut Exercise>) -> &'a str {
     let after = |lead: String| text.strip_prefix(&lead).filter(|rest| lead.is_empty() || !is_continued(rest));
     if let Some(rest) = after(written(branches_from, exercise.as_deref())) {
@@ -42,7 +42,7 @@ pub fn taken_from<'a>(text: &'a str, branches_from: Option<&str>, exercise: Opti
     trimmed(rest)
 }
 
-/// Whether what follows a lead still belongs to its last paragraph.
+/// Whether the text after a preface continues its last paragraph.
 fn is_continued(rest: &str) -> bool {
     !rest.is_empty() && !rest.starts_with("\n\n")
 }

@@ -1,5 +1,5 @@
-//! A lesson's Markdown made harmless, for a page, an article or the window.
-//! Raw HTML is shown as text, links lead only to the web, and the only images are the lesson's own.
+//! Sanitises a lesson's Markdown for a page, an article or the window. Raw HTML is shown as text, links lead only to
+//! the web, and the only images are the lesson's own.
 
 use pulldown_cmark::{BrokenLink, CodeBlockKind, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
 
@@ -31,7 +31,7 @@ pub struct Raster {
     pub baseline: Option<f32>,
 }
 
-/// By an illustration's name among a lesson's assets.
+/// Whether an illustration is an SVG, by its name among a lesson's assets. Formulas are.
 pub fn is_svg(name: &str) -> bool {
     name.starts_with('$') || crate::files::extension(name.as_ref()) == "svg"
 }
@@ -59,7 +59,7 @@ fn is_unsafe_link(tag: &Tag) -> bool {
     matches!(tag, Tag::Link { link_type, dest_url, .. } if *link_type != LinkType::Email && !is_safe_link(dest_url))
 }
 
-/// A formula that stands on the line, and that the style sheet can give the text's colour.
+/// An `<img>` for a formula, aligned with the text's baseline. Its class lets the style sheet colour it.
 fn formula_html(tex: &str, is_display: bool, (address, svg): (String, &[u8])) -> Option<String> {
     let [_, top, width, height] = view_box(svg)?.map(|units| units / FORMULA_EM * FORMULA_SCALE);
     let class = if is_display { "formula display" } else { "formula" };
@@ -151,23 +151,24 @@ pub fn trimmed(text: &str) -> &str {
     text[text[..blank].rfind('\n').map_or(0, |at| at + 1)..].trim_end()
 }
 
-/// A fence that nothing inside can close.
+/// A code block whose fence is longer than any run of backticks in the content.
 pub fn fenced(language: &str, content: &str) -> String {
     let fence = "`".repeat(content.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
     format!("{fence}{language}\n{}{fence}\n", fence_content(content))
 }
 
-/// What a reader of `fenced` finds in it.
+/// The content as a Markdown parser reads it back from `fenced`.
 pub fn fence_content(content: &str) -> String {
     printable(content) + if content.ends_with('\n') { "" } else { "\n" }
 }
 
-/// A step's text as it stands in an article, where it must not act, nor change the article's structure.
+/// Escapes a step's text for an article, so that it holds no HTML or unsafe link, and `import` finds no heading or step
+/// in it.
 pub fn for_article(markdown: &str) -> String {
     let original = trimmed(&printable(markdown)).to_owned();
     let mut text = original.clone();
     for _ in 0..ESCAPE_ROUNDS {
-        // A label that this text leaves open may or may not be defined by another step, and both must be harmless.
+        // A link label that this text does not define may be defined by another step, so check both cases.
         match [None, Some("")].into_iter().map(|address| escapes(&text, address)).find(|edits| !edits.is_empty()) {
             Some(edits) => text = Edit::apply_all(&text, edits),
             None if is_closed(&text) => return text,
@@ -177,12 +178,12 @@ pub fn for_article(markdown: &str) -> String {
     fenced(&format!("text {KEEP_IN_PROSE}"), &original).trim_end().into()
 }
 
-/// Whether what follows the text is outside it, which an open fence would prevent.
+/// Whether the text closes all its blocks. An open fence would swallow what follows.
 fn is_closed(text: &str) -> bool {
     Parser::new_ext(&format!("{text}\n\n***"), OPTIONS).last() == Some(Event::Rule)
 }
 
-/// `open_address` is what the labels that the text does not define stand for.
+/// The edits for one round of escaping. `open_address` is the URL to assume for undefined link labels.
 fn escapes(text: &str, open_address: Option<&'static str>) -> Vec<Edit> {
     let resolve = |_: BrokenLink| open_address.map(|address| (address.into(), "".into()));
     let parser = Parser::new_with_broken_link_callback(text, OPTIONS, Some(resolve));

@@ -73,7 +73,7 @@ pub fn fragment(from: &Step, aspect: Option<f32>, sketch: &Sketch) -> Result<Str
     Ok(format!("{MARK}{packed}"))
 }
 
-/// Each text is a collection of its own, so that its drafts meet no others.
+/// Each link gets a collection of its own, so that its saved drafts stay apart from those of other links.
 fn entry(toml: &str) -> Entry {
     Entry::text(&format!("shared://{:08x}", crc32fast::hash(toml.as_bytes())), "shared.toml", toml)
 }

@@ -37,8 +37,8 @@ pub struct SiteLesson {
     pub steps: Vec<(String, String)>,
 }
 
-/// A browser draws the letters that the program's fonts lack one by one. That does not serve these scripts, whose letters
-/// join or change places, so a site that uses one brings its font, under this name among its figures.
+/// Scripts that need shaping, as their letters join or change places. The player's fallback draws missing glyphs one by
+/// one, so a site that uses such a script includes its font, under this name among its figures.
 const SHAPED_SCRIPTS: [(&str, std::ops::RangeInclusive<char>); 6] = [
     ("Arabic", '\u{600}'..='\u{77f}'),
     ("Devanagari", '\u{900}'..='\u{97f}'),

@@ -1,4 +1,4 @@
-//! A lesson's values spelt as TOML, for lesson files and for the comments of an article.
+//! Formats a lesson's values as TOML, for lesson files and for the marker comments of an article.
 
 use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
@@ -8,12 +8,12 @@ use crate::{
     project::{Binding, Bindings},
 };
 
-/// Keys with their values, already spelt. A key with no value is left out.
+/// Keys with their values as TOML source text. A key with no value is left out.
 pub type Fields = Vec<(&'static str, Option<String>)>;
 
 /// A string on one line, in double quotes.
 pub fn quoted(text: &str) -> String {
-    // Written plainly, this character would be taken for a sign of a wrong encoding.
+    // Escape U+FFFD, which the loader would otherwise report as a wrong encoding.
     TomlStringBuilder::new(text).as_basic().to_toml_value().replace(char::REPLACEMENT_CHARACTER, "\\uFFFD")
 }
 
@@ -82,7 +82,7 @@ fn binding_table(Binding { source, filter, wrap, flip }: &Binding) -> String {
     ])
 }
 
-/// With a table for each.
+/// All the channels as an inline table, each in the long form with `source`.
 pub fn all_channels(channels: &Bindings) -> String {
     let pairs = channels.iter().map(|(name, binding)| format!("{} = {}", quoted(name), binding_table(binding)));
     format!("{{ {} }}", joined(pairs).unwrap_or_default())
@@ -102,7 +102,7 @@ pub fn channels(now: &Bindings, before: &Bindings) -> Option<String> {
         .map(|pairs| format!("{{ {pairs} }}"))
 }
 
-/// `spell` writes the task.
+/// An exercise's fields. `spell` formats the task as a TOML string.
 pub fn exercise(Exercise { task, hints, open, compare, solution }: &Exercise, spell: fn(&str) -> String) -> Fields {
     vec![
         ("task", task.as_deref().map(spell)),

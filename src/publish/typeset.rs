@@ -47,7 +47,7 @@ pub fn formula(tex: &str, is_display: bool) -> Result<String, Diagnostic> {
     ))
 }
 
-/// With its numbers cut after one decimal, which is a four-hundredth of an em.
+/// Cuts the SVG's numbers to one decimal, which is 1/400 of an em.
 fn shortened(svg: &str) -> String {
     let mut decimals = None;
     let is_kept = |c: &char| {
@@ -58,7 +58,7 @@ fn shortened(svg: &str) -> String {
         };
         decimals.is_none_or(|count| count <= 1)
     };
-    // An embedded image's data is no number.
+    // Leave an SVG with embedded images alone, so that their data is not taken for numbers.
     if svg.contains("base64") { svg.into() } else { svg.chars().filter(is_kept).collect() }
 }
 
@@ -94,7 +94,7 @@ fn tree(name: &str, bytes: &[u8]) -> Result<usvg::Tree, Diagnostic> {
     let text = encoding_rs::UTF_8.decode(bytes).0;
     // Listing the system's fonts is slow, and only other scripts need them.
     let font = if text.chars().all(|c| c < '\u{500}' || ('\u{2000}'..'\u{2300}').contains(&c)) { &*OWN } else { &*ALL };
-    // A figure reads no other file, so a lesson cannot show a private one.
+    // Resolve no linked images, so that a lesson cannot show a private file.
     let image_href = usvg::ImageHrefResolver { resolve_string: Box::new(|_, _, _| None), ..Default::default() };
     let options = usvg::Options { font_family: "sans-serif".into(), ..Default::default() };
     usvg::Tree::from_str(&text, &options, &usvg::Resolvers { image_href, font }).map_err(|error| {

@@ -1,4 +1,4 @@
-//! Changes that make glslang take and refuse what browsers do. Each keeps the lines of the learner's text.
+//! Text edits that make glslang accept and reject the same code as browsers. None changes the line numbers.
 
 use std::collections::{HashMap, HashSet};
 
@@ -8,11 +8,12 @@ use crate::{
     glsl::{self, Declaration, Kind, Outline, Scope, Token},
 };
 
-/// A macro that stands for nothing.
+/// A macro that expands to nothing.
 pub const EMPTY: &str = "SHADERSTEP_EMPTY";
 
-/// Blanks what glslang must not see: odd spaces, the `#version` that the header repeats, and `#line`.
-/// Where the dialect cannot continue a line but browsers do, the break moves to the end of the line.
+/// Replaces with spaces what glslang must not see: unusual whitespace, `#version` (the header has it) and `#line`. In
+/// dialects without `\` line continuation, which browsers allow, the lines are joined and the newline is put after
+/// them.
 pub fn spaces(text: &str, dialect: Dialect) -> String {
     let joins_lines = matches!(dialect, Dialect::WebGl1 | Dialect::Desktop);
     let (mut result, mut done, mut blanking, mut owed) = (String::with_capacity(text.len()), 0, false, 0);
@@ -22,7 +23,8 @@ pub fn spaces(text: &str, dialect: Dialect) -> String {
         while let Some(c) = gap.next() {
             match c {
                 '\\' if joins_lines => {
-                    // The backslash and the line's end become as many spaces, but for the break that is owed.
+                    // Replace the backslash and its line ending with spaces. One byte is kept back for the newline that
+                    // is added later.
                     result += &" ".repeat(1 + gap.by_ref().take_while(|&c| c != '\n').count());
                     owed += 1;
                 }
@@ -43,8 +45,8 @@ pub fn spaces(text: &str, dialect: Dialect) -> String {
     result + &"\n".repeat(owed)
 }
 
-/// glslang refuses a macro whose only argument is empty, which browsers accept. An argument that is empty, or is made
-/// of parameters that may be, gets a macro for nothing.
+/// glslang rejects a macro call whose only argument is empty, which browsers accept. So `EMPTY` is added to each
+/// argument that is empty, or consists of parameters that may be.
 pub fn empty_arguments(text: &str) -> Vec<Edit> {
     let macros = glsl::macros(text);
     let mut arities = HashMap::new();
@@ -58,9 +60,9 @@ pub fn empty_arguments(text: &str) -> Vec<Edit> {
     if !arities.values().any(|&arity| arity == 1) {
         return Vec::new();
     }
-    // Where a parameter names the macro, it may be one that takes no argument and would refuse ours.
+    // If the callee is a macro parameter, it may name a macro without parameters, which would reject `EMPTY`.
     let all_take_arguments = !arities.values().any(|&arity| arity == 0);
-    // `##` would paste our macro's name.
+    // `##` would paste the name of `EMPTY` itself.
     let pastes = |found: &&glsl::Macro| {
         let end = found.body.last().unwrap_or(&found.name).end();
         text[end..].trim_start_matches([' ', '\t']).starts_with("##")
@@ -91,15 +93,15 @@ pub fn empty_arguments(text: &str) -> Vec<Edit> {
     edits
 }
 
-/// glslang swallows a sign that touches a macro's name, as in `#define END);`: it gets a space.
+/// glslang drops punctuation that directly follows a macro's name, as in `#define END);`, so a space is inserted.
 pub fn touching_bodies(tokens: &[Token]) -> Vec<Edit> {
     let touches =
         |run: &&[Token]| run[0].directive() == Some("define") && run[2].start == run[1].end() && run[2].text != "(";
     tokens.windows(3).filter(touches).map(|run| Edit::insert(run[2].start, " ")).collect()
 }
 
-/// GLSL lets every built-in function make a constant, but glslang cannot work some of them out. Such constants become
-/// variables. Nothing, if no constant or global needs that.
+/// GLSL allows any built-in function in a constant expression, but glslang cannot fold some of them. Such constants
+/// become variables. `None` if no constant or global needs that.
 pub fn unfolded_constants(outline: &Outline) -> Option<Vec<Edit>> {
     let is_unfolded = |token: &Token| {
         matches!(token.text, "inverse" | "transpose" | "determinant" | "matrixCompMult" | "isnan" | "isinf")
@@ -129,7 +131,8 @@ pub fn no_longer_constant(outline: &Outline, varies: impl Fn(&Declaration) -> bo
     edits
 }
 
-/// glslang skips letters that no swizzle has, and so takes `uv.u` for `uv.x`. They become a swizzle that it refuses.
+/// glslang ignores unknown letters in a swizzle, and so takes `uv.u` for `uv.x`. These are replaced by a swizzle that
+/// it rejects.
 pub fn unknown_swizzles(expanded: &Outline, tokens: &[Token]) -> Vec<Edit> {
     let mut fields: HashSet<_> = ["near", "far", "diff"].into();
     for (open, _) in expanded.tokens.iter().enumerate().filter(|(_, token)| token.text == "{") {

@@ -30,10 +30,11 @@ pub enum Refusal {
     Compiler(Log),
 }
 
-/// The learner's text as the parser gets it.
+/// The learner's text after preprocessing.
 pub struct Expansion {
     pub text: String,
-    /// For each of its code tokens, the index of the learner's that it is, or that ends the macro it came from.
+    /// For each of its code tokens, the index of the learner's token that it came from. For a macro's output, that is
+    /// the last token of the macro call.
     pub origins: Vec<usize>,
 }
 
@@ -42,10 +43,10 @@ pub struct Wrapping {
     pub dialect: Dialect,
     version: String,
     declarations: String,
-    /// The learner's text with odd spaces mended, and the same length.
+    /// The learner's text with unusual whitespace replaced. Byte offsets are unchanged.
     body: String,
     mends: Vec<Edit>,
-    /// Whether a global starts from a constant that glslang cannot work out.
+    /// Whether a global's initializer is a constant expression that glslang cannot fold.
     computes_globals: bool,
     /// The line on which `mainImage` is defined as a macro, as the shortest shaders have it.
     image_macro: Option<usize>,
@@ -113,10 +114,10 @@ impl Wrapping {
         if !glsl::tokens(&self.body).any(|token| needs_preprocessor(&token) || token.text.starts_with("__")) {
             return None;
         }
-        // The preprocessor keeps only lines, so each token gets a line of its own.
+        // The preprocessor preserves line numbers but not columns, so put each token on its own line to track it.
         let tokens = glsl::code_tokens(&self.body);
         let mut edits: Vec<_> = tokens.iter().map(|token| Edit::insert(token.start, "\n")).collect();
-        // Blanking a `const` is for glslang alone.
+        // Apply only the insertions. The replacements, such as a blanked `const`, would mislead the lints.
         edits.extend(self.mends.iter().filter(|mend| mend.span.is_empty()).cloned());
         let spread = Edit::apply_all(&self.body, edits);
         let text = preprocessed(&format!("{}{}{spread}\n", self.head(""), self.first_line())).unwrap_or_default();
@@ -144,7 +145,7 @@ impl Wrapping {
             missing.remove(name);
         }
         let declared: HashSet<_> = outline.declarations.iter().map(|found| found.name.start).collect();
-        // A name whose first appearance in each function declares it there is the learner's own.
+        // A name needs supplying only if some use of it has no local declaration in scope.
         let is_used = |name: &str| {
             let unbound = |(index, token): (usize, &Token)| {
                 token.text == name
@@ -161,7 +162,8 @@ impl Wrapping {
         for name in free.iter().filter(|name| self.dialect != Dialect::Desktop && outline.declares(name)) {
             lines += &format!("#define {name} {name}{RENAMED}\n");
         }
-        // In these versions glslang declares the old names of the sampling functions, and aborts at a call of one.
+        // In these versions glslang declares the old sampling functions but aborts on a call to one, so map them to the
+        // new ones.
         if self.dialect == Dialect::Desktop && ("150".."420").contains(&self.version.as_str()) {
             let is_left = |name: &&&str| !self.body.contains(&format!("define {name}"));
             lines.extend(BTreeSet::from_iter(
@@ -226,7 +228,8 @@ impl Wrapping {
 
     fn head(&self, prelude: &str) -> String {
         let mut head = format!("#version {}\n#define {EMPTY}\n{}\n", self.version, remainder::definition());
-        // Browsers let a WebGL 1 global start from a uniform, and a slider needs the same everywhere.
+        // Browsers let a WebGL 1 global be initialised from a uniform. Sliders become uniforms, so they need that in
+        // every dialect.
         if self.dialect != Dialect::Desktop
             && (self.dialect == Dialect::WebGl1 || self.computes_globals || !prelude.is_empty())
         {

@@ -152,7 +152,8 @@ impl Check {
         signs.next().filter(|_| signs.next().is_none()).map(|sign| sign.span())
     }
 
-    /// Calls on a line run in the order of their closing brackets. Where macros hide some, none is picked.
+    /// The call in the text that a check belongs to. Calls on a line run in the order of their closing brackets. `None`
+    /// if macros hide some of them.
     fn find_call(checks: &[Self], index: usize, text: &str) -> Option<Call> {
         let (check, outline) = (&checks[index], Outline::new(text));
         let line = line_span(text, check.line);
@@ -166,7 +167,7 @@ impl Check {
         let names = (0..outline.index_at(line.end)).filter(|&at| {
             outline.tokens[at].kind == Kind::Name && outline.word(at) == check.function && outline.word(at + 1) == "("
         });
-        // The compiler works out a call of constants, which leaves no check.
+        // The compiler folds a call with constant arguments, so that has no check.
         let is_constant = |index: usize| {
             let token = outline.tokens[index];
             let is_declared_so =

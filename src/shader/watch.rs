@@ -12,7 +12,7 @@ use crate::{
 /// The most places that are tried for a watched expression.
 const MAX_PLACEMENTS: usize = 12;
 
-/// A function for each type that hands its argument back, and remembers it.
+/// Declarations for watching: an overload for each type, which records its argument and returns it.
 pub fn prelude(has_uint: bool) -> String {
     let mut text = format!("uniform float {WATCHED_PASS};\nvec4 {PREFIX}value;\nfloat {PREFIX}width, {PREFIX}seen;\n");
     for shape in Shape::all().filter(|shape| has_uint || shape.scalar != Scalar::Uint) {
@@ -26,7 +26,7 @@ pub fn prelude(has_uint: bool) -> String {
 }
 
 impl Watch {
-    /// The watch for the code that a selection covers, if it covers any.
+    /// The watch for a selection, if that is an expression.
     pub fn of_selection(text: &str, selection: &Span) -> Option<Self> {
         let outline = Outline::new(text);
         let end = outline.tokens.partition_point(|token| token.start < selection.end);
@@ -89,7 +89,7 @@ impl Watch {
             let is_in_function = outline.function_at(run.start).is_some();
             found.extend(end.filter(|_| is_in_function).map(|end| vec![Edit::insert(end.start, format!("; {call}"))]));
         }
-        // Else at the end of the main function, or of the last block that knows the names.
+        // Otherwise capture it at the end of the main function, or of a block in which its names are in scope.
         let is_main = |function: &&glsl::Function| matches!(function.name.text, "main" | "mainImage");
         let mut ends: Vec<_> = outline.functions.iter().filter(is_main).map(|function| function.body.end - 1).collect();
         for declaration in
@@ -137,7 +137,7 @@ fn in_place(outline: &Outline, run: &Span, call: &str) -> Option<Vec<Edit>> {
     {
         let end = next(run.end, ";")?;
         return Some(match declaration.scope {
-            // A counter is read each time that its loop's test lets a pass begin.
+            // Capture a loop's counter each time that the condition passes.
             Scope::Local if outline.word_before(declaration.qualifiers.start) == "(" => match next(end + 1, ";")? {
                 empty if empty == end + 1 => vec![insert(empty, format!("({call}, true)"))?],
                 test => vec![insert(end + 1, "(".into())?, insert(test, format!(") && ({call}, true)"))?],
@@ -159,13 +159,15 @@ fn in_place(outline: &Outline, run: &Span, call: &str) -> Option<Vec<Edit>> {
     if is_whole(outline, run) {
         return Some(wrapped(outline, run));
     }
-    // Brackets around `b + c` in `a * b + c` would change the sum, so the original stays beside its copy.
+    // Wrapping `b + c` in `a * b + c` would change the result, so a copy is evaluated beside it with the comma
+    // operator.
     let start = run.clone().find(|&index| matches!(outline.tokens[index].kind, Kind::Name | Kind::Number))?;
     let last = if outline.word(start + 1) == "(" { glsl::closing(&outline.tokens, start + 1)? } else { start };
     Some(vec![insert(start, format!("({call}, "))?, Edit::insert(outline.tokens[last].end(), ")")])
 }
 
-/// Whether brackets around the tokens would change nothing: their weakest operator holds against both neighbours.
+/// Whether brackets around the tokens would keep the meaning: their weakest operator binds tighter than those on both
+/// sides.
 fn is_whole(outline: &Outline, run: &Span) -> bool {
     const WEAKEST_FIRST: [&str; 12] =
         ["? :", "||", "^^", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / % ! ~"];
@@ -177,7 +179,7 @@ fn is_whole(outline: &Outline, run: &Span) -> bool {
     });
     let Some(weakest) = outermost.filter_map(|token| strength(token.text)).min() else { return true };
     let (before, after) = (outline.word_before(run.start), outline.word(run.end));
-    // A sign that follows a value joins it to this one, and is no part of the selection's own value.
+    // A leading `+` or `-` after an operand is a binary operator, and not a sign of the selected value.
     let joins = strength(outline.word(run.start)).is_some()
         && strength(before).is_none()
         && !matches!(before, "(" | "[" | "," | "return")

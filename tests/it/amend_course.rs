@@ -103,7 +103,7 @@ fn outcome(lesson: &Lesson, amendment: &Amendment) -> Option<Lesson> {
     }
 }
 
-/// Whether the step gives a whole shader, into which a change may not be carried.
+/// Whether the step has its own `code`, which a rebase may leave unchanged.
 fn is_whole(lesson: &Lesson, step: &Step) -> bool {
     lesson.source.text().contains(&*step.code)
 }
@@ -144,7 +144,7 @@ proptest! {
         prop_assert_eq!(new.steps.len() + usize::from(!moves), lesson.steps.len());
         for now in &new.steps {
             let old = step(lesson, &now.id);
-            // A token that the new parent has changed in the same way is no longer the step's to change.
+            // If the new parent makes the same change to a token, it drops out of the step's diff.
             let parents = lesson.parent_of(old).zip(new.parent_of(now));
             let inherited = parents.map(|(old, now)| gains(&whole(old.parts()), &whole(now.parts()), NEW_NAME)).unwrap_or_default();
             let is_kept = |(before, after): (&Gains, &Gains)| {

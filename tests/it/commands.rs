@@ -169,7 +169,7 @@ fn a_full_disk_and_a_folder_that_cannot_be_written_are_named() {
     let folder = tempfile::tempdir().unwrap();
     std::os::unix::fs::symlink("/dev/full", folder.path().join("full.png")).unwrap();
     assert_fails(&run(&folder, "render step -o full.png --size 8x8 --force"), 1, "the disk is full");
-    // Unlike a folder without write permission, this one refuses root too.
+    // A directory that even root cannot write to, unlike one that only lacks write permission.
     assert_fails(&run(&folder, "render step -o /sys/a.png --size 8x8"), 1, "change its permissions");
 }
 

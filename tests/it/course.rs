@@ -22,7 +22,7 @@ fn picture(name: &str, settings: &[(&str, f32)], size: Size) -> Picture {
     ENGINE.picture(&sketch(name, settings), size, &Inputs::default()).unwrap()
 }
 
-/// Holds every pixel to a formula of its centre's share of the canvas, from the bottom left.
+/// Checks every pixel against a formula of its centre, given as fractions of the canvas from the bottom left.
 fn assert_follows(name: &str, formula: impl Fn(f32, f32) -> [f32; 3]) {
     let picture = picture(name, &[], [120, 120]);
     for (x, y) in (0..120).flat_map(|y| (0..120).map(move |x| (x, y))) {

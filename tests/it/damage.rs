@@ -56,9 +56,9 @@ const PIECES: [&str; 40] = [
 
 #[derive(Clone, Debug)]
 enum Damage {
-    /// Some tokens become a piece.
+    /// Replaces some tokens with a fragment of code.
     Tokens(Index, usize, Index),
-    /// A piece goes between two characters.
+    /// Inserts a fragment of code between two characters.
     Characters(Index, Index),
     MoveLine(Index, Index),
     Cut(Index),

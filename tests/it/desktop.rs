@@ -32,7 +32,7 @@ pub struct Desktop {
 
 impl Drop for Desktop {
     fn drop(&mut self) {
-        // Asked politely, it removes its socket.
+        // Sends a signal that lets the X server remove its socket.
         _ = Command::new("sh").args(["-c", &format!("kill {}", self.server.id())]).status();
         _ = self.server.wait();
     }
@@ -156,7 +156,7 @@ fn kills_while_saving_and_a_second_window_lose_nothing() {
     let _other = other_desktop.open(data.path(), &["density", "--step", "twenty"]);
     let mut kept = String::new();
     for round in 0..4 {
-        // A typist that is killed can leave a key held down, and the server would drop its next press.
+        // A killed typing process can leave a key held down, and the X server would then drop its next press.
         let desktop = Desktop::new();
         let program = desktop.open(data.path(), &["density", "--step", "ten"]);
         let qs = kept.matches('q').count();

@@ -147,7 +147,7 @@ impl Window {
         self.settle();
     }
 
-    /// Key by key, as far as egui can tell.
+    /// Types a text with one event for each character.
     #[track_caller]
     pub fn write(&mut self, text: &str) {
         for letter in text.chars() {

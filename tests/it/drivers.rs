@@ -15,7 +15,7 @@ use crate::support::{draw, seeded, toy};
 proptest! {
     #![proptest_config(seeded(300))]
 
-    /// Rows of one stretch cost up to a microsecond a pixel, and the others next to nothing.
+    /// A cost model: one band of rows takes up to a microsecond a pixel, and the others next to nothing.
     #[test]
     fn bands_cover_each_row_once_and_stay_short_however_uneven_the_rows(
         height in 64u32..1500, start in 0.0..0.9f32, share in 0.1..1.0f32, was_timed: bool,

@@ -24,7 +24,7 @@ struct Answers {
 
 fn grade(lesson: &Lesson, step: &Step, code: &str) -> Verdict {
     let mut task = Task::of(lesson, step, &Settings::new()).unwrap();
-    // A slip's own words would hide the grader's.
+    // Remove the slips, whose text would replace the grader's own feedback.
     task.slips.clear();
     task.grade(&ENGINE, &task.start.with_text(&lesson.params, code.into()), TO_THE_END)
 }

@@ -257,7 +257,7 @@ proptest! {
         let imported = import::article(&Source::new("any.md", &*article), &|_| None).unwrap();
         let lesson = Lesson::load("any", Source::new("any.toml", &*imported.toml)).whole().unwrap();
         prop_assert_eq!(lesson.steps.len(), imported.steps);
-        // A word inside a tag is no prose.
+        // Words inside HTML tags are not prose, so they need not be kept.
         let shown: String = Parser::new(&article).filter_map(|event| match event {
             Event::Text(text) | Event::Code(text) => Some(text.to_string()),
             Event::Html(line) if !line.contains('<') => Some(line.to_string()),

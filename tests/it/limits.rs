@@ -1,4 +1,4 @@
-//! Past each limit the answer is a clear error and exit 1; large honest shaders lie inside them.
+//! Past each limit the answer is a clear error and exit code 1. Large legitimate shaders stay within the limits.
 
 use std::fs::File;
 

@@ -1,4 +1,4 @@
-//! An endless loop of any form ends as an error at its own line, and honest loops never meet the budget.
+//! An endless loop of any form is reported at its own line, and finite loops never exhaust the budget.
 
 use shaderstep::{
     engine::{Sketch, TO_THE_END},

@@ -1,4 +1,4 @@
-//! The room that a wide window gives the text, the code and the picture.
+//! How a wide window divides its width between the text, the code and the picture.
 
 use egui::{Key, vec2};
 

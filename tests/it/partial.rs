@@ -14,7 +14,7 @@ use crate::{
 const GOOD: &str = "diff = '''\n- float gain = 1.0;\n+ float gain = 0.5;\n'''";
 const BAD: &str = "diff = '''\n- float gain = 7.0;\n+ float gain = 0.5;\n'''";
 
-/// `two` holds the fault, `three` follows from it, and `beside` is an exercise that does not.
+/// `two` has the error, `three` builds on it, and `beside` is an exercise that does not.
 fn lesson(two: &str) -> String {
     let steps = format!(
         "[[steps]]\nid = 'two'\n{two}\n[[steps]]\nid = 'three'\n[[steps]]\nid = 'beside'\nfrom = 'one'\nexercise = {{}}\n{GOOD}\n"

@@ -1,4 +1,4 @@
-//! A piece taken out: as a video, as a page, and as Shadertoy code.
+//! Exporting one shader: as a video, as a page, and as Shadertoy code.
 
 use egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
@@ -11,7 +11,7 @@ use crate::{
     workspace::Workspace,
 };
 
-/// Its grey is the time.
+/// A shader whose grey level is the time.
 const CLOCK: &str = "void mainImage(out vec4 color, vec2 at) { color = vec4(vec3(iTime), 1.0); }";
 const TINT: &str = "uniform float red; // slider: 0..1 = 0.2\nuniform vec2 u_resolution;\n\
     void main() { gl_FragColor = vec4(red, step(0.5, gl_FragCoord.y / u_resolution.y), 0, 1); }";

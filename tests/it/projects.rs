@@ -138,7 +138,7 @@ fn a_run_replays_its_input_and_keeps_its_buffers_through_edits_and_resizes() {
         inputs.mouse.dragged[0] = x;
         inputs
     };
-    // Its own engine, as other tests' runs would take this one's place.
+    // Uses an engine of its own, since other tests would evict this one's playback.
     let engine = shaderstep::engine::Engine::new(ENGINE.compiler().clone(), None);
     let at = |sketch: &Sketch, side: u32, inputs: Inputs, pixel: u32| {
         engine.trace(sketch, [side; 2], &inputs, [pixel; 2]).unwrap().color.unwrap()

@@ -153,7 +153,7 @@ fn tabs_merge_files_open_and_full_storage_is_reported() {
     let both = [Some(GREEN_CODE.into()), Some(WHITE_CODE.into())];
     until("both drafts", || ["red", "blue"].map(|step| draft(&browser.progress(), step)) == both);
 
-    // The desktop files a lesson's progress under its path.
+    // On the desktop, a lesson's progress is keyed by its path.
     let mut elsewhere = browser.progress();
     elsewhere.lessons = elsewhere.lessons.into_values().map(|record| ("/elsewhere/walk.toml".into(), record)).collect();
     work.write("progress.json", &elsewhere.to_json());

@@ -13,8 +13,8 @@ use crate::support::{COURSE, blamed_line, seeded};
 
 const CASES: usize = 600;
 
-/// Every way to cut a statement or a block's head short, after one of its tokens. One that many steps repeat counts
-/// once a lesson.
+/// Every way to truncate a statement or a block's header after one of its tokens. A line that many steps repeat is used
+/// once for each lesson.
 fn cuts() -> Vec<(&'static str, Edit)> {
     let mut cuts = Vec::new();
     for lesson in COURSE.iter() {
@@ -25,7 +25,7 @@ fn cuts() -> Vec<(&'static str, Edit)> {
             for statement in code_tokens(code).chunk_by(goes_on) {
                 let end = statement[statement.len() - 1].end();
                 if seen.insert(&code[statement[0].start..end]) {
-                    // What ends in a brace is whole.
+                    // A prefix that ends in a brace is complete, so skip it.
                     let kept = statement[..statement.len() - 1].iter().filter(|token| !matches!(token.text, "{" | "}"));
                     cuts.extend(kept.map(|token| (code, Edit::new(token.end()..end, ""))));
                 }

@@ -1,4 +1,5 @@
-//! Follows a plan from the first step to the last, and gives each step and slip its new shaders.
+//! Rebases the steps of a lesson onto their amended parents, first to last, and writes the new shaders of each step and
+//! slip.
 
 mod slips;
 
@@ -37,7 +38,7 @@ pub fn carry(
         let (base, parent) = (lesson.parent_of(step), planned.parent.map(|parent| &built[parent]));
         let follows = planned.parent == position.checked_sub(1).map(|before| plan[before].step);
         let followed = step.parent == planned.step.checked_sub(1);
-        // A `from` that is no longer needed goes, unless a comment would go with it.
+        // Remove a `from` that is no longer needed, unless that would remove a comment too.
         if planned.parent != step.parent || (follows != followed && !table.has_comment("from")) {
             edits.extend(table.set("from", parent.filter(|_| !follows).map(|parent| quoted(&parent.id))));
         }
@@ -75,7 +76,7 @@ pub fn conflict(step: &str, slip: Option<usize>, part: &str, clash: Clash) -> Re
     Refusal::Conflict(Box::new(Conflict { step: step.into(), slip, pass, ours, theirs, merged, reason }))
 }
 
-/// One step to be carried.
+/// The rebase of one step.
 struct Rebase<'a> {
     lesson: &'a Lesson,
     table: &'a Table<'a>,
@@ -84,7 +85,7 @@ struct Rebase<'a> {
     base: Option<&'a Step>,
     parent: Option<&'a Step>,
     shaders: &'a Shaders,
-    /// What is renamed in Common, which every pass sees.
+    /// The renames made in Common, which apply to every pass.
     shared: Vec<Rename>,
     resolutions: &'a [Resolution],
 }
@@ -92,7 +93,8 @@ struct Rebase<'a> {
 impl Rebase<'_> {
     fn run(&self, edits: &mut Vec<Edit>, all_renames: &mut Vec<Rename>) -> Result<Step, Refusal> {
         let (mut new, mut mentions) = (self.step.clone(), Mentions::default());
-        // New passes are drawn in the order of their tables, so a step that takes over its parent's lists them all anew.
+        // New passes are drawn in the order of their tables. So if the step must now define a pass that it used to
+        // inherit, all its tables are written again, in the right order.
         let is_taken_over = |part: &Part| {
             code_of(self.parent, &part.name).is_none() && writing::table_of(self.table, &part.name).is_none()
         };
@@ -143,7 +145,7 @@ impl Rebase<'_> {
         found.map(|resolution| crate::files::unix_lines(&resolution.code))
     }
 
-    /// A part's new text. Nothing where the step is not to have it.
+    /// A part's code after the rebase. `None` if the step no longer has that part.
     fn code(&self, name: &str) -> Result<Option<(String, Fit)>, Clash> {
         let own = code_of(Some(self.step), name);
         let like = match (self.shaders, self.resolution(None, name)) {
@@ -181,14 +183,15 @@ impl Rebase<'_> {
         unless_taken(renamed.text, renamed.taken, code)
     }
 
-    /// Each side's renames are made in the other first, so that the merge sees only what else they change.
+    /// A three-way merge. Each side's renames are first applied to the other side, so that they cause no conflicts.
     fn merged(&self, texts: Versions<&str>, part: &str, diff: Option<&str>) -> Result<String, Clash> {
         let ours = renames::find(texts.base, texts.ours);
         let [base, theirs] = [texts.base, texts.theirs]
             .map(|text| renames::apply(&renames::in_comments(text, &ours, texts.ours), &ours, self.shared_for(part)));
         let of_step = renames::find(&base.text, &theirs.text);
         let [base, mine] = [&base.text, texts.ours].map(|text| renames::apply(text, &of_step, &[]));
-        // Lines that were only moved clash with a change to them, which the step's own diff still finds.
+        // A line that one side moves and the other edits is a merge conflict. Applying the step's own diff may still
+        // work.
         let patched = || {
             let diff = Edit::apply_all(diff?, renames::by_name(diff?, &ours));
             patch::apply(texts.ours, &diff).ok().filter(|_| of_step.is_empty()).map(|patched| patched.text)
@@ -197,7 +200,7 @@ impl Rebase<'_> {
         unless_taken(merged.or_else(|clash| patched().ok_or(clash))?, theirs.taken.or(mine.taken), texts.theirs)
     }
 
-    /// The step's own changes to its parent's channels, under their samplers' new names.
+    /// The new parent's channels with the step's own changes applied, under the samplers' new names.
     fn channels(&self, name: &str, renames: &[Rename]) -> Bindings {
         let of = |step| part_of(step, name).map(|part| part.channels);
         let own = of(Some(self.step));

@@ -1,4 +1,4 @@
-//! Carries a step's slips along with it.
+//! Rebases a step's slips.
 
 use super::{Rebase, conflict, renames_in};
 use crate::{
@@ -14,16 +14,16 @@ use crate::{
 };
 
 impl Rebase<'_> {
-    /// A slip changes the parent, and so is merged as the step is.
+    /// A slip is a diff of the step's parent, so it is merged the same way as the step.
     pub(super) fn slip(&self, index: usize, table: &Table, new: &Step) -> Result<Vec<Edit>, Refusal> {
         let (slip, name) = (&self.step.slips[index], &self.step.slips[index].pass);
         let start = |step: &Step, parent: Option<&Step>| {
             step.starting_parts(parent?).into_iter().find(|part| part.name == *name).map(|part| part.code)
         };
-        // Loading reports a slip that has lost its parent or its pass.
+        // A slip without a parent or a pass is reported later, when the lesson is loaded.
         let Some((base, ours)) = start(self.step, self.base).zip(start(new, self.parent)) else { return Ok(vec![]) };
         let refuse = |clash| conflict(&self.step.id, Some(index), name, clash);
-        // What the step declares, its slips declare too, and `compare` needs the same name in all.
+        // Apply the step's renames to its slips, since `compare` needs a variable to have one name in all of them.
         let mut renames = renames_in(Some(self.step), Some(new), name);
         renames.retain(|rename| glsl::tokens(&base).all(|token| token.text != rename.old));
         let code = match self.resolution(Some(index), name) {

@@ -1,4 +1,4 @@
-//! Lists of tables, such as steps and claims: their items are added, swapped and removed whole.
+//! Adds, swaps and removes whole items in arrays of tables, such as steps and claims.
 
 use super::{Table, is_section, table::section};
 use crate::{
@@ -12,7 +12,7 @@ impl Table<'_> {
         items.into_iter().flat_map(|items| items.iter()).filter_map(|item| self.child(key, item)).collect()
     }
 
-    /// Adds an item at the end of a list, which it starts if need be.
+    /// Appends an item to the array `key`, and creates the array if it is missing.
     pub fn push(&self, key: &str, fields: Fields) -> Vec<Edit> {
         let list = self.get(key).filter(|list| !is_section(self.document.text, list));
         match self.items(key).last() {
@@ -36,7 +36,7 @@ impl Table<'_> {
         vec![Edit::new(own.clone(), &text[other.clone()]), Edit::new(other, &text[own])]
     }
 
-    /// Removes this item with its comments. A table of another kind that stands among its own stays.
+    /// Removes this item with its comments. An unrelated table that is written between its sub-tables stays.
     pub fn cut(&self) -> Vec<Edit> {
         if self.is_inline() {
             return vec![self.document.cut_entry(self.span.clone())];
@@ -46,7 +46,7 @@ impl Table<'_> {
         all.map(|span| self.document.cut_lines(self.with_comments(span))).collect()
     }
 
-    /// From its heading to the end of the last table in it.
+    /// The bytes from this item's header to the end of its last sub-table.
     fn block(&self) -> Span {
         if self.is_inline() {
             return self.span.clone();
@@ -55,7 +55,8 @@ impl Table<'_> {
         self.with_comments(self.span.start..end)
     }
 
-    /// Whole lines, with the comments that stand right above them, and those below that introduce nothing else.
+    /// Extends a span to whole lines, to the comments right above it, and to those below it unless they head the next
+    /// item.
     fn with_comments(&self, span: Span) -> Span {
         let (document, text) = (self.document, self.document.text);
         let is_comment = |line: usize| text[line..].trim_start_matches([' ', '\t']).starts_with('#');

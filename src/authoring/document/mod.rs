@@ -14,13 +14,13 @@ use crate::diagnostic::{Edit, Span};
 
 pub type Value<'a> = Spanned<DeValue<'a>>;
 
-/// What a section's text starts with, where one is added.
+/// The blank line that goes before a new section.
 const GAP: &str = "\n\n";
 
 pub struct Document<'a> {
     text: &'a str,
     root: DeTable<'a>,
-    /// Where each heading and each pair ends, in order. A line that starts with `#` may be part of a string.
+    /// The end offset of each header and each pair, in order. It tells a comment from a `#` inside a multi-line string.
     ends: Vec<usize>,
 }
 
@@ -42,7 +42,8 @@ impl<'a> Document<'a> {
     }
 
     pub fn edited(&self, mut edits: Vec<Edit>) -> String {
-        // A key that is added where a new section begins belongs to the section before.
+        // Where a new key and a new section are inserted at one offset, the key must come first to stay in its own
+        // table.
         edits.sort_by_key(|edit| edit.text.starts_with(GAP));
         Edit::apply_all(self.text, edits)
     }
@@ -75,17 +76,17 @@ impl<'a> Document<'a> {
     }
 }
 
-/// Whether a table has a heading in brackets.
+/// Whether a table has a `[header]`.
 fn is_section(text: &str, value: &Value) -> bool {
     value.get_ref().is_table() && text[value.span()].starts_with('[')
 }
 
-/// Whether a table is only implied, by a dotted key or by the heading of one inside it.
+/// Whether a table exists only through a dotted key, or through the header of a sub-table.
 fn is_implied(text: &str, value: &Value) -> bool {
     value.get_ref().is_table() && !text[value.span()].starts_with(['[', '{'])
 }
 
-/// Text that stands in one piece: a `key = value`, or a heading with its pairs.
+/// A contiguous range of the file: one `key = value`, or a header with its pairs.
 struct Stretch {
     span: Span,
     is_section: bool,
@@ -95,7 +96,8 @@ fn stretches_in(text: &str, table: &DeTable) -> Vec<Stretch> {
     table.iter().flat_map(|(key, value)| stretches(text, key.span().start, value)).collect()
 }
 
-/// All that writes a value, which TOML allows to lie scattered. `key` is where the last part of its key starts.
+/// All the ranges that define a value, since TOML lets a table be written in several places. `key` is the offset of the
+/// last segment of its key.
 fn stretches(text: &str, key: usize, value: &Value) -> Vec<Stretch> {
     match value.get_ref() {
         DeValue::Table(table) if is_section(text, value) => {

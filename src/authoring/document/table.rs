@@ -1,4 +1,4 @@
-//! The keys of one table, whether it has a heading, stands in braces or is spelt with dotted keys.
+//! Reads and edits the keys of one TOML table, whether it has a header, is inline, or is written with dotted keys.
 
 use toml::de::DeTable;
 use toml_writer::ToTomlKey;
@@ -10,7 +10,7 @@ use crate::{
     publish::spelling::{self, Fields},
 };
 
-/// A new key goes after those that come before it here. Any other goes last.
+/// The order in which new keys are inserted. A key that is not listed goes last.
 const ORDER: [&str; 11] =
     ["id", "from", "title", "predict", "question", "text", "basics", "pass", "channels", "code", "diff"];
 
@@ -18,11 +18,11 @@ const ORDER: [&str; 11] =
 pub struct Table<'a> {
     pub(super) document: &'a Document<'a>,
     entries: &'a DeTable<'a>,
-    /// The table among whose pairs its keys are written: itself, unless it is only implied.
+    /// The table in whose body this one's keys are written: itself or, with dotted keys, an ancestor.
     host: &'a DeTable<'a>,
-    /// The host's heading, or its braces and all between them.
+    /// The header of `host` or, if that is inline, all of it.
     pub(super) span: Span,
-    /// Its paths from the host and from the root, each part with a dot after it.
+    /// The dotted paths to this table from `host` (`prefix`) and from the root (`path`), each with a trailing dot.
     prefix: String,
     pub(super) path: String,
 }
@@ -68,7 +68,7 @@ impl<'a> Table<'a> {
         self.get(key).is_some_and(|value| rest(value.span().end).trim_start().starts_with('#'))
     }
 
-    /// A value as it is spelt.
+    /// A value's TOML source text.
     pub fn written(&self, key: &str) -> Option<String> {
         Some(self.document.text[self.get(key)?.span()].into())
     }
@@ -86,7 +86,7 @@ impl<'a> Table<'a> {
         found.map_or(Vec::new(), |(key, value)| stretches(self.document.text, key.start, value))
     }
 
-    /// Those of its keys and of the tables in it.
+    /// The ranges of all its keys and sub-tables.
     pub(super) fn all_stretches(&self) -> Vec<Stretch> {
         stretches_in(self.document.text, self.entries)
     }
@@ -97,7 +97,7 @@ impl<'a> Table<'a> {
         pairs.map(|pair| pair.span.end).max().unwrap_or(self.span.end)
     }
 
-    /// `value` is spelt already. With none, the key is removed.
+    /// Sets a key to `value`, which is TOML source text. `None` removes the key.
     pub fn set(&self, key: &str, value: Option<String>) -> Vec<Edit> {
         let Some(value) = value else { return self.remove(key) };
         match (self.get(key), &self.stretches(key)[..]) {
@@ -108,11 +108,11 @@ impl<'a> Table<'a> {
         }
     }
 
-    /// `key` is spelt already too.
+    /// Inserts a pair. Both `key` and `value` are TOML source text.
     pub(super) fn add(&self, key: &str, value: &str) -> Edit {
         let pair = format!("{}{key} = {value}", self.prefix);
         if self.is_inline() {
-            // At the front, its comma is right whatever else is added or removed.
+            // A pair at the front always takes a trailing comma, whatever other edits add or remove.
             return Edit::insert(self.span.start + 1, format!(" {pair},"));
         }
         let earlier = ORDER.iter().position(|own| *own == key).filter(|_| self.prefix.is_empty()).map(|at| {
@@ -134,7 +134,7 @@ impl<'a> Table<'a> {
         self.stretches(key).into_iter().map(cut).collect()
     }
 
-    /// Turns a key's lines into comments. In braces there is no room for that, so it is removed.
+    /// Comments a key's lines out. In an inline table the key is removed instead.
     pub fn comment_out(&self, key: &str) -> Vec<Edit> {
         if self.is_inline() {
             return self.remove(key);
@@ -146,13 +146,13 @@ impl<'a> Table<'a> {
         self.stretches(key).into_iter().map(comment).collect()
     }
 
-    /// For a key that is written once, which one with a dotted table is not.
+    /// Renames a key. `None` for an implied table, whose key may be written several times.
     pub fn rename(&self, key: &str, new: &str) -> Option<Edit> {
         let is_once = !is_implied(self.document.text, self.get(key)?);
         self.key_span(key).filter(|_| is_once).map(|span| Edit::new(span, new.to_toml_key()))
     }
 
-    /// Adds a table to one that holds tables by their names, as `passes` does.
+    /// Adds the sub-table `group.name`, such as `passes.A`.
     pub fn add_named(&self, group: &str, name: &str, fields: Fields) -> Edit {
         match self.table(group).filter(Self::is_inline) {
             Some(group) => group.add(&name.to_toml_key(), &spelling::inline(fields)),
@@ -160,7 +160,7 @@ impl<'a> Table<'a> {
         }
     }
 
-    /// It goes after the pairs, and after all of the key `follows`.
+    /// Adds a sub-table after this table's pairs, and after everything under the key `follows`.
     pub fn add_table(&self, key: &str, fields: Fields, follows: &str) -> Edit {
         if self.is_inline() {
             return self.add(key, &spelling::inline(fields));
@@ -169,8 +169,8 @@ impl<'a> Table<'a> {
         Edit::insert(self.document.line_end(end), section(&format!("[{}{key}]", self.path), fields))
     }
 
-    /// Makes edits of a string's text, in their order, into edits of the file. Its quotes and line breaks stay.
-    /// `change` adds only names and backslashes.
+    /// Runs `change` on the string, or each of the strings, under `key`, and maps its edits to offsets in the file, so
+    /// that quotes and line breaks stay. The edits must be sorted, and may insert only names and backslashes.
     pub fn edit_strings(&self, key: &str, change: &dyn Fn(&str) -> Vec<Edit>) -> Vec<Edit> {
         let (file, mut found) = (self.document.text, Vec::new());
         let Some(value) = self.get(key) else { return found };

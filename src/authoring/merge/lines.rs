@@ -1,4 +1,4 @@
-//! Finds what one side did to each line. Spacing does not count, and an edited line is a hunk of its own.
+//! A line diff for the merge. It ignores whitespace, and gives each edited line a hunk of its own.
 
 use super::regions::{Hunk, Piece};
 use crate::{
@@ -6,9 +6,9 @@ use crate::{
     lesson::{Change, changes},
 };
 
-/// Two lines are one that was edited if they have this share of their tokens in common.
+/// An old and a new line count as one edited line if this fraction of their tokens is the same.
 const LIKENESS: f32 = 0.5;
-/// In a hunk with more pairs of an old and a new line, no edited lines are looked for.
+/// Pairing lines is quadratic, so it is skipped in a hunk with more (old, new) pairs than this.
 const MOST_PAIRS: usize = 10_000;
 
 /// The lines that are not blank.
@@ -61,14 +61,14 @@ fn likeness(old: &[&str], new: &[&str]) -> f32 {
     2.0 * shared as f32 / (old.len() + new.len()).max(1) as f32
 }
 
-/// The hunk's edited lines, and what lies between them.
+/// Splits a hunk into one hunk for each edited line, and hunks for the lines between those.
 fn split(hunk: &Hunk, base: &[Piece], new: &[Piece]) -> Vec<Hunk> {
     if hunk.base.len().saturating_mul(hunk.new.len()) > MOST_PAIRS {
         return vec![hunk.clone()];
     }
     let [olds, news] =
         [&base[hunk.base.clone()], &new[hunk.new.clone()]].map(|lines| Vec::from_iter(lines.iter().map(sorted_tokens)));
-    // The greatest sum of likenesses that pairs from these two lines on can have.
+    // Sequence alignment: `best[old][new]` is the highest total similarity that the lines from these two on can reach.
     let mut best = vec![vec![0.0_f32; news.len() + 1]; olds.len() + 1];
     for old in (0..olds.len()).rev() {
         for new in (0..news.len()).rev() {

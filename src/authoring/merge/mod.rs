@@ -13,7 +13,7 @@ use crate::{glsl, lesson::patch::squeezed};
 
 const MARKERS: [&str; 3] = ["<<<<<<<", "=======", ">>>>>>>"];
 
-/// The parts of a `Conflict` that do not say where it is.
+/// The result of a failed merge: a `Conflict` without its step and pass.
 #[derive(Default)]
 pub struct Clash {
     pub ours: String,
@@ -40,8 +40,9 @@ impl Clash {
         Self { merged: unopened(&self.merged), reason, ..self }
     }
 
-    /// For a merge that went through and will not do: the shader that it made, against the one that the step had.
-    /// Where they are the same, the fault lies in another pass, and the `blamed` line (from 1) is marked.
+    /// A conflict for a merge that succeeded but gave an unusable shader. It sets that shader (`made`) against the
+    /// step's old one (`had`). If they are equal, the cause is in another pass, and the `blamed` line (from 1) is
+    /// marked.
     pub fn between(made: &str, had: &str, blamed: Option<usize>, reason: String) -> Self {
         let above = blamed.map(|line| had.lines().take(line - 1).filter(|line| !line.trim().is_empty()).count());
         let [made, had] = [made, had].map(opened);
@@ -62,13 +63,13 @@ impl Clash {
     }
 }
 
-/// The first line, from 1, that opens or closes a conflict.
+/// The first line, from 1, that starts with a conflict marker.
 pub fn marker_line(text: &str) -> Option<usize> {
     let is_marker = |line: &str| line.starts_with(MARKERS[0]) || line.starts_with(MARKERS[2]);
     text.lines().position(is_marker).map(|index| index + 1)
 }
 
-/// With a line end before each line, so that the first can change places with any other.
+/// Each segment includes the newline before it, so the first line needs one too in order to be moved.
 fn opened(text: &str) -> String {
     format!("\n{text}")
 }
@@ -119,7 +120,7 @@ fn has_words(line: &str) -> bool {
     line.contains(char::is_alphanumeric)
 }
 
-/// Whether the change from `base` to `whole` has all of that to `part`, as when a step is split in two.
+/// Whether the change from `base` to `whole` contains the change from `base` to `part`, as when a step is split in two.
 fn includes(base: &[Piece], whole: &[Piece], part: &[Piece]) -> bool {
     let keys = |lines: &[Piece]| Vec::from_iter(lines.iter().map(|line| squeezed(line.body)));
     let (base, whole, part) = (keys(base), keys(whole), keys(part));
@@ -131,13 +132,13 @@ fn includes(base: &[Piece], whole: &[Piece], part: &[Piece]) -> bool {
     };
     let (of_whole, of_part) = (gains(&whole), gains(&part));
     let is_shared = |(line, gain): (&String, &isize)| of_whole.get(line).unwrap_or(&0) * gain.signum() >= gain.abs();
-    // To remove a line is no part of replacing it.
+    // A plain deletion does not count as contained in a replacement of the same line.
     let adds = of_part.iter().any(|(line, gain)| *gain > 0 && has_words(line));
     let both_remove = of_whole.values().all(|gain| *gain <= 0) && of_part.values().any(|gain| *gain < 0);
     whole == part || (of_part.iter().all(is_shared) && (adds || both_remove))
 }
 
-/// The lines that stand in no block which they open themselves.
+/// The lines that are not nested inside brackets opened by these same lines.
 fn outer_lines(lines: &[Piece]) -> HashSet<String> {
     let (mut depth, mut found) = (0, HashSet::new());
     for line in lines {
@@ -147,12 +148,13 @@ fn outer_lines(lines: &[Piece]) -> HashSet<String> {
     found
 }
 
-/// Taking both would then run a statement twice.
+/// Whether both sides add the same statement, which would run twice if both were kept.
 fn add_the_same(ours: &[Piece], theirs: &[Piece]) -> bool {
     !outer_lines(ours).is_disjoint(&outer_lines(theirs))
 }
 
-/// Lines that both add at one place. The amendment's go first, as its step comes first.
+/// Joins lines that both sides insert at one place. The amendment's go first where the syntax allows, as its step comes
+/// first.
 fn both_added(ours: &[Piece], theirs: &[Piece]) -> Option<String> {
     let continues =
         |text: &str| glsl::code_tokens(text).first().is_some_and(|token| matches!(token.text, "}" | "else"));

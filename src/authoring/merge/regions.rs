@@ -13,14 +13,14 @@ pub fn joined(pieces: &[Piece]) -> String {
     pieces.iter().flat_map(|piece| [piece.lead, piece.body]).collect()
 }
 
-/// Pieces of the base, and those that take their place.
+/// A range of the base's segments, and the range of one side's segments that replaces it.
 #[derive(Clone)]
 pub struct Hunk {
     pub base: Span,
     pub new: Span,
 }
 
-/// The text that both sides started from, the amendment's side, and the step's.
+/// The three inputs of a merge: the common base, the amendment's side (`ours`) and the step's (`theirs`).
 #[derive(Clone, Copy)]
 pub struct Versions<T> {
     pub base: T,
@@ -54,13 +54,14 @@ pub enum Region<'a> {
     Contested(Pieces<'a>),
 }
 
-/// One side's hunks, and how far they have been read.
+/// One side's remaining hunks, and the index of its next segment.
 struct Cursor<'a> {
     hunks: &'a [Hunk],
     at: usize,
 }
 
-/// `binds` says whether a hunk of ours and one of theirs that only touch must be settled together.
+/// Splits a three-way merge into regions, as diff3 does. `must_join` says whether two adjacent hunks, one from each
+/// side, belong in one conflicting region.
 pub fn regions<'a>(
     pieces: Pieces<'a>,
     ours: &[Hunk],

@@ -19,7 +19,8 @@ fn bodies<'a>(pieces: &[Piece<'a>]) -> Vec<&'a str> {
     pieces.iter().map(|piece| piece.body).collect()
 }
 
-/// Nothing for a side that keeps less than half of the base: what it has in common with that is chance.
+/// The token diff. `None` if the side keeps less than half of the base, since the tokens that match then do so by
+/// chance.
 fn hunks(base: &[Piece], new: &[Piece]) -> Option<Vec<Hunk>> {
     let runs = difference(&bodies(base), &bodies(new)).into_iter().filter(|run| run.0 != DiffTag::Equal);
     let hunks = Vec::from_iter(runs.map(|(_, base, new)| Hunk { base, new }));
@@ -29,7 +30,7 @@ fn hunks(base: &[Piece], new: &[Piece]) -> Option<Vec<Hunk>> {
 pub fn merge(texts: Versions<&str>) -> Option<String> {
     let pieces = texts.map(pieces);
     let (ours, theirs) = (hunks(&pieces.base, &pieces.ours)?, hunks(&pieces.base, &pieces.theirs)?);
-    // Side by side, `a + b` for `a` and an added `* 2.0` would mean what neither side meant.
+    // Adjacent edits conflict: replacing `a` by `a + b` while the other side appends `* 2.0` gives what neither meant.
     let is_swap = |hunk: &Hunk| hunk.base.len() == 1 && hunk.new.len() == 1;
     let binds = |ours: &Hunk, theirs: &Hunk| !is_swap(ours) && !is_swap(theirs);
     let settle = |region| match region {

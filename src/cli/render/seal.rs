@@ -1,5 +1,5 @@
-//! A checksum at the end of each picture that `render` writes, which tells it from one that was edited since.
-//! The maker's name alone would not, as image editors keep comments.
+//! A checksum at the end of each picture that `render` writes, which shows whether the file was edited since. The
+//! generator's name alone would not show that, as image editors keep metadata.
 
 use crate::gpu::Picture;
 

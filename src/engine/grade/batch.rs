@@ -1,5 +1,5 @@
-//! Marks many answers to one exercise. What the goal, the start and the slips draw is drawn once for all of them,
-//! and a mistake is put into words once.
+//! Marks many answers to one exercise. Pictures of the goal, the start and the slips are cached, and so is the feedback
+//! for each distinct mistake.
 
 use std::cell::{Cell, RefCell};
 
@@ -15,10 +15,10 @@ use crate::{
     gpu::{Pace, Picture, Sample},
 };
 
-/// Of pictures, and as much again of variables' values.
+/// The size of each of the two caches: for pictures, and for variables' values.
 const KEPT_BYTES: usize = 48 << 20;
 
-/// The draws that were last used, by their code and their conditions.
+/// A cache of the most recently used draws, by `draw_key`.
 pub(super) struct Recent<T> {
     entries: RefCell<LruCache<String, T>>,
     bytes: Cell<usize>,
@@ -46,7 +46,7 @@ impl<T: Clone> Recent<T> {
     }
 }
 
-/// All that decides a draw. The sketch has its sliders set for the trial.
+/// The cache key of a draw. The sketch's sliders must be set for the trial already.
 pub(super) fn draw_key(sketch: &Sketch, trial: &Trial, shift: [f32; 2], rate: f32) -> String {
     format!("{} {:?}", sketch.code_key(), (trial.size, trial.comb, &trial.inputs, shift, rate))
 }
@@ -59,9 +59,9 @@ pub struct Batch<'a> {
     explained: RefCell<Vec<(Look, String)>>,
 }
 
-/// How a wrong answer looks: in the trial that it fails, and in one trial of each kind.
+/// What identifies a mistake: the answer's pictures in the trial that it fails, and in one trial of each kind.
 struct Look {
-    /// That trial, and what else of the answer the words can speak of.
+    /// The failed trial, and every other property of the answer that feedback may mention.
     conditions: String,
     pictures: Vec<Picture>,
 }
@@ -85,7 +85,7 @@ pub struct Marked {
 }
 
 impl<'a> Batch<'a> {
-    /// Fails if the goal itself does not draw, for which no answer must be blamed.
+    /// Fails if the goal itself does not draw, so that no answer is blamed for that.
     pub fn new(task: &'a Task, engine: &'a Engine, pace: Pace) -> Result<Self, Problems> {
         let pictures = Recent::new(|picture: &Picture| size_of_val(&picture.pixels[..]));
         let samples = Recent::new(|samples: &Vec<Sample>| size_of_val(&samples[..]));
@@ -128,7 +128,8 @@ impl<'a> Batch<'a> {
 }
 
 impl Grader<'_> {
-    /// The words for a failed trial cost more than the verdict, so in a batch answers that look alike share them.
+    /// Runs `explain`, which costs more than the verdict does. In a batch, its result is reused for answers that fail
+    /// in the same way.
     pub(super) fn once_for_each_look(
         &self,
         plan: &Plan,
@@ -152,7 +153,8 @@ impl Grader<'_> {
     }
 }
 
-/// A trial that shows a shader well: one that moves may start black.
+/// The trial to take an answer's thumbnail from. It is a later time if there is one, since an animation may start
+/// black.
 fn portrait<'a>(plan: &Plan<'a>) -> Trial<'a> {
     let mut timed = plan.trials().into_iter().filter(|trial| matches!(trial.varied, Varied::Time));
     let chosen = if plan.has_memory { timed.next_back() } else { timed.next() };

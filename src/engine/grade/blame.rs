@@ -1,5 +1,5 @@
-//! Finds the first value that goes wrong, by tracing the answer and the goal at a pixel where they differ.
-//! A value is blamed only in a statement of the learner's own, and a cause is named only once undoing it has worked.
+//! Finds the first wrong value, by tracing the answer and the goal at a pixel where they differ. Only statements that
+//! differ from the solution's are blamed, and a cause is reported only if fixing it makes the trial pass.
 
 use std::collections::HashMap;
 
@@ -17,9 +17,9 @@ use crate::{
     shader::{Event, Role, Variant},
 };
 
-/// Each test of a cause costs a compile.
+/// The most candidate causes that are tested. Each test costs a compile.
 const MOST_TESTS: usize = 5;
-/// A canvas is searched for its pixel at about this many rows.
+/// The search for the most wrong pixel samples about this many rows.
 const SEARCHED_ROWS: u32 = 200;
 
 /// One value that a shader computed at the pixel.
@@ -70,8 +70,8 @@ fn functions<'a>(text: &'a str, statements: &[Statement]) -> Vec<&'a str> {
     statements.iter().map(|statement| function(statement).map_or("", |found| name(found.name.text))).collect()
 }
 
-/// Pairs values of one name and function. Where both texts set it equally often, the nth run of each statement has its
-/// partner. Otherwise only the last values are known to mean the same.
+/// Pairs the answer's values with the goal's of the same variable and function. If both texts assign the variable in
+/// equally many statements, the nth execution of each is paired. Otherwise only the final values are.
 fn pairs<'a>(
     given: &[Value<'a>],
     wanted: &[Value<'a>],
@@ -97,7 +97,7 @@ fn pairs<'a>(
         let [own, others] = [0, 1].map(|side| setters_of(side, variable.0, given.name));
         let nth = *counts.entry((given.statement, given.name)).and_modify(|count| *count += 1).or_default();
         let partner = own.iter().position(|&setter| setter == given.statement).filter(|_| own.len() == others.len());
-        // Of a statement that ran more or less often than its partner, only the first runs are known to be in step.
+        // If a statement ran more or less often than its counterpart, only their first executions can be compared.
         let is_in_step = |runs: &&Vec<Value>| nth == 0 || runs.len() == totals[&(given.statement, given.name)];
         let in_step =
             partner.and_then(|partner| runs.get(&(others[partner], given.name)).filter(is_in_step)?.get(nth).copied());
@@ -108,7 +108,7 @@ fn pairs<'a>(
     given.iter().enumerate().filter_map(pair).collect()
 }
 
-/// With as few digits as tell the two apart.
+/// Formats both values, with four decimals if two do not tell them apart.
 fn spoken(pair: &Pair) -> [String; 2] {
     let with = |digits: usize| {
         [pair.given, pair.wanted].map(|value| {
@@ -124,7 +124,7 @@ fn spoken(pair: &Pair) -> [String; 2] {
     Some(with(2)).filter(|[given, wanted]| given != wanted).unwrap_or_else(|| with(4))
 }
 
-/// One search: an answer with its sliders set for the failed trial, and with the file that differs in view.
+/// One search for a cause. The answer has its sliders set for the failed trial, and the file that differs in view.
 struct Search<'a> {
     grader: &'a Grader<'a>,
     trial: &'a Trial<'a>,
@@ -138,7 +138,7 @@ impl Search<'_> {
         Grader { answer: &answer, ..*self.grader }.passes(self.trial)
     }
 
-    /// The wrong value to speak of: the first whose meaning is the solution's, or else the last.
+    /// The wrong value to report: the first that plays the same role as in the solution, or else the last.
     fn first_wrong<'a>(&self, pairs: &'a [Pair<'a>], color: &str) -> Option<&'a Pair<'a>> {
         let texts = &self.texts;
         let feeding = match &self.grader.task.criterion {
@@ -148,7 +148,8 @@ impl Search<'_> {
         let mut suspects = Vec::<&Pair>::new();
         for pair in pairs.iter().filter(|pair| !pair.agrees() && texts.hunk_of(pair.given.statement).is_some()) {
             let Value { name, statement, .. } = pair.given;
-            // The colour is wrong whatever the cause. It is to blame only if all that it reads is known to be right.
+            // The output colour is wrong whatever the cause. Blame it only if it reads no variable of the learner's
+            // own, which cannot be checked.
             let is_known = |name: &str| texts.solution.iter().any(|statement| statement.names().any(|own| own == name));
             let is_own = |name: &&str| !is_known(name) && texts.answer.iter().any(|statement| statement.sets(name));
             let is_telling = name != color || !texts.answer[statement].names().any(|name| is_own(&name));
@@ -169,7 +170,8 @@ impl Search<'_> {
         Some(earlier.iter().take(MOST_TESTS).find(means_the_same).unwrap_or(last))
     }
 
-    /// Words for a statement that is right once it stands elsewhere among those that set its variable.
+    /// Feedback for an assignment that is right but out of order: moving it past another assignment of its variable
+    /// fixes the answer.
     fn misplaced(&self, Value { name, statement, .. }: Value) -> Option<String> {
         let all = &self.texts.answer;
         let others = (0..all.len()).filter(|&at| at != statement && all[at].is_plain_assignment(name));
@@ -184,7 +186,7 @@ impl Search<'_> {
         Some(format!("This line is right, but it comes too {when}: the order of the lines that set `{name}` matters."))
     }
 
-    /// The line of the one change from the solution that is to blame, if there is one.
+    /// The fallback without a trace: the line of a one-statement hunk that alone makes the answer wrong.
     fn line_by_text(&self) -> Option<usize> {
         let hunks = &self.texts.hunks;
         let is_to_blame = |hunk: &&Hunk| hunks.len() == 1 || self.is_mended_by(self.texts.grafted(hunk));
@@ -201,7 +203,7 @@ impl Search<'_> {
         let is_slider = |pair: &&Pair| self.answer.control(pair.given.name).is_some();
         let right = earlier.iter().filter(|pair| !is_slider(pair)).rfind(reads).filter(|pair| pair.agrees());
         let right = right.map_or(String::new(), |pair| format!("`{}` is right, but ", pair.given.name));
-        // A number that the solution simply writes down would give the answer away.
+        // If the solution assigns a literal here, printing the right value would give the answer away.
         let is_written = self.texts.solution[wrong.wanted.statement].names().all(|own| own == name);
         match name {
             _ if is_written && name != "return" => {
@@ -219,7 +221,7 @@ impl Search<'_> {
 }
 
 impl Grader<'_> {
-    /// Adds to the words for a failed trial what can be found of its cause.
+    /// Adds the cause of a failed trial, as far as it can be found, to its message.
     pub(super) fn blame(&self, plan: &Plan, trial: &Trial, words: String) -> Feedback {
         let [answer, goal] = [self.answer, &self.task.goal].map(|sketch| self.set_for(sketch, trial));
         let differs = |(name, text): &(&str, &std::sync::Arc<str>)| {
@@ -254,11 +256,11 @@ impl Grader<'_> {
         }
     }
 
-    /// On the learner's own canvas, if the answer is wrong there too.
+    /// A pixel at which the answer is wrong: on the learner's own canvas if possible, or else on the trial's.
     fn witness(&self, plan: &Plan, trial: &Trial) -> Option<Witness> {
         let is_bound_to_canvas = plan.has_memory || plan.follows_pointer || matches!(trial.varied, Varied::Canvas);
         let canvases = self.task.canvas.filter(|_| !is_bound_to_canvas).into_iter().chain([trial.size]);
-        // The pointer of a trial plays no part in a shader that does not read it.
+        // Reset the mouse if neither shader reads it, so that the learner need not reproduce it.
         let inputs = Inputs {
             mouse: if plan.follows_pointer { trial.inputs.mouse } else { Default::default() },
             ..trial.inputs.clone()
@@ -274,7 +276,8 @@ impl Grader<'_> {
         })
     }
 
-    /// One that is far off, amid others that are, and not at the canvas's edge. One pixel in `stride` is looked at.
+    /// The pixel with the largest error over itself and its four neighbours, away from the edge. Pixels are sampled
+    /// `stride` apart.
     fn most_wrong_pixel(&self, trial: &Trial, stride: u32) -> Option<[u32; 2]> {
         let [given, goal] = [self.answer, &self.task.goal].map(|sketch| {
             let sketch = self.set_for(sketch, trial);

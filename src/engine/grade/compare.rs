@@ -1,4 +1,4 @@
-//! Whether an answer's picture counts as the goal's. Rounding is forgiven; what a person would call a mistake is not.
+//! Decides whether an answer's picture matches the goal's. Rounding errors pass, and visible mistakes do not.
 
 use super::describe::Pictures;
 use crate::gpu::Picture;
@@ -9,18 +9,19 @@ pub type Pixel = [u8; 3];
 pub const ROUNDING: u8 = 1;
 /// A pixel that is off by more than this is one that a person notices.
 pub const VISIBLE: u8 = 6;
-/// Below this level, being one level off is a good part of a pixel's light.
+/// Below this level, an error of one level is a large part of a pixel's brightness.
 const DARK: u8 = 24;
 
-/// The shares of the picture, and of the pixels that the exercise changes, that may miss the goal
-/// in the dark, by more than rounding, and visibly. What an exercise draws may be one thin line.
+/// How many pixels may miss the goal. There is a row for each kind of miss: any error in a dark pixel, more than
+/// `ROUNDING`, and more than `VISIBLE`. Each has a fraction of all pixels and a fraction of those that the exercise
+/// changes, and the lower count applies, since an exercise may draw just one thin line.
 const ALLOWED: [[f32; 2]; 3] = [[0.25, 0.25], [0.004, 0.05], [0.0002, 0.05]];
 
 pub fn distance(a: Pixel, b: Pixel) -> u8 {
     a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1])).max(a[2].abs_diff(b[2]))
 }
 
-/// Which kinds of miss a pixel is, if it lies outside the range that the goal's pictures span there.
+/// Which of the three kinds of miss apply to a pixel, by its distance from the range of the `goals`.
 fn misses(pixel: Pixel, goals: impl Iterator<Item = Pixel> + Clone) -> [bool; 3] {
     let nearest: Pixel = std::array::from_fn(|channel| {
         let levels = goals.clone().map(|goal| goal[channel]);
@@ -30,7 +31,7 @@ fn misses(pixel: Pixel, goals: impl Iterator<Item = Pixel> + Clone) -> [bool; 3]
     [off > 0 && distance(nearest, [0; 3]) < DARK, off > ROUNDING, off > VISIBLE]
 }
 
-/// The pixels of `b` that are not those of `a`. Whole rows are passed over at once.
+/// The pixels of `b` that differ from those of `a`, with their indices. Equal rows are skipped with one comparison.
 fn differing<'a>(a: &'a Picture, b: &'a Picture) -> impl Iterator<Item = (usize, Pixel)> + 'a {
     let width = a.size[0] as usize;
     let rows = a.pixels.chunks(width).zip(b.pixels.chunks(width)).enumerate();
@@ -43,7 +44,7 @@ pub fn is_same(a: &Picture, b: &Picture) -> bool {
     differing(a, b).all(|(index, pixel)| misses(pixel, std::iter::once(a.pixels[index])) == [false; 3])
 }
 
-/// `nearby` are the goal, drawn a hair to each side and a moment earlier and later.
+/// Whether the misses are within `ALLOWED`. `nearby` holds the goal drawn with small shifts in position and time.
 pub fn is_forgivable(Pictures { goal, given, start }: &Pictures, nearby: &[Picture]) -> bool {
     let changed = start.as_ref().map(|start| differing(start, goal).count()).filter(|&count| count > 0);
     let [all, changed] = [goal.pixels.len(), changed.unwrap_or(goal.pixels.len())].map(|count| count as f32);

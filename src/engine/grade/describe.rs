@@ -1,4 +1,4 @@
-//! How a person would say what differs between an answer's picture and the goal's.
+//! Describes, in a person's words, how an answer's picture differs from the goal's.
 
 use std::collections::HashMap;
 
@@ -30,7 +30,7 @@ fn is_flat(picture: &Picture) -> bool {
     picture.pixels.iter().all(|&pixel| distance(pixel, picture.pixels[0]) <= ROUNDING)
 }
 
-/// How many times brighter the second pixels are. A channel at its limit says nothing, unless all are.
+/// The ratio of the answer's brightness to the goal's. Saturated channels are left out, unless there are no others.
 fn gain<'a>(pairs: impl Iterator<Item = (&'a Pixel, &'a Pixel)>) -> f32 {
     let mut sums = [[0; 2]; 2];
     for (&goal, &given) in pairs.flat_map(|(goal, given)| goal.iter().zip(given)) {
@@ -66,7 +66,7 @@ impl Pictures {
         found.unwrap_or_else(|| self.worst_place())
     }
 
-    /// The right picture, the wrong way round.
+    /// Detects a picture that is mirrored, transposed or rotated by half a turn.
     fn turned(&self, plain: f32, [square_goal, square]: &[Picture; 2]) -> Option<String> {
         let [right, top] = self.goal.size.map(|side| side - 1);
         let is_undone_by = |place: &dyn Fn(u32, u32) -> [u32; 2]| {
@@ -90,7 +90,7 @@ impl Pictures {
         Some(words.into())
     }
 
-    /// The right shapes in the wrong colours.
+    /// Detects the right shapes in the wrong colours: inverted, scaled in brightness, or with two channels swapped.
     fn recolored(&self, plain: f32) -> Option<String> {
         let Self { goal, given, .. } = self;
         let left = |mend: &dyn Fn(Pixel) -> Pixel| error(goal, |x, y| mend(given.at(x, y)));
@@ -100,10 +100,10 @@ impl Pictures {
         if !is_flat(goal) && left(&inverted) < EXPLAINED * plain {
             return Some("It is inverted: light and dark are swapped.".into());
         }
-        // A change of colour can also bring a wrong shape closer, so next to nothing may be left.
+        // Recolouring can also bring a wrong shape closer to the goal, so the remaining error must be tiny.
         let is_undone_by = |mend: &dyn Fn(Pixel) -> Pixel| left(mend) < (2.0 * EXPLAINED * plain).min(3.0);
         let gain = gain(goal.pixels.iter().zip(&given.pixels));
-        // A flat colour with a channel at its limit has changed its hue.
+        // A flat colour that is saturated in a channel does not scale evenly, so its hue differs too.
         let is_clipped = is_flat(goal) && [goal, given].iter().all(|picture| picture.pixels[0].contains(&u8::MAX));
         if is_undone_by(&|pixel| without_gain(pixel, gain)) && gain.is_finite() && !is_clipped {
             let what = if is_flat(goal) { "hue" } else { "shape" };
@@ -119,7 +119,8 @@ impl Pictures {
         Some(format!("The channels {} and {} are swapped.", CHANNELS[a], CHANNELS[b]))
     }
 
-    /// How the size, place or light of what is drawn compares: on the goal's plain background, or on the start.
+    /// Compares the size, position and brightness of the shape that is drawn. The background is the goal's most common
+    /// colour, or else the starting picture.
     pub fn extent(&self) -> Option<String> {
         let mut counts = HashMap::<Pixel, usize>::new();
         self.goal.pixels.iter().step_by(7).for_each(|&pixel| *counts.entry(pixel).or_default() += 7);
@@ -132,7 +133,7 @@ impl Pictures {
         })
     }
 
-    /// The answer has one other colour wherever the goal has its most common one.
+    /// Detects a background of the wrong colour: one other colour wherever the goal has its most common one.
     fn other_ground(&self, common: Pixel) -> Option<String> {
         let pairs = self.goal.pixels.iter().zip(&self.given.pixels);
         let mut found: Vec<_> = pairs.filter(|pair| *pair.0 == common).map(|pair| *pair.1).collect();
@@ -152,7 +153,7 @@ impl Pictures {
             both.extend((drawn == [true; 2]).then_some((goal, given)));
         }
         let [wanted, found] = areas;
-        // What covers most of the picture is no shape.
+        // Something that covers most of the picture is not treated as a shape.
         if wanted == 0.0 || wanted > 0.7 * self.goal.pixels.len() as f32 {
             return None;
         }

@@ -1,5 +1,5 @@
-//! Grades an answer by its pictures: at several sizes, times, pointer places and slider values, on one device.
-//! The first comparison that fails gives the words of the verdict.
+//! Grades an answer by comparing its pictures with the goal's on one device, in a series of trials: at several sizes,
+//! times, mouse positions and slider values. The first trial that fails decides the feedback.
 
 mod batch;
 mod blame;
@@ -29,11 +29,11 @@ use crate::{
 
 /// Samples are moved off the pixel centres, where an edge can fall exactly and `>` and `>=` would differ.
 const OFF_CENTRE: [f32; 2] = [0.0137, 0.0291];
-/// An answer may show what the goal shows this share of the canvas's height away. That forgives rounding.
+/// The tolerance in position, as a fraction of the canvas's height. It absorbs rounding errors.
 const PLACE_SLACK: f32 = 0.0003;
-/// Or what the goal shows this share of the time earlier or later. That forgives 3.14 for π, and 0.524 for a sixth of it.
+/// The tolerance in time, as a fraction of the time. It lets 3.14 pass for π, and 0.524 for π/6.
 const TIME_SLACK: f32 = 0.001;
-/// The directions of that slack, in x, y and time.
+/// The directions, in x, y and time, in which the goal is jittered by those tolerances.
 const WOBBLES: [[f32; 3]; 6] =
     [[1.0, 1.0, 0.0], [-1.0, -1.0, 0.0], [1.0, -1.0, 0.0], [-1.0, 1.0, 0.0], [0.0, 0.0, 1.0], [0.0, 0.0, -1.0]];
 
@@ -79,7 +79,7 @@ pub struct Witness {
     pub settings: Settings,
 }
 
-/// What an answer is held to.
+/// What is compared with the goal.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Criterion {
     Picture,
@@ -101,11 +101,11 @@ pub struct Task {
     pub goal: Sketch,
     pub criterion: Criterion,
     pub slips: Vec<KnownSlip>,
-    /// The canvas that the learner is looking at, on which feedback finds its pixel if it can.
+    /// The learner's canvas. If possible, the pixel that feedback points to is chosen on it.
     pub canvas: Option<Size>,
     params: Params,
     aspect: Option<f32>,
-    /// The words that the task writes as code.
+    /// The tokens that the task's text has between backticks.
     mentioned: Vec<String>,
 }
 
@@ -141,20 +141,21 @@ impl Task {
         Grader { task: self, engine, answer, pace, batch: None }.verdict(Depth::FirstWrongValue)
     }
 
-    /// The same verdict for less work: its feedback speaks of the picture alone.
+    /// The same verdict as `grade` for less work: the feedback describes the picture, and blames no line.
     pub fn mark(&self, engine: &Engine, answer: &Sketch, pace: Pace) -> Verdict {
         Grader { task: self, engine, answer, pace, batch: None }.verdict(Depth::Picture)
     }
 
-    /// The sliders whose values are no part of the exercise. The answer is drawn with the goal's.
+    /// The sliders whose values the exercise does not ask to change. The answer is drawn with the goal's values for
+    /// them.
     fn kept(&self) -> impl Iterator<Item = &Control> {
         self.goal.controls.iter().filter(|control| {
             control.literal.is_none() || self.start.control(&control.name).is_some_and(|own| own.value == control.value)
         })
     }
 
-    /// The sliders that an answer must follow. A variable that only the solution has, and that the task
-    /// does not name, may go by another name in a right answer, and its name may stand for something else.
+    /// The sliders that trials vary. One that only the solution declares, and that the task does not mention, is left
+    /// out: a right answer may call it something else, or use its name for another purpose.
     fn followed(&self, answer: &Sketch) -> Vec<&Control> {
         let is_followed = |control: &&Control| {
             control.literal.is_none()
@@ -241,7 +242,8 @@ impl Grader<'_> {
             Criterion::Picture => {}
         }
         let trials = plan.trials();
-        // Where the picture is wrong already, the scale only adds words, which a batch seeks only if they are likely.
+        // The test for colours from 0 to 255 costs a compile. If the picture fails anyway, the test can only improve
+        // the message, so a batch runs it only when the answer has a suspicious number.
         let skips_scale =
             plan.has_memory || (self.batch.is_some() && !self.has_own_byte() && self.failure(&trials[0])?.is_some());
         if let Some(words) = (!skips_scale).then(|| self.wrong_scale(plan)).transpose()?.flatten() {
@@ -285,8 +287,8 @@ impl Grader<'_> {
         self.draw_moved(sketch, trial, OFF_CENTRE, 1.0)
     }
 
-    /// The trial's samples, moved by a part of a pixel and at `rate` times its time.
-    /// The passes of a comb stand one below the other.
+    /// Draws a trial with its samples shifted `by` a fraction of a pixel, and its time multiplied by `rate`. With a
+    /// stride, the passes are stacked vertically in the result.
     fn draw_moved(&self, sketch: &Sketch, trial: &Trial, by: [f32; 2], rate: f32) -> Result<Picture, Problems> {
         let sketch = self.set_for(sketch, trial);
         let draw = || self.draw_as_set(&sketch, trial, by, rate);
@@ -328,15 +330,15 @@ impl Grader<'_> {
         }
         let wobbled = |(by, rate)| self.draw_moved(&self.task.goal, trial, by, rate);
         let nearby: Vec<_> = wobbles(trial).map(wobbled).collect::<Result<_, _>>()?;
-        // The exercise may be to mend a shader that does not compile.
+        // The starting code may not compile, if the exercise is to fix it.
         let pictures = Pictures { goal, given, start: self.draw(&self.task.start, trial).ok() };
         Ok((!compare::is_forgivable(&pictures, &nearby)).then_some(pictures))
     }
 }
 
-/// The shifts and the rates of time at which the goal shows what an answer may show.
+/// The shifts and time factors with which the goal is redrawn, to find the range of values that an answer may have.
 fn wobbles(trial: &Trial) -> impl Iterator<Item = ([f32; 2], f32)> {
-    // A sample stays inside its own pixel.
+    // Limit the shift, so that a sample stays inside its own pixel.
     let (slack, is_timed) = ((PLACE_SLACK * trial.size[1] as f32).min(0.45), trial.inputs.time != 0.0);
     let wobbled =
         move |[x, y, time]: [f32; 3]| ([OFF_CENTRE[0] + x * slack, OFF_CENTRE[1] + y * slack], 1.0 + time * TIME_SLACK);

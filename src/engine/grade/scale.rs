@@ -1,5 +1,6 @@
-//! Finds colours given from 0 to 255. The screen clamps them, so they can draw the goal's very picture by accident.
-//! They lie on a plateau far above 1, where a glow slopes and lines that cross add up to little.
+//! Detects colours written from 0 to 255. The screen clamps them to 1, so they can match the goal's picture by
+//! accident. Unclamped, they form a plateau far above 1. That tells them from a glow, which slopes, and from
+//! overlapping lines, which add up to little.
 
 use super::{Grader, trials::Plan};
 use crate::{
@@ -9,25 +10,26 @@ use crate::{
     shader::Variant,
 };
 
-/// Lights that are added up stay below this range.
+/// The values that look like bytes. Sums of ordinary lights stay below this range.
 const BYTE_LEVELS: std::ops::RangeInclusive<f32> = 16.0..=256.5;
-/// The share of a channel's overshoot that must lie at one level.
+/// The fraction of a channel's values above 1 that must lie at one level to count as a plateau.
 const PLATEAU_SHARE: f32 = 0.4;
-/// A plateau may have a colour from 0 to 1 added to it.
+/// How much a plateau may vary, since a colour from 0 to 1 may be added to it.
 const PLATEAU_HEIGHT: f32 = 1.0;
 const ROWS: usize = 5;
-/// The pixels of these two canvases lie in different places, so a slope that is a pixel wide gives different levels.
+/// A level must show at both heights. Their pixel centres differ, so a steep slope gives different levels and a plateau
+/// the same.
 const HEIGHTS: [u32; 2] = [207, 162];
 const TIMES: [f32; 2] = [0.0, 1.3];
 const CHANNELS: [&str; 4] = ["red", "green", "blue", "opacity"];
 
-/// A colour before the screen clamps it, with the goal's on screen at that pixel.
+/// One pixel of a shader, and the same pixel of the goal.
 type Sample = ([f32; 4], [u8; 3]);
 
 impl Grader<'_> {
     /// The words for an answer whose colours run up to 255, where the goal's do not.
     pub(super) fn wrong_scale(&self, plan: &Plan) -> Result<Option<String>, Problems> {
-        // Unclamped colours cost a compile, which an answer with only the goal's large numbers is spared.
+        // Reading unclamped colours costs a compile, so skip it if the answer has the same large numbers as the goal.
         if large_numbers(self.answer) == large_numbers(&self.task.goal) {
             return Ok(None);
         }
@@ -52,13 +54,13 @@ impl Grader<'_> {
         Ok(None)
     }
 
-    /// Whether the answer writes a number that could be such a level, and that the goal does not.
+    /// Whether the answer has a literal in `BYTE_LEVELS` that the goal does not have.
     pub(super) fn has_own_byte(&self) -> bool {
         let goals = large_numbers(&self.task.goal);
         large_numbers(self.answer).iter().any(|number| BYTE_LEVELS.contains(number) && !goals.contains(number))
     }
 
-    /// Some rows in which a shader may overshoot. There are none if it plainly does not.
+    /// The unclamped colours of a few rows in which the shader may exceed 1. Empty if it clearly does not.
     fn samples(&self, sketch: &Sketch, size: Size, inputs: &Inputs) -> Result<Vec<Sample>, Problems> {
         let draw = |sketch: &Sketch| {
             let shot = self.engine.shot(sketch, &Variant::Picture, size, inputs)?;
@@ -67,10 +69,10 @@ impl Grader<'_> {
         let (picture, goal) = (draw(sketch)?, draw(&self.task.goal)?);
         let mut rows = saturated_rows(&picture, None);
         if !rows.is_empty() {
-            // What the exercise adds may be small beside what was white before.
+            // Also sample rows that the exercise saturates, which may be few beside those that were white before.
             rows.extend(draw(&self.task.start).iter().flat_map(|start| saturated_rows(&picture, Some(start))));
         } else if large_numbers(sketch).contains(&255.0) {
-            // The picture does not show its opacity.
+            // A 255 in the alpha channel would not show in the picture, so sample one row anyway.
             rows.push(size[1] / 2);
         }
         // A shader that is too large to inspect is judged by its picture alone.
@@ -111,7 +113,7 @@ fn saturated_rows(picture: &Picture, except: Option<&Picture>) -> Vec<u32> {
     rows.chunks(rows.len().div_ceil(ROWS).max(1)).map(|band| band[band.len() / 2]).collect()
 }
 
-/// The level that tells of a channel given from 0 to 255, if there is one.
+/// The value that shows a channel to be written from 0 to 255, if there is one.
 fn byte_level(samples: &[Sample], channel: usize) -> Option<f32> {
     let mut over: Vec<_> = samples.iter().map(|(color, _)| color[channel]).filter(|&level| level > 1.01).collect();
     over.sort_by(f32::total_cmp);
@@ -126,7 +128,7 @@ fn byte_level(samples: &[Sample], channel: usize) -> Option<f32> {
     (count_near(255.0, 0.001) > 1).then_some(255.0).or_else(|| levels.find(is_plateau))
 }
 
-/// Whether a channel's overshoot is the goal's own colour times 255, as in a gradient that has no plateau.
+/// Whether a channel's large values are the goal's times 255. That detects a gradient, which has no plateau.
 fn is_scaled_goal(samples: &[Sample], channel: usize) -> bool {
     let pairs = samples.iter().filter_map(|(color, goal)| Some((color[channel], f32::from(*goal.get(channel)?))));
     let mut high = pairs.filter(|(level, goal)| level > BYTE_LEVELS.start() && *goal < 255.0).peekable();

@@ -1,4 +1,4 @@
-//! Causes that lie in a shape's size, place or edge. Each is named only if undoing it gives the goal.
+//! Detects a shape of the wrong size, position or sharpness. A cause is reported only if undoing it gives the goal.
 
 use std::collections::HashMap;
 
@@ -8,7 +8,7 @@ use super::{
 };
 use crate::gpu::Picture;
 
-/// The ways in which a shape may have grown, as steps from a pixel to its neighbours.
+/// The structuring elements for dilation: each lists the offsets by which a shape may have grown.
 const GROWTHS: [&[[i32; 2]]; 8] = [
     &[[1, 0], [-1, 0], [0, 1], [0, -1]],
     &[[1, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [-1, 1], [1, -1], [-1, -1]],
@@ -22,8 +22,8 @@ const GROWTHS: [&[[i32; 2]]; 8] = [
 /// The search for a zoom or a move looks at one pixel in this many, each way.
 const STRIDE: usize = 4;
 
-/// The picture with its shape grown in rings until it covers as many pixels as `larger`. Each new pixel takes its
-/// neighbour's colour. Of a last ring that is more than enough, the part within `larger` is taken.
+/// Dilates the picture's shape, a ring of pixels at a time, until it covers as many pixels as the mask `larger`. Each
+/// new pixel takes its neighbour's colour. If the last ring is too large, only its part within `larger` is used.
 fn grown(picture: &Picture, is_drawn: &[bool], steps: &[[i32; 2]], larger: &[bool]) -> Vec<Pixel> {
     let ([width, height], mut pixels, mut is_drawn) =
         (picture.size.map(|side| side as i32), picture.pixels.clone(), is_drawn.to_vec());
@@ -50,7 +50,7 @@ fn total_distance(a: &[Pixel], b: &[Pixel]) -> f32 {
     a.iter().zip(b).map(|(&a, &b)| u64::from(distance(a, b))).sum::<u64>() as f32
 }
 
-/// The sum of the squared steps between neighbours. Spreading an edge lowers it, and moving one does not.
+/// The sum of the squared differences between neighbouring pixels. Blurring an edge lowers it, and moving one does not.
 fn steepness(picture: &Picture) -> f32 {
     let steps = |apart: usize| {
         picture
@@ -64,7 +64,8 @@ fn steepness(picture: &Picture) -> f32 {
 }
 
 impl Pictures {
-    /// Whether widening the smaller of the two shapes gives the larger. `is_drawn` is of the goal and of the answer.
+    /// Whether dilating the smaller of the two shapes gives the larger. `is_drawn` holds the goal's mask and the
+    /// answer's.
     pub(super) fn differ_in_width(&self, is_drawn: &[Vec<bool>; 2]) -> bool {
         let (pictures, areas) =
             ([&self.goal, &self.given], is_drawn.each_ref().map(|all| all.iter().filter(|&&is| is).count()));
@@ -75,8 +76,8 @@ impl Pictures {
         })
     }
 
-    /// What is left of the difference, as a share, when the answer is read at other places. It counts where it can be
-    /// read at all, which must be where much of the difference lies.
+    /// The fraction of the error that remains when the answer is resampled through `place`. Only samples inside the
+    /// canvas count, and they must hold over a third of the error, or the result is 1.
     fn left_after(&self, place: impl Fn([f32; 2]) -> [f32; 2]) -> f32 {
         let ([width, height], mut sums) = (self.goal.size, [0_u32; 3]);
         for (x, y) in (0..height).step_by(STRIDE).flat_map(|y| (0..width).step_by(STRIDE).map(move |x| (x, y))) {
@@ -89,7 +90,7 @@ impl Pictures {
         if sums[1] * 3 > sums[2] { sums[0] as f32 / sums[1] as f32 } else { 1.0 }
     }
 
-    /// The goal's picture, zoomed about the centre.
+    /// Detects the goal's picture scaled about the centre.
     pub(super) fn zoomed(&self) -> Option<String> {
         let centre = self.goal.size.map(|side| side as f32 / 2.0);
         let left = |zoom: f32| self.left_after(|at| [0, 1].map(|axis| centre[axis] + (at[axis] - centre[axis]) * zoom));
@@ -100,7 +101,8 @@ impl Pictures {
             .then(|| format!("It has the goal's shape, but is too {size}, by a factor of about {factor:.1}."))
     }
 
-    /// One picture has a few flat colours, and is the other with each pixel rounded to the nearest of them.
+    /// Detects a hard edge in place of a smooth one, or the reverse: one picture is the other without its blended
+    /// pixels.
     pub(super) fn edge(&self) -> Option<String> {
         let is_hardened = |hard: &Picture, soft: &Picture| {
             let pairs = Vec::from_iter(

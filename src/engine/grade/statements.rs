@@ -1,4 +1,4 @@
-//! An answer's statements beside the solution's: which are the learner's own, and which line of them differs.
+//! A diff of an answer's statements against the solution's, which tells which of them the learner changed.
 
 use std::collections::HashSet;
 
@@ -12,14 +12,14 @@ use crate::{
 
 const SEARCH_TIME: Duration = Duration::from_millis(200);
 
-/// What stands up to a `;`, `{` or `}`, or on one preprocessor line. The head of a `for` is one.
+/// The tokens up to a `;`, `{` or `}`, or those of one preprocessor line. A whole `for (...)` header counts as one.
 pub struct Statement<'a> {
     pub tokens: Vec<Token<'a>>,
     /// From 1.
     pub lines: std::ops::RangeInclusive<usize>,
 }
 
-/// A token without its spelling: `.5` is `0.50`.
+/// A token's text with numbers normalised, so that `.5` equals `0.50`.
 fn meaning(token: &Token) -> String {
     let number = (token.kind == Kind::Number).then(|| parse_number(token.text)).flatten();
     number.map_or_else(|| token.text.into(), |number| format!("{number:?}"))
@@ -124,13 +124,15 @@ impl<'a> Comparison<'a> {
         own == wanted && !self.hunks.is_empty()
     }
 
-    /// The line at which one of the answer's statements parts from the most similar one of the solution's hunk.
+    /// The line of the first token in which one of the answer's statements differs from the closest one in the
+    /// solution's hunk.
     pub fn line_in(&self, statement: usize) -> usize {
         let (own, key) = (&self.answer[statement], self.answer[statement].key());
         let others = self.hunk_of(statement).map_or(&[][..], |hunk| &self.solution[hunk.solution.clone()]);
         let shared = |other: &Statement| key.iter().zip(other.key()).take_while(|(a, b)| *a == b).count();
         let first = others.iter().map(shared).max().unwrap_or(0).min(own.tokens.len() - 1);
-        // Where the solution's line goes on and the answer's ends, the next token is on a line that is not to blame.
+        // If that token is on a line that the solution has too, the answer's line before it ended early, so blame that
+        // one.
         let text_of = |at: usize| self.text[at..].lines().next().unwrap_or_default().trim();
         let line_start = |at: usize| self.text[..at].rfind('\n').map_or(0, |at| at + 1);
         let is_kept =
@@ -138,7 +140,7 @@ impl<'a> Comparison<'a> {
         line_of(self.text, own.tokens[first.saturating_sub(usize::from(is_kept))].start)
     }
 
-    /// The answer with the solution's statements in place of its own.
+    /// The answer's text with one hunk replaced by the solution's statements.
     pub fn grafted(&self, hunk: &Hunk) -> String {
         let bytes = |all: &[Statement], run: &Span| match run.is_empty() {
             true => run.start.checked_sub(1).map_or(0..0, |before| all[before].span().end..all[before].span().end),
@@ -148,13 +150,13 @@ impl<'a> Comparison<'a> {
         Edit::new(bytes(&self.answer, &hunk.answer), format!("\n{graft}\n")).applied_to(self.text)
     }
 
-    /// The answer with one statement moved to a byte.
+    /// The answer's text with one statement moved to the offset `to`.
     pub fn moved(&self, statement: usize, to: usize) -> String {
         let span = self.answer[statement].span();
         Edit::apply_all(self.text, vec![Edit::insert(to, &self.text[span.clone()]), Edit::new(span, "")])
     }
 
-    /// The names that can have a bearing on these, by the answer's text.
+    /// These names and all that they may depend on in the answer: a rough backward slice.
     pub fn feeding(&self, names: &'a [String]) -> HashSet<&'a str> {
         let mut found = HashSet::from_iter(names.iter().map(String::as_str).chain(["return"]));
         loop {

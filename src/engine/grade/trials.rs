@@ -7,8 +7,8 @@ use crate::{
 };
 
 const TIMES: [f32; 3] = [1.3, 4.7, 11.9];
-/// Glances catch what is wrong for only a part of a cycle. These meet every hundredth of a second's cycle once,
-/// just off the round numbers where an edge can fall.
+/// Many tiny extra trials catch an answer that is wrong for only part of a cycle. Their times hit each hundredth of a
+/// one-second period once, offset a little from the round numbers at which an edge can fall.
 const GLANCES: u8 = 100;
 const GLANCE_STEP: f32 = 0.11;
 const OFF_ROUND: f32 = 0.003;
@@ -18,12 +18,13 @@ const FRAMES: [u32; 7] = [1, 2, 3, 7, 20, 45, 78];
 /// Left and up with space; right and down; and W and D.
 const KEYS: [&[u8]; 3] = [&[37, 38, 32], &[39, 40], &[87, 68]];
 const POINTERS: [[f32; 2]; 2] = [[0.71, 0.37], [0.23, 0.83]];
-/// Places along a slider, for each component of a vector.
+/// Slider values to try, as fractions of the range, with one for each component of a vector.
 const SHARES: [[f32; 4]; 2] = [[0.27, 0.61, 0.83, 0.43], [0.73, 0.37, 0.19, 0.57]];
 
 /// Places near a slider's ends. At the very end a shader often divides by zero, and right answers differ.
 const END_SHARES: [[f32; 4]; 2] = [[0.04, 0.96, 0.04, 0.96], [0.96, 0.04, 0.96, 0.04]];
-/// A whole number with this few values may choose between cases, so each is tried, and so are this many combinations.
+/// An integer slider with few values may select between cases, so every value is tried, and up to `FEW_COMBINATIONS`
+/// combinations of such sliders.
 const FEW_CHOICES: f32 = 12.0;
 const FEW_COMBINATIONS: usize = 32;
 
@@ -44,16 +45,17 @@ pub enum Varied<'a> {
 pub struct Trial<'a> {
     pub varied: Varied<'a>,
     pub size: Size,
-    /// Above 1, only one pixel in this many is drawn, chosen so that no row or column is left out.
+    /// Above 1, only one pixel in `stride` is drawn, in a pattern that still samples every row and every column.
     pub comb: u32,
-    /// A tiny size to try first. What is right there passes.
+    /// A tiny size to try first. If the answer matches there, the trial passes without being drawn at full size.
     pub glance: Option<Size>,
     pub inputs: Inputs,
     pub settings: Settings,
 }
 
 impl Trial<'_> {
-    /// For each pass of the comb, how far its pixel lies from the middle of a square of `comb` pixels.
+    /// A trial takes `stride` passes, each of which draws one pixel of every `stride` by `stride` block. These are that
+    /// pixel's offsets from the block's centre.
     pub fn offsets(&self) -> impl Iterator<Item = [f32; 2]> {
         let middle = (self.comb - 1) as f32 / 2.0;
         (0..self.comb).map(move |pass| [pass, pass * 7 % self.comb].map(|pixel| pixel as f32 - middle))
@@ -63,7 +65,8 @@ impl Trial<'_> {
         self.glance.map(|size| Self { size, glance: None, ..self.clone() })
     }
 
-    /// The trial that tells whether a shader reacts at all to what this one varies.
+    /// This trial with the input that it varies reset. Comparing the two shows whether a shader reacts to that input at
+    /// all.
     pub fn unvaried(&self) -> Self {
         match self.varied {
             Varied::Time => Self { inputs: Inputs::default(), ..self.clone() },
@@ -94,7 +97,8 @@ impl<'a> Plan<'a> {
         Trial { varied, size, comb: 1, glance: None, inputs: Inputs::default(), settings: Settings::new() }
     }
 
-    /// Its sides are no multiples of 10, so a pattern of ten tiles is sampled at other places in each tile.
+    /// The basic trial. Its width and height are not multiples of 10, so that a pattern which repeats ten times is
+    /// sampled at different offsets in each tile.
     pub fn plain(&self, varied: Varied<'a>) -> Trial<'a> {
         self.at_height(if self.aspect.is_some() { 234 } else { 207 }, varied)
     }
@@ -103,7 +107,7 @@ impl<'a> Plan<'a> {
         Trial { glance: Some(crate::lesson::size_at_height(self.aspect, GLANCE_HEIGHT)), ..self.plain(varied) }
     }
 
-    /// The canvas of `render`. A derivative needs a pixel's true neighbours, which a comb leaves out.
+    /// A trial at the size that `render` uses. Derivatives need neighbouring pixels, so with them the stride is 1.
     pub fn full_size(&self) -> Trial<'a> {
         Trial { comb: if self.has_derivatives { 1 } else { 5 }, ..self.at_height(720, Varied::Detail) }
     }
@@ -144,7 +148,7 @@ impl<'a> Plan<'a> {
             codes.iter().for_each(|&code| inputs.keys.press(code));
             trials.push(Trial { inputs, ..self.plain(Varied::Keys) });
         }
-        // A speed shows only once time has passed.
+        // Try each slider at a later time too, since one that sets a speed has no effect at time 0.
         let later = |trial| busy(trial, if self.has_memory { 0.25 } else { TIMES[0] }, POINTERS[0]);
         for &control in &self.sliders {
             let (plain, glanced) = (self.plain(Varied::Slider(control)), self.glanced(Varied::Slider(control)));
@@ -157,7 +161,8 @@ impl<'a> Plan<'a> {
             }
         }
         if self.sliders.len() > 1 {
-            // One slider at zero can hide another. Each moves only part of the way, so `low` stays below `high`.
+            // Move all sliders together, since one at zero can hide another. Each goes only halfway, so `low` stays
+            // below `high`.
             let nudged = |control: &&Control| (control.name.clone(), moved(control, SHARES[1], 0.5));
             let settings = self.sliders.iter().map(nudged).collect();
             trials.push(later(Trial { settings, ..self.plain(Varied::Sliders) }));
@@ -218,7 +223,8 @@ fn combinations(sliders: &[&Control]) -> Vec<Settings> {
     all
 }
 
-/// The control's value, moved `part` of the way to the given shares of its range. It is a number that reads well.
+/// The control's value, moved `part` of the way to the given fractions of its range, and rounded so that it reads well
+/// in feedback.
 fn moved(control: &Control, shares: [f32; 4], part: f32) -> Vec<f32> {
     let (min, max) = if control.is_color() { (0.0, 1.0) } else { control.range(&control.value) };
     let component = |(&own, share): (&f32, f32)| {

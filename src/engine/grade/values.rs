@@ -41,7 +41,7 @@ impl Grader<'_> {
         names: &[String],
     ) -> Result<Option<(Trial<'a>, String)>, Problems> {
         let trials = plan.trials();
-        // An endless loop is found here, so that any later error means a missing variable.
+        // Draw the picture first. That reports endless loops, so that any later error means a missing variable.
         self.draw(self.answer, &trials[0])?;
         for name in names {
             self.samples_of(&self.task.goal, name, &trials[0], OFF_CENTRE, 1.0)?;
@@ -108,7 +108,7 @@ impl Grader<'_> {
         changed.and_then(|(name, _)| sketch.at_name(name).ok()).unwrap_or_else(|| sketch.clone())
     }
 
-    /// A pixel amid those where the variable is wrong, if there are more than a few.
+    /// A pixel from the middle of those at which the variable is wrong. `None` if there are no more than a few.
     pub(super) fn wrong_value(&self, name: &str, trial: &Trial) -> Result<Option<[u32; 2]>, Problems> {
         let given = self.samples_of(self.answer, name, trial, OFF_CENTRE, 1.0)?;
         let mut goals = vec![self.samples_of(&self.task.goal, name, trial, OFF_CENTRE, 1.0)?];

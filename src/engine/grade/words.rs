@@ -1,4 +1,5 @@
-//! Says what a failed trial shows: in a slip's words, or by what was varied and how the pictures differ.
+//! The feedback for a failed trial: the text of a matching slip, or else what the trial varied and how the pictures
+//! differ.
 
 use super::{
     Grader, Task, compare,
@@ -13,7 +14,7 @@ use crate::{
 pub const UNCHANGED: &str = "The picture is still the one that you started from.";
 
 impl Grader<'_> {
-    /// The words of the first slip that draws as the answer does: in the trial that failed, and in the other kinds.
+    /// The text of the first slip that draws the same as the answer, in the failed trial and in one trial of each kind.
     pub(super) fn slip(&self, plan: &trials::Plan, failed: &Trial) -> Option<String> {
         let trials = plan.one_of_each_kind();
         let draws_alike = |slip: &&super::KnownSlip| {
@@ -91,7 +92,8 @@ impl Grader<'_> {
         })
     }
 
-    /// Whether the answer is still the starting code or, failing at the first look, draws the same in every trial.
+    /// Whether the answer is still the starting code, or fails the first trial and draws like the starting code in all
+    /// of them.
     fn is_unchanged(&self, plan: &trials::Plan, failed: &Trial) -> bool {
         let draws_the_same = |trial: &Trial| {
             let [start, given] = [&self.task.start, self.answer].map(|sketch| self.draw(sketch, trial).ok());
@@ -102,7 +104,8 @@ impl Grader<'_> {
                 && plan.trials().into_iter().all(|trial| draws_the_same(&trial.at_a_glance().unwrap_or(trial)))
     }
 
-    /// Explains why the picture that was graded is not the one that the answer draws by itself.
+    /// A note for an answer whose own slider value was overridden for grading, so that its picture is not what the
+    /// learner sees.
     pub(super) fn other_number(&self) -> String {
         let is_moved = |control: &&Control| {
             self.answer.control(&control.name).is_some_and(|own| own.literal.is_some() && own.value != control.value)

@@ -1,5 +1,6 @@
-//! The stand-in for Shadertoy's font: 16 by 16 characters of Latin-1, from the top left. Red is the ink, alpha is the
-//! distance to the outline in cells (0.5 on it, and less inside), and green and blue are that distance's slope.
+//! The stand-in for Shadertoy's font: 16 by 16 cells of Latin-1, from the top left. Red is coverage, alpha is the
+//! signed distance to the outline in cells (0.5 on it, and less inside), and green and blue are that distance's
+//! gradient.
 
 use skrifa::{
     FontRef, MetadataProvider,
@@ -19,7 +20,7 @@ const GREEK: &str = "αβγδεθλμξπρστφψωΓΔΘΛΠΣΦΨΩ∞∂∫
 
 type Point = [f32; 2];
 
-/// An outline as straight pieces.
+/// A glyph's outline, flattened to line segments.
 #[derive(Default)]
 struct Outline {
     edges: Vec<[Point; 2]>,
@@ -48,7 +49,7 @@ impl OutlinePen for Outline {
         }
     }
 
-    /// A TrueType font has no such curves.
+    /// Never called: TrueType fonts have no cubic curves.
     fn curve_to(&mut self, _: f32, _: f32, _: f32, _: f32, x: f32, y: f32) {
         self.line_to(x, y);
     }
@@ -59,7 +60,7 @@ impl OutlinePen for Outline {
 }
 
 impl Outline {
-    /// The texel at a place, where one is `texel` wide.
+    /// The texel at a point. `texel` is the width of one, in cells.
     fn sample(&self, at: Point, texel: f32) -> [u8; 4] {
         let (mut away, mut least, mut winding) = ([0.0, 0.5], 0.25, 0);
         for &[a, b] in &self.edges {

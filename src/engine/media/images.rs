@@ -1,4 +1,5 @@
-//! Image files as textures: upright as a camera means them, with their colour as stored and alpha not multiplied in.
+//! Decodes image files into textures: rotated by their EXIF orientation, with no colour conversion and no premultiplied
+//! alpha.
 
 use std::io::Cursor;
 
@@ -54,7 +55,7 @@ pub fn upload(
     }
     let face = |file: &Blob| {
         let mut image = decode(name, file.bytes().unwrap_or_default())?;
-        // A phone may not hold a camera's whole picture.
+        // A photo may be larger than the device's largest texture, as on a phone.
         let (most, longest) = (gpu.device.limits().max_texture_dimension_2d, image.width().max(image.height()));
         if longest > most {
             let [width, height] = [image.width(), image.height()].map(|side| (side * most / longest).max(1));

@@ -1,4 +1,4 @@
-//! The textures that no pass writes: images, stand-ins and the keyboard. An engine keeps those that it has made.
+//! The textures that no pass writes: images, stand-ins and the keyboard. Each engine caches them.
 
 mod font;
 mod images;
@@ -20,7 +20,7 @@ const KEPT_TEXTURES: usize = 32;
 /// The older ones are dropped while they add up to more than this.
 const KEPT_PIXELS: u64 = 150_000_000;
 
-/// All that decides a texture.
+/// The key of a texture in the cache.
 #[derive(PartialEq)]
 pub(super) struct Key {
     /// Nothing for a sampler that is not bound.
@@ -28,7 +28,7 @@ pub(super) struct Key {
     dimension: Dimension,
     flip: bool,
     has_mipmaps: bool,
-    /// Of a stand-in that moves, and of the keyboard.
+    /// The time of an animated stand-in, and the state of the keyboard.
     moment: (f32, Keys),
 }
 
@@ -55,7 +55,7 @@ impl Engine {
         Ok(texture)
     }
 
-    /// `owner` is what is being drawn.
+    /// The texture for a channel. `owner` is the sketch that reads it.
     pub(super) fn texture(
         &self,
         owner: &Sketch,
@@ -68,7 +68,7 @@ impl Engine {
             Feed::Keyboard => (0.0, inputs.keys.clone()),
             _ => Default::default(),
         };
-        // A still image has its levels whoever asks first, so that a thumbnail needs no second copy of it.
+        // A still image always gets mipmaps, so that one cached texture serves both the shader and its thumbnail.
         let has_mipmaps = channel.filter == Filter::Mipmap || matches!(feed, Feed::Image { .. } | Feed::StandIn(_));
         self.kept_texture(Key { feed: Some(feed.clone()), dimension, flip, has_mipmaps, moment }, |gpu| match feed {
             Feed::Image { name, faces, stock } => Ok(images::upload(gpu, name, faces, *stock, channel)?),
@@ -77,7 +77,7 @@ impl Engine {
         })
     }
 
-    /// It reads as (0, 0, 0, 1).
+    /// The texture for a sampler that has no channel. It reads as (0, 0, 0, 1).
     pub(super) fn unbound(&self, dimension: Dimension) -> Result<Bound, Problems> {
         let key = Key { feed: None, dimension, flip: false, has_mipmaps: false, moment: Default::default() };
         let texture = self.kept_texture(key, |gpu| {

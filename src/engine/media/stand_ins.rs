@@ -52,7 +52,7 @@ impl Engine {
     }
 }
 
-/// `look` is a function's name, and perhaps two colours in hexadecimal.
+/// The shader for a stand-in. `recipe` is a function's name, optionally followed by two colours in hexadecimal.
 fn source(look: &str, is_grey: bool, is_cube: bool) -> String {
     let mut words = look.split(' ');
     let mut head = format!("#define LOOK {}\n", words.next().unwrap_or_default());

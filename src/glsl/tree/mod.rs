@@ -1,5 +1,5 @@
-//! A syntax tree with its names resolved, for code that has compiled and whose macros are expanded.
-//! All nodes of a sort have one shape, so that a question about them is a filter over `walk`.
+//! A syntax tree with its names resolved, for code that has compiled and whose macros are expanded. All statements
+//! share one struct, as do all expressions, so that a query is a filter over `walk`.
 
 mod declarations;
 mod expressions;
@@ -68,7 +68,7 @@ pub enum StatementForm {
     Block,
     /// A whole `else if` chain: a child for each condition, and one more for a last `else`.
     If,
-    /// Has its test, if any. The children are the start, the update and the body.
+    /// Its expression is the condition, if any. The children are the initializer, the update and the body.
     For,
     While,
     Do,
@@ -158,7 +158,7 @@ impl Expression {
         preorder(self, |expression| &expression.parts)
     }
 
-    /// The variable that this is, or is a field, a swizzle or an element of, and the index of its token.
+    /// The variable at the base of this expression, as `a` is in `a.b[i].xy`, and the index of its token.
     pub fn root(&self) -> Option<(usize, usize)> {
         match self.form {
             Form::Variable(variable) => Some((variable, self.tokens.start)),
@@ -167,7 +167,7 @@ impl Expression {
         }
     }
 
-    /// The root of what an assignment or an increment changes.
+    /// The `root` of what an assignment or an increment writes to.
     pub fn target(&self) -> Option<(usize, usize)> {
         matches!(self.form, Form::Assignment | Form::Increment).then(|| self.parts.first()?.root()).flatten()
     }

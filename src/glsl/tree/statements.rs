@@ -108,7 +108,7 @@ impl<'a> Parser<'a> {
         Some(Statement { form, tokens: start..self.at, expressions, children: Vec::new() })
     }
 
-    /// A statement whose declarations end with it.
+    /// Parses a statement in a scope of its own.
     pub fn body(&mut self) -> Option<Statement> {
         self.scoped(Self::statement)
     }

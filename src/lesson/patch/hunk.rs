@@ -15,14 +15,14 @@ pub struct Line<'a> {
     /// The line after its sign.
     pub code: &'a str,
     pub key: String,
-    /// Its index in the diff.
+    /// Its line index in the diff, from 0.
     pub number: usize,
     /// Bytes from the sign to the code's first visible character.
     pub skipped: usize,
 }
 
 impl Line<'_> {
-    /// Whether the line must be found in the old shader.
+    /// Whether the line must be found in the old shader: a context line or a removed one that is not blank.
     pub fn is_anchor(&self) -> bool {
         self.mark != Mark::Added && !self.key.is_empty()
     }
@@ -54,8 +54,8 @@ impl Hunk<'_> {
     }
 }
 
-/// `in_old` says whether a squeezed line stands in the old shader. It tells an indented `+ x`
-/// that continues an expression from a diff whose every line is indented, and `++i;` from an added `+i;`.
+/// Parses a diff. `in_old` says whether the old shader has a line, given without whitespace. That resolves a leading
+/// sign: `+ x` may continue an expression, and `++i;` may be context or an added `+i;`.
 pub fn parse<'a>(diff: &'a str, in_old: &dyn Fn(&str) -> bool) -> Vec<Hunk<'a>> {
     let lines: Vec<_> = diff.lines().collect();
     let mut hunks = vec![Hunk::default()];

@@ -28,7 +28,8 @@ fn is_unfinished(line: &str) -> bool {
     glsl::code_tokens(line).last().is_some_and(|token| !matches!(token.text, ";" | "{" | "}"))
 }
 
-/// 1 where `line` is the body of an `if`, an `else` or a loop that has no braces.
+/// The extra level of indentation for the body of an `if`, an `else` or a loop without braces: 1 if `line` is one, else
+/// 0.
 fn hanging(above: &str, line: &str) -> isize {
     let first = glsl::code_tokens(above).into_iter().find(|token| token.text != "}");
     let is_head = first.is_some_and(|token| matches!(token.text, "if" | "else" | "for" | "while"));
@@ -63,7 +64,7 @@ impl Comment {
     }
 }
 
-/// An added line that began a level of the diff's own indentation.
+/// One level of the diff's own indentation, and the indentation that it was mapped to.
 struct Level {
     width: usize,
     depth: isize,
@@ -86,7 +87,7 @@ pub struct Layout<'a> {
     label: Option<Label>,
     old_comment: Comment,
     new_comment: Comment,
-    /// The levels around the line that was just added. They keep what braces do not tell.
+    /// The stack of levels around the last added line. It preserves indentation that braces do not account for.
     levels: Vec<Level>,
     result: Patched,
 }

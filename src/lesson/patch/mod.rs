@@ -28,7 +28,7 @@ pub struct Patched {
     pub lines: Vec<LineFrom>,
 }
 
-/// A line of the shader: its number from 1, and its text.
+/// A line of the shader, for a message.
 pub type Quote = (usize, String);
 
 #[derive(Debug, PartialEq, Eq)]
@@ -40,7 +40,7 @@ pub enum Reason {
     Apart {
         found: Quote,
     },
-    /// Two places, each with the text of the line above it.
+    /// The hunk matches in two places. Each has its line number, and the text of the line above it.
     Twice([Quote; 2]),
     OutOfOrder,
     NoContext,
@@ -94,12 +94,13 @@ impl Misfit {
     }
 }
 
-/// A line as it is matched: without any spacing.
+/// A line without any whitespace, which is how lines are compared.
 pub fn squeezed(line: &str) -> String {
     line.chars().filter(|&c| !c.is_whitespace() && !matches!(c, '\u{200B}' | '\u{FEFF}')).collect()
 }
 
-/// The squeezed lines that a shader must have for a diff to fit it, though perhaps after a sign.
+/// The lines, without whitespace, that a shader must have for the diff to apply. In the shader they may start with a
+/// `+` or `-`.
 pub fn needed_lines(diff: &str) -> Vec<String> {
     hunk::parse(diff, &|_| false).iter().flat_map(Hunk::anchors).map(|line| line.key.clone()).collect()
 }
@@ -107,9 +108,9 @@ pub fn needed_lines(diff: &str) -> Vec<String> {
 /// The shader that is being changed.
 struct Old<'a> {
     lines: Vec<&'a str>,
-    /// The index and squeezed text of each line that is not blank.
+    /// The lines that are not blank.
     solid: &'a [(usize, String)],
-    /// Where each of those texts stands in `solid`.
+    /// For each of their keys, its indices in `non_blank`.
     index: HashMap<&'a str, Vec<usize>>,
 }
 
@@ -127,13 +128,13 @@ impl Old<'_> {
     fn places(&self, hunk: &Hunk) -> Vec<usize> {
         let found = hunk.anchors().map(|line| self.index.get(&*line.key).map_or(&[][..], Vec::as_slice));
         let Some((above, rarest)) = found.enumerate().min_by_key(|(_, places)| places.len()) else {
-            // With no line to find, only git's number says where a hunk goes, or a shader so empty that it cannot matter.
+            // A hunk without anchors can be placed only by git's line number, or in an empty shader.
             let line = hunk.stated_line.or(self.solid.is_empty().then_some(0)).filter(|&line| line <= self.lines.len());
             return Vec::from_iter(line.map(|line| self.solid.partition_point(|solid| solid.0 < line)));
         };
         let (starts, length) = (rarest.iter().filter_map(|at| at.checked_sub(above)), hunk.anchors().count());
         let mut places: Vec<_> = starts.filter(|&start| self.matching(hunk, start) == length).collect();
-        // A hunk from git says its line, which settles between equal places.
+        // If the hunk matches in several places, git's line number decides.
         let stated = hunk.stated_line.map(|line| line + hunk.blanks_above());
         let is_stated = |start: &usize| stated == Some(self.solid[*start].0);
         if places.iter().any(is_stated) {
@@ -151,7 +152,7 @@ impl Old<'_> {
         self.solid[start].0 - above.take_while(|line| line.trim().is_empty()).count()
     }
 
-    /// Blames the first line that fails where most of the hunk fits.
+    /// The error for a hunk that matches nowhere. It blames the first line that fails at the longest partial match.
     fn nowhere(&self, hunk: &Hunk) -> Misfit {
         let best = (0..self.solid.len()).map(|start| (self.matching(hunk, start), start)).max_by_key(|found| found.0);
         let (matched, start) = best.unwrap_or((0, 0));
@@ -167,7 +168,7 @@ impl Old<'_> {
         Misfit { line: line.number, reason: Reason::Nowhere { nearest: nearest.map(|index| self.quote(index)) } }
     }
 
-    /// The one place of each hunk, as an index into `solid`.
+    /// The one position of each hunk, as an index into `non_blank`.
     fn place(&self, hunks: &[Hunk]) -> Result<Vec<usize>, Vec<Misfit>> {
         let misfit = |hunk: &Hunk, reason| Misfit { line: hunk.first_line(), reason };
         let places: Vec<_> = hunks.iter().map(|hunk| self.places(hunk)).collect();
@@ -176,7 +177,8 @@ impl Old<'_> {
         if !misfits.is_empty() {
             return Err(misfits);
         }
-        // The diff fits in one way exactly when packing the hunks upward and downward agree.
+        // Place every hunk as early as possible, then as late as possible. The diff is unambiguous exactly when both
+        // agree.
         let (mut earliest, mut free) = (Vec::new(), 0);
         for (hunk, places) in hunks.iter().zip(&places) {
             let start =

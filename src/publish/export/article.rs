@@ -20,7 +20,7 @@ pub(super) fn files(lessons: Vec<(&Lesson, Vec<Drawn>)>, options: &Options) -> V
         let picture = |index: usize| {
             format!("{name}-pictures/{}.png", numbered(index, lesson.steps.len(), &lesson.steps[index].id))
         };
-        // The code that is printed must be the code that was drawn.
+        // Print the code with its sliders set, so that it matches the pictures.
         let mut shown = lesson.clone();
         for (step, Drawn { sketch, .. }) in shown.steps.iter_mut().zip(&drawn) {
             step.code = sketch.text.clone();
@@ -51,7 +51,7 @@ pub fn article(lesson: &Lesson, picture: &dyn Fn(usize) -> String) -> String {
     blocks.join("\n\n") + "\n"
 }
 
-/// The heading, and the title again if it cannot be read back from that.
+/// The heading and, if Markdown cannot represent the title exactly, the title to put in the marker.
 fn heading(signs: &str, title: &str) -> (String, Option<String>) {
     let heading = format!("{signs} {}", escaped(title));
     let exact = (prose::plain(&heading) != title).then(|| title.into());

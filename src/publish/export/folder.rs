@@ -1,5 +1,5 @@
-//! Writes an export over the last one of its target. The folder's record tells those files from anyone else's,
-//! from another target's, and from those that someone has edited since.
+//! Writes an export over the previous export of the same target. The folder's record tells that export's files from the
+//! user's, from another target's, and from those that were edited since.
 
 use std::{
     fs,
@@ -57,7 +57,7 @@ pub fn replace(folder: &Path, record_name: &str, target: &Target, new: &[File], 
         let fault = match owner(folder, name, &old) {
             _ if force => return None,
             Owner::Nobody | Owner::Us => return None,
-            // The record may have been lost in a copy, as hidden files are.
+            // An identical file is safe to replace. The record is a hidden file, and may have been lost in a copy.
             _ if path.is_file() && fs::read(&path).is_ok_and(|found| found == *bytes) => return None,
             Owner::Edited => "was edited after it was exported".into(),
             Owner::Other => match record.maker(name) {
@@ -73,7 +73,7 @@ pub fn replace(folder: &Path, record_name: &str, target: &Target, new: &[File], 
         return Err(problems);
     }
 
-    // Another target keeps its share in a file only where that stays as it is.
+    // A file that this export changes no longer belongs to any other target.
     for sums in record.targets.values_mut() {
         sums.retain(|name, sum| done.get(name).is_none_or(|new| new == sum));
     }
@@ -88,7 +88,7 @@ pub fn replace(folder: &Path, record_name: &str, target: &Target, new: &[File], 
         record.write(&record_path)
     };
     save(old.clone().into_iter().chain(done.keys().map(|name| (name.clone(), None))).collect())?;
-    // Stale files go first: where case does not count, one of them may be a new file under its old spelling.
+    // Remove stale files first: on a case-insensitive file system, one may be a new file under its old spelling.
     for name in stale {
         let path = folder.join(name);
         fs::remove_file(&path).map_err(|error| files::failure("remove", &path, &error))?;

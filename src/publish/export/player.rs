@@ -33,7 +33,7 @@ const APP_ICON: &[u8] = include_bytes!("../../../assets/site/app-icon.png");
 /// The files that a page loads with the site's version after their names. None without the player.
 pub fn assets(sources: &[SiteLesson], illustrations: &[(u64, &Blob)]) -> Vec<File> {
     let Some((module, bindings)) = PLAYER else { return Vec::new() };
-    // A worker gets the function's text, since from `file://` it could load no script.
+    // Wrapped in a function whose source text is passed to workers, which cannot load scripts from `file://`.
     let bindings = format!("function playerBindings() {{\n{bindings}\nreturn wasm_bindgen;\n}}\n");
     let lessons = format!("const lessonFiles = {};\n", json!(json!(sources).to_string()));
     let encoded =
@@ -58,7 +58,8 @@ pub fn assets(sources: &[SiteLesson], illustrations: &[(u64, &Blob)]) -> Vec<Fil
     files.map(|(name, bytes)| (format!("assets/{name}"), bytes)).into()
 }
 
-/// The rest. `pages` are the site's other files that are to be there offline.
+/// The player's other files: its inline copy for `file://`, the manifest, the icon and the service worker. `pages` are
+/// further files to cache for offline use.
 pub fn extras(site: &Site, title: &str, assets: &[File], pages: &[String]) -> Vec<File> {
     let Some((module, _)) = PLAYER else { return Vec::new() };
     let inline = format!("const playerBytes = \"{}\";\n", STANDARD.encode(module));

@@ -1,4 +1,4 @@
-//! The note that exports leave in their folder: which target made each file, and that file's checksum.
+//! The record that exports keep in their folder: which target made each file, and that file's checksum.
 
 use std::{collections::BTreeMap, fs, path::Path};
 
@@ -29,8 +29,8 @@ impl Record {
         files::write_atomically(path, format!("{:#}\n", serde_json::json!(self)).as_bytes())
     }
 
-    /// Takes out a target's files. Those of a target that is gone count too, if it made any of the `new` ones:
-    /// that is this target before it was moved or renumbered.
+    /// Removes and returns a target's files. A recorded target that no longer exists, and that made any of the `new`
+    /// files, is taken to be this one before it was moved or renumbered.
     pub fn take(&mut self, target: &str, folder: &Path, new: &Sums) -> Sums {
         let is_gone = |name: &str| name.is_empty() || !(name.starts_with(BUILT_IN) || folder.join(name).exists());
         let is_ours = |name: &String, sums: &mut Sums| {
@@ -45,7 +45,8 @@ impl Record {
     }
 }
 
-/// A target's path from the export's folder. It stays true when a project moves, and publishes no home folder's name.
+/// A target's path relative to the export's folder, which survives moving the project, and does not publish a home
+/// folder's name.
 pub fn target_name(target: &Target, folder: &Path) -> String {
     let entry = target.chosen.map(|index| &target.course.entries[index]);
     let Some(source) = entry.map_or(target.course.folder.as_deref(), |entry| entry.path()) else {

@@ -55,7 +55,7 @@ pub fn files(lessons: Vec<(&Lesson, Vec<Drawn>)>, options: &Options) -> Result<V
         page.map(String::into_bytes).map_err(failed)
     };
 
-    // The course's page shows the steps too, and leads to their files through their lessons' folders.
+    // The course's page shows the steps too. It is one level up, so its paths start with the lesson's folder.
     let values_in = |is_course_page: bool| {
         let all = lessons.iter().zip(&published).zip(&illustrations);
         Vec::from_iter(all.map(|(((lesson, drawn), own), illustrations)| {
@@ -112,14 +112,15 @@ fn course_language(lessons: &[(&Lesson, Vec<Drawn>)]) -> Value {
 /// A figure or a formula, as a file of the site.
 struct Published {
     illustration: Illustration,
-    /// What the player asks for it by.
+    /// Its key in `assets/figures.js`.
     key: u64,
-    /// From the lesson's folder. It is made of a checksum, so that no name in a lesson can lead anywhere.
+    /// Its path from the lesson's folder. It is made from a checksum, so that a name in a lesson cannot lead outside
+    /// the site.
     path: String,
     blob: Blob,
 }
 
-/// Those that can be read. `check` reports the others.
+/// The lesson's illustrations that can be read. `check` reports the others.
 fn illustrations(lesson: &Lesson) -> Vec<Published> {
     let all = indexmap::IndexSet::<_>::from_iter(lesson.steps.iter().flat_map(|step| lesson.illustrations(step)));
     let publish = |illustration: Illustration| {
@@ -145,7 +146,8 @@ fn describe(assets: &[File], options: &Options) -> Site {
         version: String::new(),
         is_course: options.course.is_some(),
         title: options.course.clone(),
-        // With its sliders moved, a built-in lesson has other code than the drafts of it were made from.
+        // With `--set`, a built-in lesson's code differs from what learners' saved drafts were based on, so it must not
+        // share their progress.
         is_built_in: options.is_built_in && conditions.settings.is_empty(),
         time: conditions.time,
         canvas: conditions.size,

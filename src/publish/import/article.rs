@@ -1,5 +1,5 @@
-//! Walks an article and makes a step of each whole shader and each diff. A step gets the prose since the step
-//! before it; what stands between a step and the next heading still speaks of that step, and stays with it.
+//! Walks an article and makes a step of each whole shader and each diff. A step gets the prose since the step before
+//! it. Prose between a step and the next heading stays with that step.
 
 use std::collections::HashMap;
 
@@ -26,7 +26,7 @@ use crate::{
     },
 };
 
-/// How many later diffs may bring what a diff lacks to compile.
+/// A diff that does not compile is accepted if up to this many later diffs make it compile.
 const LOOK_AHEAD: usize = 3;
 
 pub struct Article {
@@ -45,7 +45,8 @@ pub fn read(text: &str, start: Option<&Start>, judge: Judge) -> Article {
         reader.read(pieces(text, body), &mut Placer::new(judge, faulty));
         reader.finish()
     };
-    // Where no shader compiles, all tend to lack the same lines. A lesson to add them to is better than none.
+    // If no shader compiles, they probably all lack the same lines. Import them anyway, so that the author can add
+    // those.
     let article = read(Faulty::StayInProse);
     if article.draft.steps.is_empty() { read(Faulty::BecomeSteps) } else { article }
 }
@@ -56,17 +57,17 @@ struct Reader<'a> {
     draft: Draft,
     /// Whether `export` wrote the article. Then its prose is a lesson's already, and its generated parts are known.
     is_ours: bool,
-    /// Where the prose that no step has yet begins, and how far the fence before it was indented.
+    /// The offset of the first prose not yet given to a step, and the indentation of the fence before it.
     done: usize,
     indentation: usize,
     /// Prose that stood before the lesson's title.
     opening: String,
     /// The headings since the last step.
     headings: Vec<(String, Span)>,
-    /// The heading in force, and how many steps it has had.
+    /// The current section's heading, and how many steps it has had.
     section: Option<(String, usize)>,
     first_heading: Option<String>,
-    /// Until it has become the first step.
+    /// The `--start` shader, until it has become the first step.
     start: Option<&'a Start>,
     ids: Names,
     indices: HashMap<String, usize>,
@@ -89,7 +90,7 @@ impl Reader<'_> {
     }
 
     fn read(&mut self, pieces: Vec<(Piece, Span)>, placer: &mut Placer) {
-        // A stated id must not go to an earlier step that merely has a title like it.
+        // Reserve the explicit ids first, so that none is generated for an earlier step from its title.
         for (piece, _) in &pieces {
             if let Piece::Comment(comment) = piece
                 && let Comment::Step(StepMarker { id: Some(id), .. }) | Comment::Keys(StepMarker { id: Some(id), .. }) =
@@ -162,7 +163,8 @@ impl Reader<'_> {
         self.draft.steps.push(DraftStep { id, title: "Start".into(), text, code, ..DraftStep::default() });
     }
 
-    /// Beside an editor, one paragraph announces the shader at `end`, and those before it discuss the last one.
+    /// For the embedded shader at `end`: its last paragraph introduces it, and those before belong to the previous
+    /// step.
     fn leave_discussion(&mut self, end: usize) {
         if self.headings.is_empty() && !self.draft.steps.is_empty() {
             let cut = self.done + last_paragraph(&self.text[self.done..end]);
@@ -194,7 +196,7 @@ impl Reader<'_> {
         }
     }
 
-    /// Deals with a comment, and gives it back if it announces a step.
+    /// Handles an HTML comment, and returns its marker if it announces a step.
     fn comment(&mut self, comment: Comment, span: &Span, has_fence: bool) -> Option<StepMarker> {
         match comment {
             Comment::Step(marker) => return Some(marker),
@@ -221,7 +223,7 @@ impl Reader<'_> {
         None
     }
 
-    /// The step that `from` names, if it is given. Nothing when there is no such step.
+    /// The index of the step that `from` names: `Some(None)` without a `from`, and `None` if there is no such step.
     fn parent_named(&mut self, from: Option<&str>, span: &Span) -> Option<Option<usize>> {
         let Some(from) = from else { return Some(None) };
         let found = self.indices.get(from).copied();
@@ -247,8 +249,8 @@ impl Reader<'_> {
         }
         let text = std::mem::take(&mut self.opening);
         if let Some((words, span)) = headings.pop() {
-            // Below other sections, the heading is needed in the text too, to show where they end.
-            // A title cannot hold a link either.
+            // The heading becomes the title. It stays in the text as well if it follows other headings, to end their
+            // sections, or if it has a link, which a title cannot hold.
             if headings.is_empty() && (self.is_ours || !self.text[span.clone()].contains("](")) {
                 self.done = span.end;
             }

@@ -54,7 +54,7 @@ pub fn attach(draft: &mut Draft, from: &Folder, lesson: &Path, places: &Places, 
             .into_iter()
             .all(|(path, file)| is_new(&path) || to.read(&path).is_ok_and(|there| there.bytes() == file.bytes()))
     };
-    // Where a name is taken, all move to a folder of their own, since they may name each other.
+    // If any name is taken, move all the files to one new folder, which keeps their relative paths to each other.
     let stem = files::safe_name(&lesson.file_stem().unwrap_or_default().to_string_lossy());
     let folders = [String::new(), format!("{stem}-files/")]
         .into_iter()
@@ -109,7 +109,7 @@ fn of_figures(draft: &mut Draft, from: &Folder, places: &Places, missing: Missin
     pictures.into_values().flatten().map(|picture| (picture.path, picture.file)).collect()
 }
 
-/// Makes a step name its files where they now are.
+/// Rewrites the paths in a step's prose, channels and code for the files that have moved.
 fn redirect(step: &mut DraftStep, moved: &dyn Fn(&str) -> Option<String>) {
     for text in step.prose_mut() {
         let figures = figures::find(text, options(false));
@@ -128,7 +128,7 @@ fn redirect(step: &mut DraftStep, moved: &dyn Fn(&str) -> Option<String>) {
     }
 }
 
-/// Also takes a cubemap's path, in which `{}` stands for each face.
+/// The new path of a moved file. It may be a cubemap's path, in which `{}` stands for each face.
 fn moved_face(written: &str, moved: &dyn Fn(&str) -> Option<String>) -> Option<String> {
     let path = beside("", written);
     let face = path.replace("{}", "px");

@@ -31,7 +31,7 @@ impl DraftStep {
 }
 
 impl Draft {
-    /// Puts the warnings that have no file of their own in the article, in its order.
+    /// Attaches the article to the warnings that have no file yet, and sorts them by their position in it.
     pub(super) fn locate_warnings(&mut self, article: &Source) {
         for warning in self.warnings.iter_mut().filter(|warning| warning.source.is_none()) {
             warning.source = Some(article.clone());
@@ -56,7 +56,8 @@ impl Draft {
         Err([self.warnings, problem.hint(GIVE_START).into()].concat())
     }
 
-    /// `name` is what the errors call the lesson, should a comment's keys keep it from loading.
+    /// Writes the TOML, and checks that it loads, which keys from a marker comment can prevent. `name` is the source's,
+    /// for errors.
     pub(super) fn finish(self, name: &str, attachments: Vec<Attachment>) -> Result<Imported, Problems> {
         let toml = self.toml();
         match Lesson::load("", Source::new(format!("the lesson made from {name}"), toml.as_str())).whole() {

@@ -23,7 +23,7 @@ use crate::{
     publish::{Names, marker::StepMarker, prose},
 };
 
-/// The label of such a fence, which keeps a line that opens with a sign from making it a diff.
+/// The info string of such a fence. It keeps a line that starts with `+` or `-` from making the fence a diff.
 pub const EMBEDDED: &str = "embedded";
 /// The classes of the elements that stand for shaders.
 pub const CLASSES: [&str; 3] = ["codeAndCanvas", "simpleFunction", "glslGallery"];
@@ -97,7 +97,7 @@ pub fn expand(markdown: &str, folder: &Folder, judge: Judge) -> Expansion {
     expander.result
 }
 
-/// An element with its closing tag, and with a link that holds nothing else.
+/// The span of an element with its closing tag, and with a link around it if that holds nothing else.
 fn extent(markdown: &str, tags: &[Tag], index: usize) -> Span {
     let follows = |next: usize, name: &str| {
         let touches = |tag: &Tag| markdown[tags[next - 1].span.end..tag.span.start].trim().is_empty();
@@ -171,7 +171,8 @@ impl Expander<'_> {
         self.step(&crate::lesson::id_of(path.as_ref()), title, &code)
     }
 
-    /// The images go to `u_tex0`, `u_tex1` and so on, by comments, which keep the line numbers that the prose quotes.
+    /// Binds the images to `u_tex0`, `u_tex1` and so on. Trailing comments do that without changing the line numbers
+    /// that the prose quotes.
     fn with_textures(&mut self, shader: &Source, textures: &str, span: &Span) -> String {
         let (code, mut edits) = (shader.text(), Vec::new());
         let samplers = directives::samplers(code);
@@ -202,7 +203,7 @@ impl Expander<'_> {
         (!self.shown.contains(&path)).then(|| self.file(&path, "", Some(title_of(path.as_ref())), span))
     }
 
-    /// A shader that a link opens in the editor follows the link's paragraph.
+    /// For each link that opens a shader in the Book's editor, adds that shader as a step after the link's paragraph.
     fn follow_links(&mut self, markdown: &str, tags: &[Tag]) {
         let mut links = Vec::from_iter(tags.iter().filter_map(|tag| Some((tag.attribute("href")?, tag.span.clone()))));
         for (event, span) in Parser::new_ext(markdown, prose::OPTIONS).into_offset_iter() {

@@ -51,7 +51,7 @@ impl Fence {
         self.says(&["diff", "patch", "udiff"])
     }
 
-    /// Articles often print a diff under the name of its language, or under none.
+    /// Whether it looks like a diff although it is labelled as GLSL or not at all, as is common in articles.
     pub fn has_signed_lines(&self) -> bool {
         let is_signed = |line: &str| {
             line.starts_with(['+', '-'])
@@ -63,7 +63,7 @@ impl Fence {
         is_glsl && self.content.lines().any(is_signed)
     }
 
-    /// The shader that a diff leaves, read from the diff alone.
+    /// The diff's context and added lines without their signs: the new shader, if the diff shows all of it.
     pub fn new_side(&self) -> String {
         let body = self
             .content

@@ -47,7 +47,7 @@ pub fn find(text: &str, options: Options) -> Vec<Figure> {
 }
 
 impl Figure {
-    /// What a message calls it. One that holds its own bytes would fill the screen.
+    /// Its name in messages: its address, but only the start of a `data:` URL.
     pub fn name(&self) -> &str {
         if self.address.starts_with("data:") {
             self.address.split([';', ',']).next().unwrap_or("")
@@ -81,7 +81,7 @@ impl Figure {
         Some(Picture { path: format!("figure-{:08x}.{extension}", crc32fast::hash(&bytes)), file: Blob::new(&bytes) })
     }
 
-    /// Nothing if it shows that path already.
+    /// The edit that points it to `path`. `None` if it points there already.
     pub fn moved_to(&self, path: &str) -> Option<Edit> {
         let address = path.replace('%', "%25").replace('#', "%23").replace('?', "%3F");
         let is_there = figure_path(&self.address).is_some_and(|own| own == path);

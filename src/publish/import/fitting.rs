@@ -1,4 +1,4 @@
-//! Fits an article's diff to a shader. Authors tidy their comments and skip lines as they quote, so it may fit loosely.
+//! Applies an article's diff with some fuzz, since authors edit comments and skip lines when they quote code.
 
 use crate::{
     glsl::{self, Kind},
@@ -7,10 +7,10 @@ use crate::{
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Fit {
-    /// As a lesson's `diff` does.
+    /// It applies as a lesson's `diff` does.
     Exact,
     ButForComments,
-    /// Where its blank lines are read as `...`.
+    /// It applies if its blank lines are read as `...`.
     WithGaps,
 }
 
@@ -19,7 +19,7 @@ pub struct Fitted {
     pub fit: Fit,
 }
 
-/// The closest fit that is no looser than `loosest`, or why there is no exact one.
+/// Applies a diff with as little fuzz as works, up to `loosest`. The error is that of the exact attempt.
 pub fn apply(code: &str, diff: &str, loosest: Fit) -> Result<Fitted, Vec<Misfit>> {
     let misfits = match patch::apply(code, diff) {
         Ok(patched) => return Ok(Fitted { patched, fit: Fit::Exact }),
@@ -36,7 +36,7 @@ pub fn fits_twice(misfits: &[Misfit]) -> bool {
     misfits.iter().all(|misfit| matches!(misfit.reason, Reason::Twice(_)))
 }
 
-/// With as many lines as before.
+/// Removes comments, and keeps the line numbers.
 pub fn without_comments(code: &str) -> String {
     let (mut bare, mut done) = (String::new(), 0);
     for comment in glsl::tokens(code).filter(|token| token.kind == Kind::Comment) {
@@ -51,14 +51,14 @@ fn is_added(line: &str) -> bool {
     line.trim_start().starts_with('+')
 }
 
-/// Without the comments of the lines that it looks for.
+/// The diff without comments in its context and removed lines.
 pub fn bare_diff(diff: &str) -> String {
     let is_kept = |line: &str| is_added(line) || matches!(&*squeezed(line), "//..." | "/*...*/");
     let bare = without_comments(diff);
     diff.lines().zip(bare.lines()).flat_map(|(line, bare)| [if is_kept(line) { line } else { bare }, "\n"]).collect()
 }
 
-/// Has `...` for each blank line that parts old lines from each other.
+/// The diff with `...` in place of each blank line between two lines of the old shader.
 fn gaps(diff: &str, bare: &str) -> String {
     let mut lines = Vec::from_iter(bare.lines());
     let (mut has_anchor, mut blank) = (false, None);
@@ -79,7 +79,7 @@ fn gaps(diff: &str, bare: &str) -> String {
     lines.join("\n")
 }
 
-/// The shader keeps its own comments.
+/// Applies a diff while ignoring comments. The result keeps the shader's own.
 fn but_for_comments(code: &str, bare_diff: &str) -> Option<Patched> {
     let bare = patch::apply(&without_comments(code), bare_diff).ok()?;
     let (old, mut text) = (Vec::from_iter(code.lines()), String::new());

@@ -1,4 +1,4 @@
-//! Finds the step that a diff changes: the nearest one that it fits and compiles on.
+//! Finds the parent of a diff: the nearest earlier step on which it applies and compiles.
 
 use std::collections::HashMap;
 
@@ -13,12 +13,12 @@ use crate::{
     lesson::patch::{Misfit, needed_lines, squeezed},
 };
 
-/// How many steps that have a diff's rarest line are tried. It keeps a long article of misfits from taking for ever.
+/// The most steps that a diff is tried on. It bounds the time for a long article of diffs that do not apply.
 const MAX_TRIES: usize = 200;
-/// The same for the steps that a diff fits, each of which costs a compile.
+/// The most of those on which the result is compiled.
 const MAX_COMPILES: usize = 12;
 
-/// A diff on its parent.
+/// A diff applied to a candidate parent.
 pub struct Placement {
     pub parent: usize,
     pub fitted: Fitted,
@@ -26,14 +26,15 @@ pub struct Placement {
     pub error: Option<Diagnostic>,
 }
 
-/// The steps that hold each line. It is filled only when a diff does not work on the step before it.
+/// An index from each line of code to the steps that have it. It is filled lazily, when a diff does not work on the
+/// step before it.
 #[derive(Default)]
 pub struct History {
     holders: HashMap<String, Vec<usize>>,
     indexed: usize,
 }
 
-/// A line that opens with a sign may be context or may be removed, so the sign does not count.
+/// A line's key in the index. A leading `+` or `-` is dropped, since in a diff it may be either a sign or code.
 fn key(squeezed: &str) -> &str {
     squeezed.trim_start_matches(['+', '-'])
 }
@@ -56,7 +57,8 @@ impl Placement {
 }
 
 impl History {
-    /// Where no parent works, it takes the nearest that fits. The error says why the diff does not fit the last step.
+    /// Finds the diff's parent. If the result compiles on none, it takes the nearest on which the diff applies. The
+    /// error says why it does not apply to the last step.
     pub fn place(
         &mut self,
         steps: &[DraftStep],
@@ -66,7 +68,7 @@ impl History {
     ) -> Result<Placement, Vec<Misfit>> {
         let last = steps.len() - 1;
         let mut best = Placement::on(steps, last, diff, Fit::ButForComments, judge);
-        // A diff that fits twice does belong here. Taking an earlier step for it would be a guess.
+        // A diff that matches the last step in two places does belong to it. Choosing an earlier step would be a guess.
         if best.as_ref().map_or_else(|misfits| fits_twice(misfits), |placed| placed.works(following, judge)) {
             return best;
         }

@@ -1,4 +1,4 @@
-//! Tells from its looks what a line of unmarked text is: code, a heading or prose.
+//! Classifies the lines of plain text by heuristics: code, heading or prose.
 
 use crate::{
     diagnostic::Span,

@@ -1,4 +1,4 @@
-//! The code and the formulas of a web page, from under what highlighters and typesetters put around them.
+//! Extracts code and formulas from a web page, without the markup that syntax highlighters and typesetters add.
 
 use htmd::node::Node;
 
@@ -61,7 +61,7 @@ pub fn text_of(root: &Node) -> String {
     // Whether an element has just ended a line, so that a line break after it in the source means nothing more.
     let mut has_ended = false;
     while let Some(next) = work.pop() {
-        // Nothing stands for the end of an element that is a line.
+        // `None` on the stack marks the end of a block element, which ends a line.
         let Some(node) = next else {
             text.extend((!has_ended && !text.ends_with('\n')).then_some('\n'));
             has_ended = true;
@@ -109,7 +109,7 @@ pub fn fenced(listing: &Node) -> String {
     prose::fenced(if is_vague { "" } else { language.trim() }, &outdented(&unnumbered(text_of(listing))))
 }
 
-/// Without line numbers that no class gives away.
+/// Removes line numbers that are part of the text, where no class marks them.
 fn unnumbered(code: String) -> String {
     let lines = prose::trimmed(&code).lines().zip(1_usize..);
     let bare: Option<Vec<_>> =

@@ -64,7 +64,8 @@ pub struct Request<'a> {
     pub lesson: &'a Path,
 }
 
-/// Gives a shader's first error, if it has one. It tells a whole shader from an excerpt that only looks whole.
+/// Compiles a shader and returns its first error, if any. It tells a whole shader from an excerpt that only looks
+/// whole.
 pub type Judge<'a> = &'a dyn Fn(&str) -> Option<Diagnostic>;
 
 /// The lesson for a Markdown article by itself. It reads no file and needs no GPU.
@@ -75,7 +76,7 @@ pub fn article(source: &Source, judge: Judge) -> Result<Imported, Problems> {
     draft.with_steps(source.name())?.finish(source.name(), Vec::new())
 }
 
-/// It writes nothing.
+/// Imports a file or a folder. It writes nothing: the caller saves the result.
 pub fn path(request: &Request, compiler: &Compiler) -> Result<Imported, Problems> {
     let is_folder = request.source.is_dir();
     let folder = if is_folder { Folder::at(request.source) } else { Folder::of(request.source) };
@@ -106,7 +107,7 @@ pub fn path(request: &Request, compiler: &Compiler) -> Result<Imported, Problems
     draft.finish(&name, attachments)
 }
 
-/// With its place in `code`, unless it lies in a file that `code` includes.
+/// A shader's first error. It has a span only if it lies in `code` itself, not in an included file.
 fn first_error(code: &str, folder: &Folder, compiler: &Compiler) -> Option<Diagnostic> {
     let (parts, mut assets) = ([Part { name: IMAGE.into(), code: code.into(), ..Part::default() }], folder.assets());
     Project::gather(&parts, &mut assets);
@@ -133,7 +134,7 @@ fn project(path: &Path) -> Result<Draft, Problems> {
     let lesson = Entry::file(path).load().whole()?;
     let mut draft = Draft::of(&lesson);
     draft.head.title = Some(if lesson.is_bare { lesson.steps[0].title.clone() } else { title_of(path) });
-    // A step takes over the passes of the one before, unless it says what becomes of them.
+    // Chain the steps, so that each one's TOML removes the passes that it would otherwise inherit.
     draft.steps.iter_mut().enumerate().for_each(|(index, step)| step.parent = index.checked_sub(1));
     let silent = lesson.steps.iter().filter(|step| step.has_sound);
     draft
@@ -142,7 +143,8 @@ fn project(path: &Path) -> Result<Draft, Problems> {
     Ok(draft)
 }
 
-/// The same problem as a warning, with no fix, since that would be for another text.
+/// Turns an error into a warning whose message starts with `prefix`. The fix is dropped, since it applies to another
+/// text.
 fn softened(mut problem: Diagnostic, lead: &str) -> Diagnostic {
     problem.severity = Severity::Warning;
     problem.message.insert_str(0, lead);

@@ -79,7 +79,7 @@ pub fn read(source: &Source) -> Result<Page, Diagnostic> {
     Ok(page)
 }
 
-/// Roughly how deep its blocks nest. The parser's time grows with the square of that, so it is asked beforehand.
+/// Estimates how deep the page's blocks nest. The HTML parser's time is quadratic in that, so it is checked first.
 fn unclosed_blocks(html: &str) -> usize {
     let names = html.split('<').filter_map(|tag| tag.split([' ', '>', '\n']).next());
     let depths = names.scan(0_usize, |depth, name| {
@@ -108,7 +108,7 @@ fn is_embed(node: &Node) -> bool {
     node.attr("data-fragment-url").is_some() || has_class(node, |class| CLASSES.contains(&class))
 }
 
-/// The element that the page calls its content, unless code stands outside it.
+/// The page's `<article>` or `<main>`, unless code stands outside it; otherwise the root.
 fn content_of<'a>(root: &Node<'a>) -> Node<'a> {
     let code = |within: &Node| count(within, |node| is_listing(node) || is_embed(node));
     let mut found = ["article", "main"].into_iter().filter_map(|tag| first(root, tag));
@@ -132,7 +132,7 @@ fn element(handlers: &dyn Handlers, element: &Element) -> Option<HandlerResult> 
         }
         "script" | "iframe" | "textarea" => None,
         _ if NOT_PROSE.contains(&tag) && node.find(is_listing).is_none() => None,
-        // What MathJax drew stands beside the formula's source, and the sign beside a heading only links to it.
+        // Drop MathJax's rendering, since the formula's source stands beside it, and a heading's permalink sign.
         _ if has_class(node, |class| class.starts_with("MathJax")) && first(node, "math").is_none() => None,
         "a" if node.attr("href").is_some_and(|address| address.contains('#')) && is_anchor_sign(node) => None,
         "a" if node.attr("href").is_some_and(|address| address.starts_with('#')) => Some(inside().into()),
@@ -146,7 +146,7 @@ fn is_anchor_sign(link: &Node) -> bool {
 }
 
 impl Page {
-    /// For a page that sets its code as ordinary paragraphs.
+    /// Reads the page as plain text, if it has code in ordinary paragraphs.
     fn take_words_alone(&mut self, content: &Node) {
         let text = text_of(content);
         let markdown = Edit::apply_all(&text, plain::mark_up(&text, 0, Prose::Plain));
@@ -181,7 +181,7 @@ impl Page {
     }
 
     fn name_drawings(&mut self, content: &Node) {
-        // An icon is small, or says that it is for the eye alone.
+        // An icon is small, or is marked as decoration by `aria-hidden`.
         let is_icon = |node: &Node| {
             let width = node.attr("width").and_then(|width| width.trim_end_matches("px").parse::<f32>().ok());
             width.is_some_and(|width| width <= 64.0) || node.attr("aria-hidden").is_some()

@@ -52,7 +52,7 @@ impl<'a> Placer<'a> {
         Self { faulty, judge, history: History::default() }
     }
 
-    /// A fence that a comment calls a step is taken at its word.
+    /// Places a fence that a marker comment declares to be a step, even if it does not compile.
     pub fn marked(
         &mut self,
         draft: &mut Draft,
@@ -64,7 +64,7 @@ impl<'a> Placer<'a> {
     ) -> Option<Placed> {
         match fence {
             Some(fence) if fence.is_called_diff() || (!is_ours && fence.has_signed_lines()) => {
-                // What `export` wrote fits as it stands, and names any parent but the step before.
+                // A diff that `export` wrote applies exactly, to the step that `from` names or else to the one before.
                 let exact =
                     |parent: usize| Placement::on(&draft.steps, parent, &fence.content, Fit::Exact, &|_| None).ok();
                 let parent = from.or(draft.steps.len().checked_sub(1)).filter(|_| is_ours && !fence.only_adds());
@@ -83,7 +83,7 @@ impl<'a> Placer<'a> {
         }
     }
 
-    /// `following` has the next few fences.
+    /// Places a fence without a marker, if it is a whole shader or a diff. `following` has the next few fences.
     pub fn unmarked(&mut self, draft: &mut Draft, fence: &Fence, following: &[&Fence]) -> Option<Placed> {
         if fence.is_kept_in_prose() {
             return None;
@@ -141,7 +141,8 @@ impl<'a> Placer<'a> {
         }
     }
 
-    /// An error stands at the diff's own faulty line, or at its first if it broke a shader that worked.
+    /// Warns of a fuzzy match or a compile error. The error is shown at its line of the diff or, if the diff broke
+    /// other code, at its first line.
     fn warn_about(&self, draft: &mut Draft, fence: &Fence, Placement { parent, fitted, error }: &Placement) {
         let (parent, patched) = (&draft.steps[*parent], &fitted.patched);
         if fitted.fit == Fit::WithGaps {

@@ -78,7 +78,7 @@ fn fence(lines: &[Line], edits: &mut Vec<Edit>) {
     let fenced = prose::fenced(if is_diff && !looks_whole(&code) { "diff" } else { "glsl" }, &code);
     let (opening, closing) = (fenced.lines().next().unwrap_or(""), fenced.lines().last().unwrap_or(""));
     edits.push(Edit::insert(first.start, format!("\n{opening}\n")));
-    // Copying often loses the indentation. A patch indents the lines that it adds.
+    // Copying often loses the indentation. Restore it with the patcher, which indents the lines that it adds.
     if !is_diff && !lines.iter().any(|line| line.text.starts_with(char::is_whitespace)) {
         let added = String::from_iter(lines.iter().map(|line| format!("+ {}\n", line.text)));
         let indented = patch::apply("", &added).map(|patched| patched.text).unwrap_or_default();
@@ -104,7 +104,7 @@ fn paragraph(lines: &[Line], index: usize) -> String {
     marked + end
 }
 
-/// `gl_FragCoord` and `0.5` are common, and need no backslash.
+/// Escapes Markdown's signs, except `_` and `.` inside a word, as in `gl_FragCoord` and `0.5`.
 fn escaped_words(text: &str) -> String {
     let escaped = prose::escaped(text).replace('$', "\\$");
     let is_needless = |&at: &usize| {
@@ -116,7 +116,7 @@ fn escaped_words(text: &str) -> String {
     Edit::apply_all(&escaped, needless.map(|at| Edit::new(at..at + 1, "")).collect())
 }
 
-/// What stands between backticks was meant as code, and a plain text has no formulas.
+/// Escapes plain text as Markdown. Text between backticks stays code, and `$` never starts a formula.
 fn escaped(text: &str) -> String {
     let is_paired = text.matches('`').count().is_multiple_of(2) && !text.contains("``");
     let part = |(index, part): (usize, &str)| match index % 2 {

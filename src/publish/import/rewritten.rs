@@ -1,4 +1,4 @@
-//! An article after some edits, which still knows where each of its places stands in the author's file.
+//! An edited article, with a map from its offsets back to the author's file.
 
 use crate::diagnostic::{Edit, Span};
 
@@ -27,7 +27,7 @@ impl Rewritten {
         Self { text: text + &original[done..], replacements }
     }
 
-    /// A place within an edit's text is all that the edit replaced.
+    /// Maps a span back to the original. One that starts inside a replacement maps to all of the replaced text.
     pub fn origin(&self, span: &Span) -> Span {
         let before = self.replacements.partition_point(|replacement| replacement.new.start <= span.start);
         match self.replacements[..before].last() {

@@ -52,7 +52,7 @@ impl Texts {
     fn new(paths: Vec<PathBuf>, shaders: &[PathBuf]) -> Self {
         let mut counts = HashMap::<u64, usize>::new();
         shaders.iter().filter_map(|shader| number(shader)).for_each(|number| *counts.entry(number).or_default() += 1);
-        // Of two with one key, the first is inserted last.
+        // Insert in reverse, so that the first of two files with one key wins.
         let indexed = || paths.iter().enumerate().rev();
         let by_stem = indexed().map(|(index, path)| (stem(path), index)).collect();
         let numbered = indexed().filter_map(|(index, path)| Some((number(path)?, index)));
@@ -67,7 +67,7 @@ impl Texts {
     }
 }
 
-/// A file that was not named itself must not be a link that leads out of its folder.
+/// Reads a file that was found in a folder, and refuses a symlink that leads out of it.
 fn read_within(path: &Path) -> Result<Source, Diagnostic> {
     Folder::of(path).text(&path.file_name().unwrap_or_default().to_string_lossy())
 }

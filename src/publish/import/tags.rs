@@ -58,7 +58,7 @@ impl<'a> Tag<'a> {
     }
 }
 
-/// Markdown has HTML's entities, so its parser knows them all.
+/// Decodes HTML entities, using the Markdown parser's table of them.
 pub fn without_entities(html: &str) -> String {
     let mut parts = html.split('&');
     let first = parts.next().unwrap_or_default().to_owned();
@@ -88,7 +88,8 @@ impl CodeSpans {
     }
 }
 
-/// The tags outside code and comments. Markdown's own rules would end one at a blank line within its quotes.
+/// The tags outside code and comments. The Markdown parser cannot be used, as it ends a tag at a blank line inside an
+/// attribute.
 pub fn tags(markdown: &str) -> Vec<Tag<'_>> {
     let (code, mut found, mut done) = (CodeSpans::of(markdown), Vec::new(), 0);
     let last_comment_end = markdown.rfind("-->").unwrap_or(0);

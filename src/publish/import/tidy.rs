@@ -1,4 +1,4 @@
-//! Makes a stretch of someone's article stand on its own as a step's text.
+//! Cleans up an excerpt of an article so that it stands alone as a step's text.
 
 use std::collections::HashMap;
 
@@ -24,8 +24,8 @@ impl<'a> Definitions<'a> {
         Self(found)
     }
 
-    /// The text with the definitions that it needs, and with Markdown for its HTML, which a lesson would show as text.
-    /// Its comments, which no reader was meant to see, come apart.
+    /// Appends the link and footnote definitions that the text uses, and converts its HTML, which a lesson would show
+    /// as text, to Markdown. HTML comments are removed, and returned separately.
     pub fn tidied(&self, text: &str) -> (String, Vec<String>) {
         let mut needed = indexmap::IndexSet::<&str>::new();
         let note = |link: BrokenLink| {
@@ -82,7 +82,7 @@ fn as_markdown(tag: &tags::Tag, follows_word: bool, link: &mut Option<String>) -
     })
 }
 
-/// Prose that went on inside a list item, moved out of it. Left indented, it would turn into code.
+/// Removes the indentation of prose that continued a list item, which on its own would be read as a code block.
 pub fn outdented(text: &str, indentation: usize) -> String {
     let mut is_inside = true;
     let line = |line: &'_ str| {

@@ -70,7 +70,7 @@ impl PieceFiles {
         Ok(Self { shader, beside })
     }
 
-    /// As it draws, without having been written anywhere.
+    /// The sketch that these files make, built in memory.
     pub fn sketch(&self) -> Sketch {
         let files = self.beside.iter().map(|(name, blob)| (name.clone(), Ok(blob.clone()))).collect();
         let image = crate::project::Part {
@@ -87,8 +87,8 @@ fn pass_file(project: &Project, pass: usize) -> String {
     format!("pass-{}-{}.glsl", pass + 1, safe_name(project.passes[pass].name.trim_end_matches(".glsl")))
 }
 
-/// A pass's text with a line that binds each of its channels. Only an `iChannel` takes such a line, so a sampler
-/// becomes one unless a comment or its own name binds it as it is.
+/// A pass's text with directives that bind its channels. Only `iChannelN` can be bound by a directive, so other
+/// samplers are renamed, unless a comment or their name gives the same binding.
 fn bound(project: &Project, pass: usize, beside: &mut BTreeMap<String, Blob>) -> String {
     let (mut text, channels) = (project.unit(pass).text.trim_end().to_owned() + "\n", &project.passes[pass].channels);
     let mut free =
@@ -125,7 +125,7 @@ fn bound(project: &Project, pass: usize, beside: &mut BTreeMap<String, Blob>) ->
     text
 }
 
-/// With a sampler, and its size, under another name.
+/// Renames a sampler, and its `...Resolution` uniform.
 fn renamed(text: &str, old: &str, new: &str) -> String {
     let outline = Outline::new(text);
     let comment = outline.global(old).filter(|_| old != new).and_then(|found| {
@@ -139,7 +139,7 @@ fn renamed(text: &str, old: &str, new: &str) -> String {
     Edit::apply_all(text, glsl::tokens(text).filter_map(rename).chain(comment).collect())
 }
 
-/// With a line for each way of reading that is not the usual one.
+/// Adds directives for a filter and a wrap mode that are not the defaults.
 fn with_sampling(text: &str, slot: &str, channel: &Channel) -> String {
     let Some(line) = directives::find(text).into_iter().find(|found| found.kind == DirectiveKind::Channel(slot)) else {
         return text.into();

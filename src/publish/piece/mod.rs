@@ -44,7 +44,7 @@ impl PieceFormat {
     }
 }
 
-/// What is taken out.
+/// The shader to export, with its title and aspect.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Piece {
     pub sketch: Sketch,
@@ -99,13 +99,14 @@ impl Piece {
             renames.push((name.clone(), slot));
         }
         let portable = Portable::new(text, &self.sketch.settings(), Target::Shadertoy { channels: &renames });
-        // The compiler supplies only flat channels, so it cannot judge the others.
+        // The compiler declares channels as 2D only, so code that reads a cube or a volume cannot be verified.
         let is_flat = channels.iter().all(|own| own.1.dimension == Dimension::Flat);
         Ok(notes + &if is_flat { converted(engine, portable)? } else { portable }.code)
     }
 }
 
-/// Proves that the code compiles as WebGL's. Desktop GLSL converts whole numbers by itself, which takes fixes.
+/// Checks that the code compiles as WebGL 2. Desktop GLSL converts ints to floats implicitly, so the compiler's fixes
+/// for those are applied.
 fn converted(engine: &Engine, mut portable: Portable) -> Result<Portable, Problems> {
     for _ in 0..MOST_FIXES {
         let job = Sketch::of_text(&portable.code.as_str().into(), &Default::default(), &Default::default())

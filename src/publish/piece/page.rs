@@ -18,7 +18,7 @@ const INPUTS: &str = include_str!("../../../assets/pieces/inputs.js");
 const THREE: &str = "https://cdn.jsdelivr.net/npm/three@0.188.0/build/three.module.js";
 const P5: &str = "https://cdn.jsdelivr.net/npm/p5@2.4.0/lib/p5.min.js";
 
-/// Shows a last pass that is kept for the next frame.
+/// The shader that copies the last pass to the screen, when that pass draws into a buffer.
 const SHOW_KEPT: &str = "#version 300 es\nprecision highp float;\nuniform sampler2D kept;\nout vec4 color;\n\n\
     void main() {\n    color = texelFetch(kept, ivec2(gl_FragCoord.xy), 0);\n}\n";
 
@@ -35,7 +35,7 @@ pub fn check_channel(name: &str, channel: &Channel, format: PieceFormat) -> Resu
     Err(problem.hint("bind an image of your own, save a video, or publish the piece as a site"))
 }
 
-/// Text between backticks that can end neither the string nor the script.
+/// A JavaScript template literal, escaped so that the text can end neither the string nor the script.
 fn template(text: &str) -> String {
     let escaped = text.replace('\\', "\\\\").replace('`', "\\`").replace("${", "\\${");
     format!("`{}`", escaped.replace("</", "<\\/").replace("<!", "<\\!"))

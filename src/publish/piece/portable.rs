@@ -1,4 +1,4 @@
-//! Rewrites a shader of any dialect as GLSL ES 3.00 that needs nothing supplied, and stays as readable as it was.
+//! Rewrites a shader of any dialect as self-contained GLSL ES 3.00, keeping its layout and comments.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -10,7 +10,7 @@ use crate::{
     shader::inputs::{self, Known, OUTPUTS, UNIFORMS, VARYINGS},
 };
 
-/// Words that are free in WebGL 1, and taken in WebGL 2.
+/// Names that WebGL 1 allows, and that are keywords or built-ins in WebGL 2.
 const TAKEN_SINCE: &str = "round roundEven trunc inverse transpose determinant outerProduct sinh cosh tanh asinh acosh atanh modf isnan \
     isinf texture textureSize textureLod texelFetch sample smooth flat layout centroid case filter active common partition resource patch";
 const SHADERTOY_INPUTS: [&str; 10] = [
@@ -48,7 +48,7 @@ pub struct Uniform {
 
 pub struct Portable {
     pub code: String,
-    /// What the host must set, and the varyings that its vertex shader must give the place on the canvas.
+    /// The uniforms that the host must set, and the varyings that its vertex shader must fill with the canvas position.
     pub uniforms: Vec<Uniform>,
     pub varyings: Vec<String>,
 }
@@ -170,7 +170,7 @@ impl<'a> Converter<'a> {
         }
     }
 
-    /// The name of the colour, which is declared if the text does not.
+    /// The name of the colour output. It is declared here if the text does not declare it.
     fn output(&mut self) -> String {
         let outline = &self.scopes.outline;
         if let Some(own) = outline
@@ -314,7 +314,7 @@ impl<'a> Converter<'a> {
         }
     }
 
-    /// WebGL 2 lets a global start only from constants. Any other value is given before the main function runs.
+    /// WebGL 2 allows only constant initializers for globals, so any other is moved to the start of the main function.
     fn defer_value(&mut self, found: &Declaration) {
         let outline = &self.scopes.outline;
         let is_constant = |index: usize| {

@@ -1,4 +1,4 @@
-//! Braces that do not pair up. The compiler notices far below, so the indentation must tell which one it is.
+//! Finds an unmatched brace. The compiler notices it much later, so the indentation is used to tell which one it is.
 
 use super::{Case, proposal};
 use crate::{
@@ -10,7 +10,7 @@ pub fn fix(case: &Case) -> Option<Diagnostic> {
     let (text, tokens) = (case.outline.text, &case.outline.tokens);
     let count = |brace: &str| tokens.iter().filter(|token| token.text == brace).count();
     let balance = count("{").cmp(&count("}"));
-    // Each open brace, the indentation of its line, and whether its contents are indented further.
+    // The braces that are open, and the indentation of the current line.
     let (mut open, mut indent) = (Vec::<(Token, &str, bool)>::new(), "");
     for (index, token) in tokens.iter().enumerate().take(case.index + 1) {
         let previous = tokens[..index].last().map_or(0, Token::end);

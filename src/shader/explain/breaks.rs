@@ -1,4 +1,4 @@
-//! Finds, by the layout alone, the lines on which a statement seems to break off while the next line starts another.
+//! Uses the layout alone to find lines on which a statement seems to break off while the next line starts another.
 
 use crate::{
     diagnostic::Span,
@@ -7,7 +7,7 @@ use crate::{
 
 /// A statement that has no end on its line.
 pub struct Break {
-    /// The tokens of what there is of it.
+    /// The token indices of the partial statement.
     pub fragment: Span,
     /// The brackets that would close those that it leaves open.
     pub closers: String,
@@ -68,7 +68,7 @@ pub fn all(outline: &Outline) -> Vec<Break> {
         let is_head = match outline.word(end - 1) {
             "else" | "do" => true,
             ")" => partners[end - 1].is_some_and(|bracket| {
-                // The `while` of a `do` heads nothing.
+                // The `while (...)` that ends a `do` loop has no body.
                 let ends_do = outline.word_before(bracket) == "while" && start > line.tokens.start && braces < 0;
                 matches!(outline.word_before(bracket), "if" | "for" | "while" | "switch") && !ends_do
             }),
@@ -84,7 +84,7 @@ pub fn all(outline: &Outline) -> Vec<Break> {
         let is_continued = is_indented
             && !meets_statement
             && open.first().is_none_or(|&bracket| outline.word_before(bracket) != "for");
-        // Of a statement's lines, one that leaves a bracket of its own open can have lost its end.
+        // In a statement of several lines, suspect only a line that leaves one of its own brackets open.
         if is_continued && !has_lost_brace && !is_head && open.last().is_none_or(|&last| last < line.tokens.start) {
             continue;
         }
@@ -98,7 +98,7 @@ pub fn all(outline: &Outline) -> Vec<Break> {
             _ if is_continued => Shape::Continued,
             _ => Shape::Statement,
         };
-        // `a =` above an indented `b = 0.0;` is a chain of assignments, laid out with care.
+        // `a =` above an indented `b = 0.0;` is a deliberate chain of assignments.
         let meets_statement = meets_statement && !(is_indented && outline.tokens[end - 1].is_assignment());
         let closers = open.iter().rev().map(|&bracket| if outline.word(bracket) == "(" { ')' } else { ']' }).collect();
         found.push(Break { fragment: start..end, closers, shape, meets_statement, is_in_open_line: braces > 0 });
@@ -161,7 +161,7 @@ fn starts_with_keyword_or_type(outline: &Outline, index: usize) -> bool {
     is_declaration || first.text == "}" || (glsl::is_keyword(first.text) && !matches!(first.text, "true" | "false"))
 }
 
-/// The same, or an assignment, or a call without a value.
+/// Whether a statement starts here: a keyword, a declaration, an assignment, or a call of a `void` function.
 fn starts_statement(outline: &Outline, index: usize) -> bool {
     if starts_with_keyword_or_type(outline, index) {
         return true;

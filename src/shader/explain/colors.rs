@@ -6,13 +6,13 @@ use crate::{
     glsl::knob::{Scalar, parse_number},
 };
 
-/// What is said of a function that other languages make colours with.
+/// The message for a CSS colour function, such as `rgb`. `None` for any other name.
 pub fn no_function(name: &str) -> Option<String> {
     let is_known = ["rgb", "rgba", "hsl", "hsla", "hsv", "hsva", "hsb"].contains(&name.to_lowercase().as_str());
     is_known.then(|| format!("GLSL has no `{name}`: a colour is a `vec4` of red, green, blue and opacity, from 0 to 1"))
 }
 
-/// `#ff8000` or `#f80` at a byte, as a `vec3` and as a `vec4`.
+/// Fixes that replace `#ff8000` or `#f80` at byte `start`: by a `vec3`, and by a `vec4`.
 pub fn hexadecimal(text: &str, start: usize) -> Vec<Diagnostic> {
     let word = text[start..].strip_prefix('#').and_then(|rest| rest.split(|c: char| !c.is_alphanumeric()).next());
     let digits: Option<Vec<_>> = word.and_then(|word| word.chars().map(|digit| digit.to_digit(16)).collect());
@@ -31,7 +31,7 @@ pub fn hexadecimal(text: &str, start: usize) -> Vec<Diagnostic> {
     [format!("vec3({numbers})"), format!("vec4({numbers}, 1.0)")].map(propose).into()
 }
 
-/// The call at a token, as a `vec4` and as a `vec3`, if it is of a colour function that the shader does not define.
+/// Fixes that replace a call of an undefined colour function: by a `vec4`, and by a `vec3`.
 pub fn call(case: &Case, index: usize) -> Option<[Diagnostic; 2]> {
     let (outline, name) = (case.outline, case.outline.word(index));
     let why = no_function(name).filter(|_| outline.word(index + 1) == "(" && !outline.declares(name))?;

@@ -1,4 +1,4 @@
-//! Reads glslang's log, and finds the word in the learner's text that each line of it is about.
+//! Parses glslang's info log, and finds the token in the learner's text that each error is about.
 
 use super::macros;
 use crate::{
@@ -8,13 +8,13 @@ use crate::{
     shader::dialect::{Refusal, Wrapping},
 };
 
-/// More lines than this are not read: they follow from the first ones.
+/// Later errors are ignored, since they follow from the first ones.
 const MAX_COMPLAINTS: usize = 200;
 const STRAY: &str = "stray character";
 
 #[derive(Clone, Debug)]
 pub struct Complaint {
-    /// What glslang quotes.
+    /// The token that glslang quotes.
     pub subject: String,
     pub reason: String,
     pub span: Span,
@@ -63,7 +63,7 @@ fn type_name(described: &str) -> Option<String> {
     Some(if described.contains("array of") { name + "[]" } else { name })
 }
 
-/// What glslang has against a text, or an error of our own that needs no explaining.
+/// Compiles a text and returns glslang's errors. `Err` is one of our own checks failing first, and needs no explaining.
 pub fn complaints(text: &str) -> Result<Vec<Complaint>, Diagnostic> {
     let Log(log) = match Wrapping::new(text) {
         Ok(wrapping) => match glslang::check(&wrapping.assemble(Vec::new(), "")) {
@@ -139,7 +139,7 @@ fn token_near<'a>(
     let is_unknown = is_call || reason.contains("undeclared");
     let in_macro = (is_unknown && named.is_none()).then(|| in_macros().find(|token| token.text == subject)).flatten();
     let call = is_call.then(called).flatten();
-    // What a macro makes is reported at the end of its arguments.
+    // An error inside a macro's expansion is reported at the call's closing bracket, so move it to the macro's name.
     let nearest = here.iter().enumerate().min_by_key(|(_, token)| distance(token)).map(|(index, token)| {
         let name = (token.text == ")").then(|| here[..glsl::opening(here, index)?].last()).flatten();
         name.filter(|name| macros.iter().any(|found| found.name.text == name.text)).unwrap_or(token)

@@ -1,5 +1,5 @@
-//! Habits from other languages, and what a web page leaves in pasted code. Each is known by its look,
-//! whatever the compiler makes of it.
+//! Fixes for syntax from other languages and from maths, and for what a web page leaves in pasted code. Each is
+//! recognised by its tokens, whatever error glslang reports.
 
 use super::{
     Case, colors, proposal,
@@ -10,7 +10,7 @@ use crate::{
     glsl::{self, Kind},
 };
 
-/// How many tokens on each side of the complaint are looked at.
+/// How many tokens on each side of the error are searched.
 const REACH: usize = 24;
 
 pub fn fixes(case: &Case) -> Vec<Diagnostic> {
@@ -77,7 +77,7 @@ fn at(case: &Case, index: usize) -> Option<Diagnostic> {
             (!matches!(outline.word_before(index), "(" | ",")).then_some(())?;
             replace("GLSL writes a point in a number, not a comma", index..index + 3, format!("{whole}.{part}"))
         }
-        // glslang reads the first letter as the mark of another kind of number.
+        // glslang reads the `f` of `2foo` as a number's suffix, so this is not always a syntax error.
         [number, name, _] if token.kind == Kind::Number && is_name(index + 1) && touches(index) => {
             let point = if is_digits(number) && outline.declaration_of(index + 1).is_none_or(|it| it.ty.text != "int") {
                 ".0"
@@ -144,7 +144,7 @@ fn at(case: &Case, index: usize) -> Option<Diagnostic> {
     }
 }
 
-/// The type of the value in `let name = value`, asked of a text without the first three words.
+/// The type of the value in `let name = value`. The first three tokens are blanked, so that the compiler can be asked.
 fn declared_type(case: &Case, index: usize) -> Option<String> {
     let head = case.outline.bytes(&(index..index + 3));
     let text = Edit::new(head.clone(), " ".repeat(head.len())).applied_to(case.outline.text);

@@ -64,7 +64,8 @@ pub fn fixes(case: &Case) -> Vec<Diagnostic> {
     fixes
 }
 
-/// The text with the `#define` around `offset` turned into a statement of the same length, if there is one.
+/// If `offset` is in a macro's body, the text with `#define NAME` blanked, so that the body can be analysed as a
+/// statement. Offsets are unchanged.
 pub fn opened(text: &str, offset: usize) -> Option<String> {
     let found =
         glsl::macros(text).into_iter().find(|found| found.holds(offset) && found.parted_parameters().is_none())?;

@@ -1,5 +1,5 @@
-//! Turns glslang's complaints into errors that teach. Each kind of mistake proposes fixes, the compiler
-//! tries them, and the search goes on in the mended text, so errors that only follow from one are never seen.
+//! Turns glslang's errors into ones that teach. Each kind of mistake proposes fixes, the compiler tries them, and the
+//! search goes on in the fixed text, so follow-on errors are never shown.
 
 mod braces;
 mod breaks;
@@ -38,11 +38,11 @@ const MAX_ERRORS: usize = 10;
 /// After this long no more fixes are tried, so that a huge shader still gets its first error in time.
 const SEARCH_TIME: Duration = Duration::from_millis(400);
 
-/// What a mistake may be.
+/// The possible explanations of one error.
 struct Guesses {
     /// Each carries a fix, most likely first.
     fixes: Vec<Diagnostic>,
-    /// What is said when no fix works.
+    /// The diagnostic to show if no fix works.
     otherwise: Diagnostic,
 }
 
@@ -56,7 +56,7 @@ fn proposal(message: impl Into<String>, span: Span, fix: Edit) -> Diagnostic {
     Diagnostic::error(message).at(span).fixed_by(Some(fix))
 }
 
-/// A complaint in its text.
+/// One of glslang's errors, with the text that it is in.
 struct Case<'a> {
     outline: &'a Outline<'a>,
     complaint: &'a Complaint,
@@ -100,7 +100,7 @@ impl Case<'_> {
             let Complaint { subject, reason, .. } = self.complaint;
             self.error(if subject.is_empty() { reason.clone() } else { format!("`{subject}`: {reason}") }).into()
         });
-        // What lies in a macro is tried after the numbers in the statement itself, and before a conversion.
+        // Try fixes inside macros after those for the statement's own numbers, and before type conversions.
         let own_numbers =
             guesses.fixes.iter().take_while(|problem| problem.hints.iter().any(|hint| hint == numbers::HINT));
         let at = own_numbers.count();
@@ -163,7 +163,7 @@ pub fn errors(original: &str) -> Vec<Diagnostic> {
     found
 }
 
-/// Moves a diagnostic about a mended text back to the text before `edit`.
+/// Maps a diagnostic about a fixed text back to the text before `edit`.
 fn undone(mut problem: Diagnostic, edit: &Edit) -> Diagnostic {
     let new = edit.span.start..edit.span.start + edit.text.len();
     let back = |offset: usize| if offset >= new.end { offset - new.end + edit.span.end } else { offset.min(new.start) };

@@ -21,7 +21,8 @@ pub fn ints_as_floats(case: &Case) -> Vec<Diagnostic> {
     for index in outline.statement(case.index) {
         let token = outline.tokens[index];
         match token.nesting() {
-            // An index must stay an int, and a constructor converts for itself.
+            // Track the brackets around each token: an index must stay an int, and a constructor converts its arguments
+            // itself.
             1 => enclosing.push((token.text == "[", glsl::is_type(outline.word_before(index)))),
             -1 => drop(enclosing.pop()),
             _ => {}
@@ -77,7 +78,7 @@ pub fn remainder(case: &Case) -> Option<Guesses> {
     Some(Guesses { fixes: as_mod(case, message), otherwise })
 }
 
-/// Fixes that write the `%` or `%=` at the complaint as a call of `mod`.
+/// Fixes that rewrite the `%` or `%=` at the error as a call of `mod`.
 pub fn as_mod(case: &Case, message: &str) -> Vec<Diagnostic> {
     let outline = case.outline;
     let Some((mut left, mut right)) = operand_before(case, case.index).zip(operand_after(case, case.index + 1)) else {

@@ -146,7 +146,7 @@ fn is_texture_call(name: &str) -> bool {
     name == "tex2D" || (name.starts_with("tex") && glsl::builtins::find(name).is_some())
 }
 
-/// The linker says "a(f1; calling b(f1;".
+/// Explains recursion, which the linker reports as "a(f1; calling b(f1;".
 fn recursion(case: &Case) -> Diagnostic {
     let outline = case.outline;
     let mut names = case.complaint.subject.split(" calling ").map(|name| name.split('(').next().unwrap_or(name));

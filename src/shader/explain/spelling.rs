@@ -99,7 +99,7 @@ pub fn other_spellings(case: &Case, index: usize) -> Vec<Diagnostic> {
         known.extend(types.iter().map(String::as_str).chain(outline.structs.iter().copied()));
     }
 
-    // Of the built-in variables, only WebGL 1's colour is there to be set.
+    // The only built-in variable that can be assigned is WebGL 1's colour output, so suggest no other as a target.
     let is_set = outline.tokens.get(index + 1).is_some_and(glsl::Token::is_assignment);
     let has_own_color = outline
         .declarations
@@ -114,7 +114,7 @@ pub fn other_spellings(case: &Case, index: usize) -> Vec<Diagnostic> {
         .map(|value| rename(format!("GLSL has no `{name}` of its own: write `{value}`, or define it"), value))
         .into_iter()
         .collect();
-    // `uv` for `vUv`: too short for a misspelling, but for the letter that marks an input.
+    // Match `uv` to `vUv` by ignoring an input's prefix. Such names are too short to match by edit distance.
     let is_marked = |known: &&str| {
         known.strip_prefix(['v', 'u', 'i']).is_some_and(|rest| {
             rest.starts_with(|c: char| c.is_uppercase() || c == '_')

@@ -1,4 +1,4 @@
-//! Signs that are missing or left over. glslang notices at the next word, which is often on a later line.
+//! Punctuation that is missing or left over. glslang notices at the next token, which is often on a later line.
 
 use super::{Case, Guesses, proposal, spelling};
 use crate::{
@@ -166,7 +166,7 @@ fn is_instruction(case: &Case, index: usize) -> bool {
     is_keyword(first.text) || matches!(first.text, "return" | "else" | "do" | "discard") || !is_declaration
 }
 
-/// `float 2d`, `float my-name` and `float my name`.
+/// Explains an invalid name, as in `float 2d`, `float my-name` and `float my name`.
 fn bad_name(case: &Case, index: usize) -> Option<Diagnostic> {
     let outline = case.outline;
     let here = outline.tokens.get(index)?;
@@ -230,7 +230,7 @@ fn is_keyword(word: &str) -> bool {
     matches!(word, "if" | "for" | "while" | "switch")
 }
 
-/// The `;` in `if (a); { ... } else`.
+/// The fix for the stray `;` in `if (a); { ... } else`.
 fn ended_condition(case: &Case) -> Option<Diagnostic> {
     let tokens = &case.outline.tokens;
     let sign = tokens[..glsl::opening(tokens, case.index.checked_sub(1)?)?].last().filter(|sign| sign.text == ";")?;

@@ -1,4 +1,4 @@
-//! Has the compiler try each proposed fix, and picks the one that leaves the least behind.
+//! Compiles each proposed fix, and picks the one with the best outcome.
 
 use web_time::Instant;
 
@@ -8,24 +8,24 @@ use crate::diagnostic::{Diagnostic, Edit, Span};
 pub struct Trial<'a> {
     pub text: &'a str,
     pub complaint: &'a Complaint,
-    /// The bytes of the statement around the complaint.
+    /// The bytes of the statement around the error.
     pub statement: Span,
-    /// The compiler's other complaints about the text.
+    /// glslang's other errors in the text.
     pub others: &'a [Complaint],
     pub deadline: Instant,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Verdict {
-    /// The complaint is gone, and its statement has another mistake.
+    /// The error is gone, but its statement has another.
     Progress,
-    /// The statement is sound, and more goes wrong elsewhere than before.
+    /// The statement is valid, but there are more errors elsewhere than before.
     Moved,
     Mended,
 }
 
 impl Trial<'_> {
-    /// The first of the fixes that do best, with the complaints that remain after it.
+    /// The first fix with the best outcome, and the errors that remain after it.
     pub fn best(&self, fixes: Vec<Diagnostic>) -> Option<(Diagnostic, Vec<Complaint>)> {
         let mut best = None::<(Verdict, _, _)>;
         for (nth, problem) in fixes.into_iter().enumerate() {
@@ -58,7 +58,7 @@ impl Trial<'_> {
         let within = start..=moved(self.statement.end).saturating_sub(1).max(start);
         let left: Vec<_> = rest.iter().filter(|other| within.contains(&other.span.start)).collect();
         if left.is_empty() {
-            // A syntax error hides all that comes after it, so more complaints say nothing against its fix.
+            // A syntax error hides all errors after it, so new ones do not count against its fix.
             let was_cut = complaint.is_syntax() || self.others.iter().any(Complaint::is_syntax);
             return Some(if was_cut || rest.len() <= self.others.len() { Verdict::Mended } else { Verdict::Moved });
         }

@@ -106,7 +106,7 @@ fn assigned(case: &Case) -> Option<Guesses> {
     Some(Guesses { fixes, otherwise: case.error(message).hint("both sides of `=` must have the same type") })
 }
 
-/// `(1.0, 0.5)` is valid, and means its last number.
+/// The fix for a missing constructor. `(1.0, 0.5)` is valid: the comma operator gives its last number.
 fn list_without_type(case: &Case, value: &Span, ty: &str) -> Option<Diagnostic> {
     let is_list = case.outline.word(value.start) == "(" && case.outline.arguments(value.start).len() > 1;
     let span = is_list.then(|| case.outline.bytes(value))?;

@@ -1,5 +1,5 @@
-//! A statement that is still being typed. The compiler reads on into the next line and complains of that, so each
-//! break is tested: it is the cause if the complaint goes when a whole statement stands in its place.
+//! Explains a statement that is still being typed. glslang reads on into the next line and reports an error there. So
+//! each break above the error is tested: it is the cause if the error goes away when a whole statement replaces it.
 
 use super::{
     Case,
@@ -13,20 +13,21 @@ use crate::{
     shader::PREFIX,
 };
 
-/// How many of the breaks above a complaint are tested.
+/// How many of the breaks above an error are tested.
 const SUSPECTS: usize = 3;
 /// What a line outside the functions mostly starts with.
 const GLOBAL_WORDS: [&str; 11] =
     ["precision", "uniform", "varying", "const", "struct", "out", "int", "float", "void", "vec2", "mat2"];
 
-/// The error, and the complaints that remain if its fix leaves no doubt about the text below.
+/// The diagnostic for an unfinished statement, if that is the cause. If its fix is certain, also the errors that remain
+/// after it.
 pub fn explain(case: &Case, others: &[Complaint]) -> Option<(Diagnostic, Option<Vec<Complaint>>)> {
     let (outline, place) = (case.outline, case.span().start);
     if glsl::tokens(outline.text).last().is_some_and(|last| last.is_unclosed_comment()) {
         return None;
     }
     let stop = std::iter::once(case.complaint).chain(others).find(|complaint| complaint.is_syntax());
-    // A function that a lost `{` ends early is blamed at its name, above the break.
+    // If a missing `{` ends a function early, glslang reports that at the function's name, above the break.
     let is_cut_off = |found: &Break| found.shape == Shape::LostBrace && case.says("does not return a value");
     let is_above = |found: &Break| outline.tokens[found.fragment.start].start <= place || is_cut_off(found);
     let above = breaks::all(outline).into_iter().filter(is_above);
@@ -55,7 +56,7 @@ impl<'a> Suspect<'a> {
         line_of(self.case.outline.text, offset)
     }
 
-    /// The complaints that remain after an edit which keeps the lines, each with its line.
+    /// The errors that remain after an edit which keeps the line numbers, each with its line.
     fn after(&self, edit: &Edit) -> Option<Vec<(usize, Complaint)>> {
         let text = edit.applied_to(self.case.outline.text);
         Some(complaints(&text).ok()?.into_iter().map(|left| (line_of(&text, left.span.start), left)).collect())
@@ -68,7 +69,7 @@ impl<'a> Suspect<'a> {
         left.iter().all(|(at, left)| !left.is_syntax() || *at > line || (left.at_end && is_last))
     }
 
-    /// The complaints that remain with each statement that may stand in the fragment's place.
+    /// The errors that remain with each placeholder statement in place of the fragment.
     fn replaced(&self) -> impl Iterator<Item = Vec<(usize, Complaint)>> {
         let stand_ins = match self.found.shape {
             Shape::LostBrace => vec!["if (true) {".into(), format!("void {PREFIX}function() {{")],
@@ -79,7 +80,7 @@ impl<'a> Suspect<'a> {
         stand_ins.into_iter().filter_map(move |code: String| self.after(&Edit::new(self.bytes.clone(), code + &lines)))
     }
 
-    /// Whether what there is of it cannot be the start of any statement. Its last word may be half typed.
+    /// Whether the fragment itself has a syntax error, other than in its last token, which may be half typed.
     fn has_own_syntax_error(&self) -> bool {
         let last = self.case.outline.tokens[self.found.fragment.end - 1];
         let starts_keyword = || GLOBAL_WORDS.iter().any(|word| word.starts_with(last.text));
@@ -120,7 +121,7 @@ impl<'a> Suspect<'a> {
         place >= self.next && self.replaced().any(|left| left.iter().all(|(at, left)| *at != line && !left.is_syntax()))
     }
 
-    /// Whether a statement that goes on below is at fault, and closing its brackets at its `;` would not mend it.
+    /// Whether a statement of several lines has unclosed brackets, and closing them at its `;` would not fix it.
     fn lacks_more_than_brackets(&self) -> bool {
         let outline = self.case.outline;
         let whole = self.found.fragment.start..outline.statement(self.found.fragment.end).end;
@@ -135,7 +136,7 @@ impl<'a> Suspect<'a> {
         closed.is_some_and(|left| left.iter().any(|(line, _)| lines.contains(line)))
     }
 
-    /// The signs that would end it, unless more than signs is plainly missing.
+    /// The punctuation that would complete the statement, unless more than that is clearly missing.
     fn ending(&self) -> Option<String> {
         let tokens = &self.case.outline.tokens[self.found.fragment.clone()];
         let (first, last) = (tokens.first()?, tokens.last()?);
@@ -169,7 +170,7 @@ impl<'a> Suspect<'a> {
                 _ => left.is_empty(),
             };
             if is_confirmed {
-                // A name that is missing below may be one that this declaration has not got to yet.
+                // A name that is undeclared below may be one that this declaration was about to add.
                 let declares = self.case.outline.declarations.iter().any(|it| self.bytes.contains(&it.name.start));
                 let is_doubtful = declares && left.iter().any(|(_, left)| left.reason.contains("undeclared"));
                 let rest = (is_sound && !is_doubtful).then(|| left.into_iter().map(|(_, left)| left).collect());
@@ -192,7 +193,7 @@ impl<'a> Suspect<'a> {
         (problem.hint(hint), None)
     }
 
-    /// What is known about the code that must come next.
+    /// A hint about what must come next.
     fn next_word(&self, last: glsl::Token) -> Option<String> {
         let (outline, index) = (self.case.outline, self.found.fragment.end - 1);
         let callee = if last.text == "(" { outline.word_before(index) } else { last.text };

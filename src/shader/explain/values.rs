@@ -20,7 +20,8 @@ pub fn whole_part(code: &str) -> Option<&str> {
     whole.parse::<i32>().is_ok().then_some(whole)
 }
 
-/// The type of each run of tokens. The compiler names it when it is asked to combine the value with a matrix.
+/// The type of each run of tokens. Each is wrapped in `mat4(0.0) ^^ (...)`, which is always an error whose message
+/// names both types.
 pub fn types_of(case: &Case, values: &[Span]) -> Option<Vec<String>> {
     let mut edits = Vec::new();
     for value in values {
@@ -28,7 +29,7 @@ pub fn types_of(case: &Case, values: &[Span]) -> Option<Vec<String>> {
         edits.extend([Edit::insert(bytes.start, "(mat4(0.0) ^^ ("), Edit::insert(bytes.end, "))")]);
     }
     let answers = complaints(&Edit::apply_all(case.outline.text, edits)).ok()?;
-    // The first type in each answer is the matrix's own.
+    // The first type in each message is the matrix's.
     let answers = answers.iter().filter(|found| found.subject == "^^");
     let types: Vec<_> = answers.filter_map(|found| found.types().into_iter().nth(1)).collect();
     (types.len() == values.len()).then_some(types)
@@ -67,7 +68,7 @@ pub fn operand_after(case: &Case, start: usize) -> Option<Span> {
     }
 }
 
-/// The code of a value made to fit another type.
+/// An expression that converts `code` from one type to another.
 fn converted(code: &str, is_simple: bool, from: Shape, to: Shape) -> String {
     let same = from.scalar == to.scalar;
     match (from.width, to.width) {

@@ -12,7 +12,7 @@ use crate::{
 /// Whole numbers below this may be a light that is meant to be brighter than white.
 const LEAST_BYTE: f32 = 16.0;
 
-/// The warnings, and the places of the colours whose numbers a slider changes.
+/// The warnings, and the spans of the colours that hold a slider, which are checked again as it moves.
 pub fn warnings(code: &Code) -> (Vec<Diagnostic>, Vec<Span>) {
     let (mut warnings, mut live) = (Vec::new(), Vec::new());
     for run in color_flow::shown_as_written(code) {

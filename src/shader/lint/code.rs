@@ -1,4 +1,4 @@
-//! The tree that the warnings read, and the way back from its tokens to the learner's text.
+//! The syntax tree that the lints read, with a map from its tokens back to the learner's text.
 
 use super::effects::Effects;
 use crate::{
@@ -10,12 +10,12 @@ use crate::{
 pub struct Code<'a> {
     /// The learner's text.
     pub source: &'a Outline<'a>,
-    /// The text of the tree.
+    /// The preprocessed text, which the tree is parsed from.
     pub expanded: &'a str,
     pub tree: Tree<'a>,
     pub effects: Effects<'a>,
     pub dialect: Dialect,
-    /// For each token of the tree, the index of the learner's token that it is, or that ends the macro it came from.
+    /// For each token of the tree, the index of the learner's token that it came from, as in `Expansion::origins`.
     origins: Vec<usize>,
     slots: &'a [Span],
 }
@@ -34,19 +34,19 @@ impl<'a> Code<'a> {
         is_whole.then(|| Self { source, expanded, effects: Effects::new(&tree), tree, dialect, origins, slots })
     }
 
-    /// Whether a macro's expansion goes on from the token before `index` to that at `index`.
+    /// Whether the tokens at `index - 1` and `index` come from the same macro call.
     fn is_joined(&self, index: usize) -> bool {
         index > 0 && self.origins.get(index) == self.origins.get(index - 1)
     }
 
-    /// The index of the learner's token that a token of the tree is, unless a macro made it.
+    /// The index of a tree token in the learner's text. `None` if a macro produced it.
     pub fn origin(&self, index: usize) -> Option<usize> {
         let origin = *self.origins.get(index)?;
         let is_alone = !self.is_joined(index) && !self.is_joined(index + 1);
         (is_alone && self.source.word(origin) == self.tree.word(index)).then_some(origin)
     }
 
-    /// The learner's token that a token of the tree is, unless a macro made it.
+    /// A tree token as it stands in the learner's text. `None` if a macro produced it.
     pub fn written(&self, index: usize) -> Option<Token<'a>> {
         self.origin(index).map(|origin| self.source.tokens[origin])
     }

@@ -1,5 +1,5 @@
-//! Follows the shader's colour back to the numbers that it is made of. The trail ends at anything that may scale a
-//! value down, so `vec3(255, 128, 0) / 255.0` and a bright light that is tone-mapped are never reached.
+//! A backward data-flow analysis from the output colour to the literals that it is made of. It stops at anything that
+//! may scale a value down, so `vec3(255, 128, 0) / 255.0` and a bright light that is tone-mapped are never reached.
 
 use std::collections::{HashMap, HashSet};
 
@@ -17,7 +17,7 @@ use crate::{
 /// A factor below this may be there to scale a colour down.
 const SMALL: f32 = 0.1;
 
-/// What holds values that a colour can come from.
+/// A node of the data-flow graph: a variable, or a function's result.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Holder<'a> {
     Variable(usize),
@@ -28,13 +28,13 @@ struct Flow<'a> {
     code: &'a Code<'a>,
     /// The assignments to each variable, and what each function returns.
     values: HashMap<Holder<'a>, Vec<&'a Expression>>,
-    /// Those that may be a small factor.
+    /// The nodes whose value may be a small factor.
     small: HashSet<Holder<'a>>,
     /// Variables that may be scaled down in place.
     rescaled: HashSet<usize>,
 }
 
-/// The tokens of each `vec3(...)`, `vec4(...)` and single channel that reaches the screen at its own size.
+/// The tokens of each `vec3(...)`, `vec4(...)` and single channel that reaches the screen without being scaled down.
 pub fn shown_as_written(code: &Code) -> Vec<Span> {
     let (tree, flow) = (&code.tree, Flow::new(code));
     let image = tree.functions.iter().filter(|function| tree.word(function.name) == "mainImage");
@@ -110,7 +110,7 @@ impl<'a> Flow<'a> {
         };
         let Some((variable, _)) = target.root() else { return };
         let (operator, is_own) = (tree.operator(expression), |part: &Expression| part.form == Form::Variable(variable));
-        // A slider that is small now may not be so later, and the other way round.
+        // A slider's value can change without a compile, so the analysis must not depend on it.
         let is_slider = self.code.bytes(&value.tokens).is_some_and(|bytes| self.code.holds_slot(&bytes));
         let is_small = operator == "/=" || (!is_slider && self.is_small(value));
         let mut carried = 0;
@@ -137,7 +137,7 @@ impl<'a> Flow<'a> {
         Some(assigned)
     }
 
-    /// Visits a value and each part of it whose size it keeps.
+    /// Visits a value, and each subexpression whose magnitude it preserves.
     fn carry(&self, value: &'a Expression, visit: &mut impl FnMut(&'a Expression)) {
         let (tree, parts) = (&self.code.tree, &value.parts[..]);
         let joined_by = |sign| parts[..parts.len() - 1].iter().all(|part| tree.word(part.tokens.end) == sign);

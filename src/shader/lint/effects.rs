@@ -1,4 +1,4 @@
-//! Which expressions do something besides giving a value.
+//! Finds the expressions that have side effects.
 
 use std::collections::{HashMap, HashSet};
 
@@ -9,7 +9,7 @@ use crate::glsl::{
 
 #[derive(Default)]
 pub struct Effects<'a> {
-    /// For each of the learner's functions, whether all of that name only work out their result.
+    /// For each function name in the text, whether all its overloads are pure.
     is_pure: HashMap<&'a str, bool>,
     with_outputs: HashSet<&'a str>,
 }
@@ -20,7 +20,7 @@ impl<'a> Effects<'a> {
         let mut overloads_left = HashMap::<_, usize>::new();
         for function in &tree.functions {
             *overloads_left.entry(tree.word(function.name)).or_default() += 1;
-            // Until its last overload is read, a call may be of one that is not.
+            // A name counts as impure until all its overloads have been analysed.
             effects.is_pure.insert(tree.word(function.name), false);
         }
         let mut impure = HashSet::new();

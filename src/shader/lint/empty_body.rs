@@ -13,7 +13,7 @@ pub fn warnings(code: &Code) -> Vec<Diagnostic> {
 fn warning(code: &Code, statement: &Statement) -> Option<Diagnostic> {
     // Only the last branch counts: `if (a); else b;` is a way to write `if (!a) b;`.
     let sign = statement.children.last().filter(|body| body.form == StatementForm::Empty)?.tokens.start;
-    // What stood in between may be a macro for nothing, or in an `#if` that is off.
+    // The `;` must directly follow in the learner's text too: an empty macro or an inactive `#if` may stand in between.
     let written = code.written(sign).filter(|_| code.origin(sign - 1).map(|before| before + 1) == code.origin(sign))?;
     let has_next = code.tree.word(sign + 1) != "}";
     let (word, outcome) = match statement.form {
@@ -34,7 +34,7 @@ fn warning(code: &Code, statement: &Statement) -> Option<Diagnostic> {
     Some(warning.at(written.span()))
 }
 
-/// A loop can do all its work in its head, so an empty body needs a second sign of being a slip.
+/// A loop can do all its work in its header, so an empty body is reported only with further evidence of a mistake.
 fn is_slip(code: &Code, statement: &Statement, sign: usize) -> bool {
     let is_own = |variable: usize| statement.tokens.contains(&code.tree.variables[variable].name);
     let only_counts = |expression: &Expression| match expression.form {

@@ -1,5 +1,5 @@
-//! Warnings for code that compiles, and is plainly not what was meant or would fail in a browser.
-//! Each kind reads the syntax tree of the expanded text, and stays quiet where it is in doubt.
+//! Lints: warnings for code that compiles, but is clearly not what was meant or would fail in a browser. Each reads the
+//! syntax tree of the preprocessed text, and stays quiet when in doubt.
 
 mod bytes;
 mod code;
@@ -28,12 +28,12 @@ const MAX_OF_A_KIND: usize = 10;
 /// In a longer text the fixes are tried only all together, since each trial is a compile.
 const SHORT_TEXT_BYTES: usize = 32 << 10;
 
-/// What the warnings need to outlive a slider's move, which compiles nothing.
+/// What is needed to update the warnings when a slider moves, which does not recompile.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Sliders {
     /// Where the slots stood in the text that was compiled.
     slots: Vec<Span>,
-    /// Colours that hold a slot. They are judged by the numbers that they have at the time.
+    /// Colour literals that hold a slot. They are checked again with their current numbers.
     colors: Vec<Span>,
 }
 
@@ -44,7 +44,7 @@ pub(super) fn warnings(job: &Job, outline: &Outline, wrapping: &Wrapping) -> (Ve
     let Some(code) = Code::new(outline, expansion.as_ref(), &slots, wrapping.dialect) else {
         return Default::default();
     };
-    // A buffer keeps any number as it is.
+    // A buffer stores any float unclamped, so values up to 255 are no mistake there.
     let is_shown = !matches!(job.variant, super::Variant::Store(Output::Floats | Output::Cube));
     let (mut warnings, colors) = if is_shown { bytes::warnings(&code) } else { Default::default() };
     for kind in [empty_body::warnings, no_effect::warnings, run_on::warnings, unread::warnings, webgl::warnings] {
@@ -60,7 +60,8 @@ pub(super) fn warnings(job: &Job, outline: &Outline, wrapping: &Wrapping) -> (Ve
     (warnings, Sliders { slots: with_slider_comments(&slots, outline.text), colors })
 }
 
-/// A uniform's slider rewrites its comment, which moves the text after it as a slot does.
+/// Adds the spans of slider comments. A uniform's slider rewrites its comment, which shifts the text after it as a slot
+/// does.
 fn with_slider_comments(slots: &[Span], text: &str) -> Vec<Span> {
     let mut all = [slots, &glsl::slider::comment_spans(text)].concat();
     all.sort_by_key(|span| span.start);

@@ -50,7 +50,7 @@ fn warning(code: &Code, types: &Types, idle: &Expression, is_in_sequence: bool) 
         (Form::Call, ..) => {
             let name = tree.word(idle.tokens.start);
             let warning = warning(&format!("`{name}` changes nothing, and its result is thrown away"));
-            // Of a built-in's arguments, the one that it works on comes first, but for these.
+            // A built-in works on its first argument, except `step` and `smoothstep`, which work on their last.
             let operand = if name.ends_with("step") { idle.parts.last() } else { idle.parts.first() };
             let fits = |operand: &&Expression| match types.of(idle) {
                 Some(result) => types.of(operand).is_none_or(|ty| ty == result),

@@ -1,4 +1,5 @@
-//! A variable that is changed and never read again. One that is only defined is no slip: it may be for later.
+//! A variable that is changed and never read again. One that is only defined gets no warning, as it may be meant for
+//! later.
 
 use std::collections::{HashMap, HashSet};
 
@@ -33,7 +34,7 @@ pub fn warnings(code: &Code) -> Vec<Diagnostic> {
 fn in_function(code: &Code, function: &Function, hidden: &HashMap<&str, Vec<usize>>) -> Vec<Diagnostic> {
     let (tree, name) = (&code.tree, code.tree.word(function.name));
     let loops: Vec<_> = function.body.walk().filter(|statement| statement.is_loop()).collect();
-    // What the start of a `for` declares lasts through all its passes.
+    // The tokens that a loop repeats. A `for` loop's initializer runs only once.
     let repeated = |found: &&Statement| match found.form {
         StatementForm::For => found.children[0].tokens.end..found.tokens.end,
         _ => found.tokens.clone(),

@@ -45,7 +45,7 @@ fn selections(code: &Code, types: &Types) -> Vec<Diagnostic> {
     };
     let all = code.tree.statements().flat_map(|statement| {
         let parts = statement.expressions.iter().flat_map(Expression::walk);
-        // One rewrite serves a whole chain.
+        // Report only the first `? :` of a statement, since its fix rewrites the whole chain.
         parts.filter(|part| part.form == Form::Select).find_map(|select| warning(statement, select))
     });
     all.take(MAX_OF_A_KIND).collect()
@@ -74,7 +74,7 @@ fn as_branches(code: &Code, statement: &Statement, select: &Expression) -> Optio
         _ => return None,
     };
     let mut new = declaration + &branches(code, select, &action)?;
-    // As a body without braces it would take the `else` of the `if` around it, or be hard to read.
+    // If the statement is a body without braces, add some, or the new `if` could capture an outer `else`.
     if matches!(code.tree.word(start.checked_sub(1)?), ")" | "else" | "do") {
         new = format!("{{ {new} }}");
     }

@@ -27,7 +27,7 @@ pub const SWIFTSHADER: &str = "--use-angle=swiftshader --enable-unsafe-swiftshad
 /// The driver that the program itself draws with.
 pub const MESA: &str = "--use-gl=angle --use-angle=gles-egl --ignore-gpu-blocklist --enable-gpu";
 
-/// eframe takes a key with no code for one of a phone. This code means nothing.
+/// eframe treats a key event without a key code as one from a phone's keyboard, so send an arbitrary code.
 const CODE: u8 = 136;
 
 pub struct Chromium {
@@ -83,7 +83,7 @@ impl Chromium {
         _ = self.child.stdin.as_ref().unwrap().write_all(format!("{message}\0").as_bytes());
     }
 
-    /// The first message from now on that is wanted. An uncaught error in a page fails the test.
+    /// Waits for the next message that matches. An uncaught error in a page fails the test.
     pub fn wait(&mut self, is_wanted: impl Fn(&Value) -> bool) -> Value {
         loop {
             let message = self.messages.recv_timeout(PATIENCE).expect("no answer: is `chromium` installed?");
@@ -108,7 +108,7 @@ impl Chromium {
         self.try_call(method, params).unwrap_or_else(|error| panic!("{method}: {error:#}"))
     }
 
-    /// A narrow screen is a dense one, as on a phone.
+    /// A narrow screen gets a high pixel ratio, as on a phone.
     pub fn resize(&mut self, width: u32, height: u32) {
         let metrics = json!({"width": width, "height": height, "deviceScaleFactor": if width < 500 { 2 } else { 1 }, "mobile": false});
         self.call("Emulation.setDeviceMetricsOverride", metrics);

@@ -48,7 +48,7 @@ pub trait Browser {
         self.wait_for("document.documentElement.classList.contains('running')");
     }
 
-    /// Lets the program see what has been done so far.
+    /// Waits until the program has handled the input so far.
     fn frames(&mut self) {
         let frame = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))";
         (0..3).for_each(|_| drop(self.try_eval(frame)));
@@ -65,7 +65,7 @@ pub trait Browser {
         code.chars().for_each(|c| self.press(&if c == '\n' { "Enter".into() } else { c.to_string() }));
     }
 
-    /// Waits until a screen reader is told this, of the code's errors or its grade.
+    /// Waits until this text is announced to screen readers, as errors and grades are.
     #[track_caller]
     fn wait_for_remark(&mut self, words: &str) {
         self.wait_for(&format!("document.getElementById('status').textContent.includes({})", json!(words)));
