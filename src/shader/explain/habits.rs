@@ -45,7 +45,7 @@ fn at(case: &Case, index: usize) -> Option<Diagnostic> {
         Some(proposal(format!("{why}: write `{new}`"), token.span(), Edit::new(span, new)))
     };
     let is_name = |index: usize| outline.tokens.get(index).is_some_and(|token| token.kind == Kind::Name);
-    let is_digits = |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());
+
     let touches =
         |index: usize| outline.tokens.get(index + 1).is_some_and(|next| next.start == outline.tokens[index].end());
     match [0, 1, 2].map(|ahead| outline.word(index + ahead)) {
@@ -78,13 +78,8 @@ fn at(case: &Case, index: usize) -> Option<Diagnostic> {
             replace("GLSL writes a point in a number, not a comma", index..index + 3, format!("{whole}.{part}"))
         }
         // glslang reads the `f` of `2foo` as a number's suffix, so this is not always a syntax error.
-        [number, name, _] if token.kind == Kind::Number && is_name(index + 1) && touches(index) => {
-            let point = if is_digits(number) && outline.declaration_of(index + 1).is_none_or(|it| it.ty.text != "int") {
-                ".0"
-            } else {
-                ""
-            };
-            replace("GLSL needs a `*` to multiply", index..index + 2, format!("{number}{point} * {name}"))
+        _ if token.kind == Kind::Number && is_name(index + 1) && !case.code(&(index..index + 2)).contains('\n') => {
+            Some(missing_times(case, index))
         }
         ["elif" | "elseif", "(", _] => replace("this takes two words in GLSL", index..index + 1, "else if".into()),
         ["==" | "!=", "=", _] => replace("GLSL compares with two signs", index..index + 2, token.text.into()),
@@ -142,6 +137,24 @@ fn at(case: &Case, index: usize) -> Option<Diagnostic> {
         }
         _ => None,
     }
+}
+
+/// The fix for a product that is written as in maths, such as `2x` or `a(b + c)`. The first factor ends at `index`.
+pub fn missing_times(case: &Case, index: usize) -> Diagnostic {
+    let (outline, factor) = (case.outline, case.outline.tokens[index]);
+    let next = outline.word(index + 1);
+    if next == "(" {
+        let message = format!("GLSL needs a `*` to multiply `{}` by what follows", factor.text);
+        return proposal(message, factor.span(), Edit::insert(factor.end(), " * "));
+    }
+    let needs_point = is_digits(factor.text) && outline.declaration_of(index + 1).is_none_or(|it| it.ty.text != "int");
+    let product = format!("{}{} * {next}", factor.text, if needs_point { ".0" } else { "" });
+    let message = format!("GLSL needs a `*` to multiply: write `{product}`");
+    proposal(message, factor.span(), Edit::new(outline.bytes(&(index..index + 2)), product))
+}
+
+fn is_digits(word: &str) -> bool {
+    !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// The type of the value in `let name = value`. The first three tokens are blanked, so that the compiler can be asked.

@@ -73,9 +73,6 @@ pub fn guess(case: &Case) -> Option<Guesses> {
         fixes.push(add(",", format!("a `,` or an operator is missing after `{}`", before.text)));
     }
     if let Some(here) = here {
-        if before.kind == Kind::Number && (here.kind == Kind::Name || here.text == "(") && !ends_line {
-            fixes.insert(0, add(" * ", format!("GLSL needs a `*` to multiply `{}` by what follows", before.text)));
-        }
         if matches!(here.text, "," | ":" | ".") {
             fixes.push(proposal(
                 format!("this `{}` should be a `;`", here.text),

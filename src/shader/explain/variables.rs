@@ -1,7 +1,9 @@
 //! Variables that are declared twice, in the wrong place, or used as what they are not.
 
 use super::{
-    Case, Guesses, proposal,
+    Case, Guesses,
+    habits::missing_times,
+    proposal,
     values::{a, operand_before, types_of},
 };
 use crate::{
@@ -80,13 +82,9 @@ fn called_value(case: &Case) -> Option<Guesses> {
         let problem = Diagnostic::error(format!("a variable called `{name}` hides the function `{name}` here"));
         return Some(problem.at(token.span()).hint("give the variable another name").into());
     }
-    let problem = proposal(
-        format!("GLSL needs a `*` to multiply `{name}` by what follows"),
-        token.span(),
-        Edit::insert(token.end(), " * "),
-    );
+
     let otherwise = Diagnostic::error("this is a value, and only a function takes arguments in brackets");
-    Some(Guesses { fixes: vec![problem], otherwise: otherwise.at(token.span()) })
+    Some(Guesses { fixes: vec![missing_times(case, index)], otherwise: otherwise.at(token.span()) })
 }
 
 fn redefinition(case: &Case) -> Guesses {
