@@ -7,8 +7,10 @@ use crate::{lesson::exact_diff, project::Part};
 pub fn written(now: &[Part], before: &[Part]) -> String {
     let listing = |part: &Part| {
         let old = before.iter().find(|old| old.name == part.name);
+        if old.is_some_and(|old| old.code == part.code) {
+            return None;
+        }
         let fence = match old.and_then(|old| exact_diff(&old.code, &part.code)) {
-            _ if old.is_some_and(|old| old.code == part.code) => return None,
             Some(diff) => fenced(&format!("diff {KEEP_IN_PROSE}"), &diff),
             None => fenced(&format!("glsl {KEEP_IN_PROSE}"), &part.code),
         };
