@@ -1,7 +1,7 @@
 //! One description of a problem, for the terminal, JSON and the editor.
 //! Low layers give a span in the text they were handed; the caller attaches the file.
 
-use std::{fmt, ops::Range, sync::Arc};
+use std::{collections::HashSet, fmt, ops::Range, sync::Arc};
 
 use codespan_reporting::{
     diagnostic as report,
@@ -89,6 +89,13 @@ impl PartialEq for Source {
     }
 }
 
+/// One of a project's files. Unlike a `Source`, it can be sent to a worker and back.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ProjectFile {
+    pub name: String,
+    pub text: Arc<str>,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Details {
     pub severity: Severity,
@@ -97,8 +104,8 @@ pub struct Details {
     pub span: Option<Span>,
     /// The edit that fixes the problem, in the same text as `span`.
     pub fix: Option<Edit>,
-    /// In a project, the name and the text of the file that `span` is in.
-    pub file: Option<(String, Arc<str>)>,
+    /// In a project, the file that `span` is in.
+    pub file: Option<ProjectFile>,
     #[serde(skip)]
     pub source: Option<Source>,
     /// Set for a problem of the machine, not of a file. `at` and `within` then attach nothing.
@@ -247,6 +254,28 @@ impl From<Diagnostic> for Vec<Diagnostic> {
     fn from(diagnostic: Diagnostic) -> Self {
         vec![diagnostic]
     }
+}
+
+/// Drops each problem that repeats an earlier one's place and message. That happens where passes share a file, or
+/// where a faulty line is in every later step too.
+pub fn deduplicate(problems: impl IntoIterator<Item = Diagnostic>) -> Vec<Diagnostic> {
+    deduplicate_by(problems, |message| message)
+}
+
+/// Like `deduplicate`, but compares only the part of each message that `key` picks.
+pub fn deduplicate_by(problems: impl IntoIterator<Item = Diagnostic>, key: fn(&str) -> &str) -> Vec<Diagnostic> {
+    let mut seen = HashSet::new();
+    let is_new = |problem: &Diagnostic| {
+        let source = problem.source.as_ref().map(|source| source.name().to_owned());
+        let file = problem.file.as_ref().map(|file| file.name.clone());
+        seen.insert((source, file, problem.span.clone(), key(&problem.message).to_owned()))
+    };
+    problems.into_iter().filter(is_new).collect()
+}
+
+/// "1 error", "2 errors".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// The choice that `wrong` most likely misspells, if any is close. Earlier choices win ties.

@@ -15,7 +15,12 @@ use crate::{
 /// For each part of a step, the renames that apply to names in prose and expressions, which have no scope to resolve
 /// them.
 #[derive(Default)]
-pub struct Mentions(Vec<(String, Rename)>);
+pub struct Mentions(Vec<PartRename>);
+
+struct PartRename {
+    part: String,
+    rename: Rename,
+}
 
 impl Mentions {
     /// Records a part's renames; `code` is its new text. If the old name is still declared there, a mention is taken to
@@ -32,14 +37,16 @@ impl Mentions {
             scopes.named(&rename.old).next().is_none()
                 || (rename.class != Class::Field && is_in_main(&rename.new) && !is_in_main(&rename.old))
         };
-        self.0.extend(renames.iter().filter(is_meant).map(|rename| (part.to_owned(), rename.clone())));
+        self.0.extend(
+            renames.iter().filter(is_meant).map(|rename| PartRename { part: part.into(), rename: rename.clone() }),
+        );
     }
 
     fn of(&self, pass: &str) -> Vec<Rename> {
-        let is_seen = |(part, rename): &&(String, Rename)| {
+        let is_seen = |PartRename { part, rename }: &&PartRename| {
             project::is_called(part, pass) || (part == COMMON && rename.home.is_none())
         };
-        self.0.iter().filter(is_seen).map(|found| found.1.clone()).collect()
+        self.0.iter().filter(is_seen).map(|found| found.rename.clone()).collect()
     }
 
     /// With `is_amended`, this step is the one that renames. Its prose may then explain the rename, so a text that
@@ -52,11 +59,11 @@ impl Mentions {
             table.edit_strings(key, &|text| renames::by_name(text, &self.of(pass)))
         };
         // If another pass still declares the old name, prose and sliders may mean that one, so they are not renamed.
-        let is_elsewhere = |(part, rename): &&(String, Rename)| {
+        let is_elsewhere = |PartRename { part, rename }: &&PartRename| {
             let has_it = |other: &project::Part| Scopes::new(&other.code).named(&rename.old).next().is_some();
             *part != step.focus && step.parts().iter().any(|other| other.name != *part && has_it(other))
         };
-        let all = Vec::from_iter(self.0.iter().filter(|found| !is_elsewhere(found)).map(|found| found.1.clone()));
+        let all = Vec::from_iter(self.0.iter().filter(|found| !is_elsewhere(found)).map(|found| found.rename.clone()));
         let in_prose = |text: &str| {
             let is_open = |rename: &&Rename| !(is_amended && markdown::quotes_name(text, &rename.new));
             markdown::renamed(text, &Vec::from_iter(all.iter().filter(is_open).cloned()))

@@ -2,8 +2,6 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use similar::DiffTag;
-
 use crate::{
     diagnostic::Edit,
     editing::rename::means_the_same,
@@ -101,8 +99,8 @@ pub fn find(old: &str, new: &str) -> Vec<Rename> {
     let [old_words, new_words] = [&old, &new]
         .map(|side| Vec::from_iter(side.tokens.iter().map(|token| if gain(token) == 0 { token.text } else { "" })));
     let (mut votes, mut uses) = (BTreeMap::<[usize; 2], usize>::new(), HashMap::<usize, usize>::new());
-    let same = difference(&old_words, &new_words).into_iter().filter(|run| run.0 == DiffTag::Equal);
-    for (from, to) in same.flat_map(|(_, from, to)| from.zip(to)).filter(|&(from, _)| gain(&old.tokens[from]) < 0) {
+    let same = difference(&old_words, &new_words).into_iter().filter(|run| run.is_equal);
+    for (from, to) in same.flat_map(|run| run.old.zip(run.new)).filter(|&(from, _)| gain(&old.tokens[from]) < 0) {
         if let Some((from, to)) = old.declaration(from).zip(new.declaration(to)) {
             *votes.entry([from, to]).or_default() += 1;
             *uses.entry(from).or_default() += 1;

@@ -11,7 +11,7 @@ use super::{
     steps::part_called,
 };
 use crate::{
-    diagnostic::{Diagnostic, Source, line_of, line_span},
+    diagnostic::{Diagnostic, Source, deduplicate, line_of, line_span},
     engine::{Problems, Sketch},
     gpu::Settings,
     lesson::{Lesson, Step},
@@ -94,16 +94,15 @@ fn errors(compiler: &Compiler, sketch: &Sketch) -> Problems {
     let Some(project) = sketch.project() else { return compile(sketch) };
     let mut found = project.errors.clone();
     for (index, pass) in sketch.each_pass().iter().enumerate().filter(|_| project.errors.is_empty()) {
-        let placed = compile(pass).into_iter().map(|problem| project.unit(index).place(project, problem));
-        found.extend(Vec::from_iter(placed.filter(|problem| !found.contains(problem))));
+        found.extend(compile(pass).into_iter().map(|problem| project.unit(index).place(project, problem)));
     }
-    found
+    deduplicate(found)
 }
 
 impl Trial {
     /// The part that a problem is in. One in an included file counts against the part that was written.
     fn part_of<'a>(&'a self, problem: &'a Diagnostic) -> &'a str {
-        let file = problem.file.as_ref().map(|file| &file.0).filter(|file| self.parts.contains(file));
+        let file = problem.file.as_ref().map(|file| &file.name).filter(|file| self.parts.contains(file));
         file.or(self.written.first()).map_or(IMAGE, String::as_str)
     }
 
@@ -118,7 +117,7 @@ impl Trial {
         };
         let part = self.part_of(problem);
         let text = self.sketch.text_of(part).unwrap_or(&self.sketch.text);
-        let is_in_part = problem.file.as_ref().is_none_or(|file| file.0 == part);
+        let is_in_part = problem.file.as_ref().is_none_or(|file| file.name == part);
         let line = problem.span.as_ref().filter(|_| is_in_part).map(|span| line_of(text, span.start));
         if self.is_written(problem) {
             let place = place(&self.step, None, Some(part).filter(|part| *part != IMAGE));
@@ -160,7 +159,7 @@ pub fn errors_in(compiler: &Compiler, lesson: &Lesson, amendment: &Amendment, na
         return Vec::new();
     }
     let in_part = |mut problem: Diagnostic| {
-        let is_own = problem.file.take().map_or(part == IMAGE, |file| file.0 == part);
+        let is_own = problem.file.take().map_or(part == IMAGE, |file| file.name == part);
         is_own.then(|| problem.within(&Source::new(name, code.as_str())))
     };
     errors(compiler, &sketch).into_iter().filter_map(in_part).collect()

@@ -63,7 +63,7 @@ struct Spelling {
     code: String,
 }
 
-fn spelling(table: Option<&Table>, parent: Option<&str>, wanted: &Wanted, renames: &[Rename]) -> Spelling {
+fn encoding(table: Option<&Table>, parent: Option<&str>, wanted: &Wanted, renames: &[Rename]) -> Spelling {
     let (code, fit) = (&*wanted.code, wanted.fit);
     let whole = |code: String| Spelling { pair: Some(("code", code.clone())), code };
     let as_diff = |fitted: Fitted| Spelling { pair: Some(("diff", fitted.diff)), code: fitted.code };
@@ -97,7 +97,7 @@ pub fn part(
 ) -> Written {
     let parent = before.ours.as_ref().map(|part| &*part.code);
     let Spelling { pair, code } = match &wanted {
-        Some(wanted) => spelling(table.as_ref(), parent, wanted, renames),
+        Some(wanted) => encoding(table.as_ref(), parent, wanted, renames),
         None => Spelling { pair: parent.map(|_| ("code", String::new())), code: String::new() },
     };
     let part = wanted.map(|wanted| Part { name: name.into(), code: code.into(), channels: wanted.channels });

@@ -86,7 +86,7 @@ impl Graded {
 }
 
 fn place_of(problem: &Diagnostic, answer: &Sketch) -> Option<ErrorLine> {
-    let (file, text) = problem.file.as_ref().map_or((IMAGE, &answer.text), |(name, text)| (name, text));
+    let (file, text) = problem.file.as_ref().map_or((IMAGE, &answer.text), |file| (&file.name, &file.text));
     Some(ErrorLine { file: file.into(), line: line_of(text, problem.span.as_ref()?.start) })
 }
 

@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 
 use super::{Cell, Column, Group, Mark, Row, Table, Thumbnail, sheet::KIND};
 use crate::{
+    diagnostic::counted,
     engine::Edited,
     lesson::{Change, DiffLine, changes},
     project::{self, IMAGE},
@@ -66,10 +67,6 @@ impl Table {
 struct Section {
     heading: &'static str,
     html: String,
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 fn class(mark: Mark) -> &'static str {

@@ -11,7 +11,7 @@ use crate::{
     diagnostic::Diagnostic,
     engine::{
         Pool,
-        check::{self, Conditions, check_settings},
+        check::{self, check_settings},
     },
     lesson::Target,
 };
@@ -32,11 +32,7 @@ pub struct Check {
 
 impl Check {
     pub fn run(self, pool: &Pool) -> Outcome {
-        let conditions = Conditions {
-            size: self.canvas.size()?,
-            time: self.canvas.seconds(),
-            settings: self.canvas.sliders.settings(),
-        };
+        let conditions = self.canvas.conditions()?;
         let (mut lessons, mut problems) = (Vec::new(), Vec::new());
         for name in &self.targets {
             match Target::resolve(Some(name)).and_then(|target| self.media.supply(target)) {

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     diagnostic::{Diagnostic, Severity},
-    engine::{Pool, check::Conditions},
+    engine::Pool,
     files,
     lesson::Target,
     publish::{
@@ -53,11 +53,7 @@ impl Export {
                 .into());
         }
         let format = if self.format.starts_with('m') { Format::Markdown } else { Format::Site };
-        let conditions = Conditions {
-            size: self.canvas.size()?,
-            time: self.canvas.seconds(),
-            settings: self.canvas.sliders.settings(),
-        };
+        let conditions = self.canvas.conditions()?;
         let target = self.media.supply(Target::resolve(self.target.as_deref())?)?;
         let lessons = target.whole_lessons()?;
         let faults = Vec::from_iter(lessons.iter().flat_map(typeset::problems).map(|mut problem| {

@@ -45,7 +45,7 @@ impl Grade {
             task.goal.at_name(self.choice.pass.as_deref().unwrap_or(&chosen.step().focus))?.file_name().to_owned();
         let edited = [(replaced.clone(), source.text().clone())].into();
         let answer = Sketch::of_parts(&chosen.step().parts(), &edited, &lesson.assets, &lesson.params, &settings);
-        let locate = |problem: Diagnostic| match problem.file.as_ref().is_none_or(|file| file.0 == replaced) {
+        let locate = |problem: Diagnostic| match problem.file.as_ref().is_none_or(|file| file.name == replaced) {
             true => problem.within(&source),
             false => lesson.locate(chosen.step(), &answer.text, problem),
         };

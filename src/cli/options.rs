@@ -7,7 +7,10 @@ use clap::Args;
 use super::output;
 use crate::{
     diagnostic::Diagnostic,
-    engine::{Problems, Sketch, check::check_settings},
+    engine::{
+        Problems, Sketch,
+        check::{Conditions, check_settings},
+    },
     files,
     gpu::{FRAMES_PER_SECOND, Inputs, MAX_SIDE, Settings, Size},
     lesson::{Found, Lesson, Step, Target},
@@ -165,6 +168,10 @@ impl Canvas {
 
     pub fn seconds(&self) -> f32 {
         self.frame.map_or(self.time.unwrap_or(0.0), |frame| frame as f32 / FRAMES_PER_SECOND)
+    }
+
+    pub fn conditions(&self) -> Result<Conditions, Diagnostic> {
+        Ok(Conditions { size: self.size()?, time: self.seconds(), settings: self.sliders.settings() })
     }
 
     pub fn inputs(&self) -> Inputs {

@@ -6,6 +6,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::Outcome;
 use crate::diagnostic::Diagnostic;
+pub use crate::diagnostic::counted;
 
 pub fn print(text: &str) -> Outcome {
     let mut stdout = io::stdout().lock();
@@ -36,9 +37,4 @@ pub fn progress_of(total: usize, things: &str) -> ProgressBar {
     let style = ProgressStyle::with_template(&format!("{{bar:40}} {{pos}}/{{len}} {things}, {{eta}} left"))
         .unwrap_or_else(|_| ProgressStyle::default_bar());
     ProgressBar::new(total as u64).with_style(style).with_finish(ProgressFinish::AndClear)
-}
-
-/// "1 error", "2 errors".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -2,9 +2,9 @@
 
 use std::{collections::HashSet, time::Duration};
 
-use super::{Engine, Pool, Problems, Sketch, TO_THE_END, undefined_maths};
+use super::{Engine, Pool, Problems, Sketch, TO_THE_END, Traits, undefined_maths};
 use crate::{
-    diagnostic::Diagnostic,
+    diagnostic::{Diagnostic, deduplicate, deduplicate_by},
     glsl::{Outline, knob::Scalar},
     gpu::{Axis, Fault, Inputs, Settings, Size, View},
     lesson::{Expect, Lesson, Step},
@@ -36,12 +36,7 @@ pub fn lessons(pool: &Pool, lessons: &[Lesson], conditions: &Conditions) -> Prob
     let found = pool.map(&steps, |engine, &(lesson, step)| self::step(engine, lesson, step, conditions));
     // A faulty line is in every later step too, so report it once. What follows a message's colon holds values that
     // vary by step.
-    let mut seen = HashSet::new();
-    let is_new = |problem: &Diagnostic| {
-        let kind = problem.message.split(':').next().map(str::to_owned);
-        seen.insert((problem.source.as_ref().map(|source| source.name().to_owned()), problem.span.clone(), kind))
-    };
-    found.into_iter().flatten().filter(is_new).collect()
+    deduplicate_by(found.into_iter().flatten(), |message| message.split_once(':').map_or(message, |(kind, _)| kind))
 }
 
 fn step(engine: &Engine, lesson: &Lesson, step: &Step, conditions: &Conditions) -> Problems {
@@ -83,16 +78,21 @@ pub fn shader(engine: &Engine, sketch: &Sketch, canvas: Size, time: f32) -> Resu
             sketch.warnings(&*engine.program(sketch, &Variant::Inspect)?)
         }
     };
+    let traits = sketch.project().map(|_| engine.traits(sketch)).transpose()?;
     for in_view in sketch.each_pass() {
-        let found = undefined_in_pass(engine, &in_view, canvas, time)?;
-        warnings.extend(Vec::from_iter(found.into_iter().filter(|warning| !warnings.contains(warning))));
+        warnings.extend(undefined_in_pass(engine, &in_view, traits, canvas, time)?);
     }
-    Ok(warnings)
+    Ok(deduplicate(warnings))
 }
 
-/// Looks for undefined maths and endless loops in the pass in view.
-fn undefined_in_pass(engine: &Engine, sketch: &Sketch, canvas: Size, time: f32) -> Result<Problems, Problems> {
-    let traits = sketch.project().map(|_| engine.traits(sketch)).transpose()?;
+/// Looks for undefined maths and endless loops in the pass in view. Only a project has `traits` here.
+fn undefined_in_pass(
+    engine: &Engine,
+    sketch: &Sketch,
+    traits: Option<Traits>,
+    canvas: Size,
+    time: f32,
+) -> Result<Problems, Problems> {
     let plain = engine.compiler().compile(&sketch.job(Variant::Picture))?;
     let (program, mut warnings) = (engine.program(sketch, &Variant::Inspect)?, Problems::new());
     let mut seen = HashSet::new();

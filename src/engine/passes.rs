@@ -10,7 +10,7 @@ use super::{
     within::{VIEWED, output_of, viewer},
 };
 use crate::{
-    diagnostic::Diagnostic,
+    diagnostic::{Diagnostic, deduplicate},
     gpu::{Bound, Inputs, Program, Shot, Size},
     project::{self, Channel, Dimension, Feed, Filter, Output, Project, directives, limits::CUBE_SIDE},
     shader::{
@@ -25,6 +25,8 @@ pub struct Traits {
     pub follows_clock: bool,
     pub follows_mouse: bool,
     pub follows_keys: bool,
+    /// Whether any pass takes derivatives, which sampling with mipmaps does too.
+    pub uses_derivatives: bool,
     /// Of the pass in view.
     pub can_be_undefined: bool,
 }
@@ -136,11 +138,11 @@ impl Engine {
         for (pass, own) in project.passes.iter().enumerate() {
             match self.pass_program(sketch, project, pass, &drawn_as(own.output)) {
                 Ok(program) => programs.push(program),
-                // An error in Common is every pass's.
-                Err(found) => errors.extend(Vec::from_iter(found.into_iter().filter(|error| !errors.contains(error)))),
+                Err(found) => errors.extend(found),
             }
         }
-        if errors.is_empty() { Ok(programs) } else { Err(errors) }
+        // An error in Common is found in every pass.
+        if errors.is_empty() { Ok(programs) } else { Err(deduplicate(errors)) }
     }
 
     pub(super) fn project_shot(
@@ -231,6 +233,7 @@ impl Engine {
                 || sketch.has_memory(),
             follows_mouse: reads(Known::follows_mouse),
             follows_keys: has(|feed| *feed == Feed::Keyboard),
+            uses_derivatives: programs.iter().any(|(_, program)| program.compiled.uses_derivatives),
             can_be_undefined: programs[sketch.within.as_ref().map_or(0, |within| within.tab.pass)]
                 .1
                 .compiled
@@ -250,10 +253,9 @@ impl Engine {
     pub fn warnings(&self, sketch: &Sketch) -> Result<Problems, Problems> {
         let mut all = Problems::new();
         for (pass, (flat, program)) in self.drawn_programs(sketch)?.iter().enumerate() {
-            let found = sketch.warnings_of(pass, flat, program);
-            all.extend(Vec::from_iter(found.into_iter().filter(|warning| !all.contains(warning))));
+            all.extend(sketch.warnings_of(pass, flat, program));
         }
-        Ok(all)
+        Ok(deduplicate(all))
     }
 }
 
@@ -273,7 +275,7 @@ impl Sketch {
             let text = warning
                 .file
                 .as_ref()
-                .map(|file| &file.1)
+                .map(|file| &file.text)
                 .filter(|_| sampler.dimension == Dimension::Flat && !name.contains('['));
             warning.fix = text.map(|text| directives::bind(text, name, "stock:london"));
             warning

@@ -44,14 +44,20 @@ pub struct Curve {
     /// Its arguments. `a` and `b` stand for the parameters.
     arguments: &'static str,
     pub range: (f32, f32),
-    /// The name, usual value and range of each number that the reader can change.
-    pub parameters: &'static [(&'static str, f32, (f32, f32))],
+    pub parameters: &'static [CurveParameter],
     pub function: fn(f32, [f32; 2]) -> f32,
+}
+
+/// An argument that the reader can change.
+pub struct CurveParameter {
+    pub label: &'static str,
+    pub usual: f32,
+    pub range: (f32, f32),
 }
 
 impl Curve {
     pub fn usual_parameters(&self) -> [f32; 2] {
-        [0, 1].map(|index| self.parameters.get(index).map_or(0.0, |parameter| parameter.1))
+        [0, 1].map(|index| self.parameters.get(index).map_or(0.0, |parameter| parameter.usual))
     }
 
     pub fn call(&self, name: &str, x: &str, [a, b]: [f32; 2]) -> String {
@@ -75,24 +81,57 @@ pub fn curve(name: &str) -> Option<Curve> {
         "trunc" => plain((-2.0, 2.0), |x, _| x.trunc()),
         "round" | "roundEven" => plain((-2.0, 2.0), |x, _| x.round_ties_even()),
         "fract" => plain((-2.0, 2.0), |x, _| x - x.floor()),
-        "mod" => with("x, a", (-4.0, 4.0), &[("size", 2.0, (0.2, 4.0))], |x, [size, _]| x.rem_euclid(size)),
-        "min" => with("x, a", (-1.0, 2.0), &[("other", 0.5, (-1.0, 2.0))], |x, [other, _]| x.min(other)),
-        "max" => with("x, a", (-1.0, 2.0), &[("other", 0.5, (-1.0, 2.0))], |x, [other, _]| x.max(other)),
-        "clamp" => {
-            with("x, a, b", (-1.0, 2.0), &[("low", 0.0, (-1.0, 0.5)), ("high", 1.0, (0.5, 2.0))], |x, [low, high]| {
-                x.max(low).min(high)
-            })
-        }
-        "mix" => with("a, b, x", (-0.5, 1.5), &[("a", 1.0, (-2.0, 2.0)), ("b", 2.0, (-2.0, 2.0))], |x, [a, b]| {
-            a + (b - a) * x
+        "mod" => with(
+            "x, a",
+            (-4.0, 4.0),
+            &[CurveParameter { label: "size", usual: 2.0, range: (0.2, 4.0) }],
+            |x, [size, _]| x.rem_euclid(size),
+        ),
+        "min" => with(
+            "x, a",
+            (-1.0, 2.0),
+            &[CurveParameter { label: "other", usual: 0.5, range: (-1.0, 2.0) }],
+            |x, [other, _]| x.min(other),
+        ),
+        "max" => with(
+            "x, a",
+            (-1.0, 2.0),
+            &[CurveParameter { label: "other", usual: 0.5, range: (-1.0, 2.0) }],
+            |x, [other, _]| x.max(other),
+        ),
+        "clamp" => with(
+            "x, a, b",
+            (-1.0, 2.0),
+            &[
+                CurveParameter { label: "low", usual: 0.0, range: (-1.0, 0.5) },
+                CurveParameter { label: "high", usual: 1.0, range: (0.5, 2.0) },
+            ],
+            |x, [low, high]| x.max(low).min(high),
+        ),
+        "mix" => with(
+            "a, b, x",
+            (-0.5, 1.5),
+            &[
+                CurveParameter { label: "a", usual: 1.0, range: (-2.0, 2.0) },
+                CurveParameter { label: "b", usual: 2.0, range: (-2.0, 2.0) },
+            ],
+            |x, [a, b]| a + (b - a) * x,
+        ),
+        "step" => with("a, x", UNIT, &[CurveParameter { label: "edge", usual: 0.5, range: UNIT }], |x, [edge, _]| {
+            f32::from(x >= edge)
         }),
-        "step" => with("a, x", UNIT, &[("edge", 0.5, UNIT)], |x, [edge, _]| f32::from(x >= edge)),
-        "smoothstep" => {
-            with("a, b, x", (-0.5, 1.5), &[("low", 0.0, (-0.5, 0.49)), ("high", 1.0, (0.5, 1.5))], |x, [low, high]| {
+        "smoothstep" => with(
+            "a, b, x",
+            (-0.5, 1.5),
+            &[
+                CurveParameter { label: "low", usual: 0.0, range: (-0.5, 0.49) },
+                CurveParameter { label: "high", usual: 1.0, range: (0.5, 1.5) },
+            ],
+            |x, [low, high]| {
                 let t = ((x - low) / (high - low)).clamp(0.0, 1.0);
                 t * t * (3.0 - 2.0 * t)
-            })
-        }
+            },
+        ),
         "sin" => plain((0.0, TAU), |x, _| x.sin()),
         "cos" => plain((0.0, TAU), |x, _| x.cos()),
         "tan" => plain((-1.3, 1.3), |x, _| x.tan()),
@@ -107,7 +146,11 @@ pub fn curve(name: &str) -> Option<Curve> {
         "atanh" => plain((-0.95, 0.95), |x, _| x.atanh()),
         "radians" => plain((0.0, 360.0), |x, _| x.to_radians()),
         "degrees" => plain((0.0, TAU), |x, _| x.to_degrees()),
-        "pow" => with("x, a", UNIT, &[("power", 3.0, (0.1, 8.0))], |x, [power, _]| x.powf(power)),
+        "pow" => {
+            with("x, a", UNIT, &[CurveParameter { label: "power", usual: 3.0, range: (0.1, 8.0) }], |x, [power, _]| {
+                x.powf(power)
+            })
+        }
         "exp" => plain((-2.0, 2.0), |x, _| x.exp()),
         "exp2" => plain((-2.0, 2.0), |x, _| x.exp2()),
         "log" => plain((0.1, 4.0), |x, _| x.ln()),

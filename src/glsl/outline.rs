@@ -50,11 +50,18 @@ pub struct Outline<'a> {
     variables: HashMap<(Option<&'a str>, &'a str), Vec<usize>>,
 }
 
+/// What holds inside a pair of braces.
+#[derive(Clone, Copy)]
+struct Block {
+    scope: Scope,
+    loop_depth: usize,
+}
+
 /// The scanner's state.
 #[derive(Default)]
 struct Context<'a> {
     /// The braces that are open, outermost first.
-    braces: Vec<(Scope, usize)>,
+    braces: Vec<Block>,
     parentheses: usize,
     /// Loops whose body has not opened yet.
     pending_loops: usize,
@@ -175,8 +182,8 @@ impl<'a> Outline<'a> {
                 let in_struct = index >= 2 && self.word(index - 2) == "struct";
                 let in_block = context.braces.is_empty() && self.word_before(index) != ")";
                 let scope = if in_struct || in_block { Scope::Field } else { Scope::Local };
-                let loops = context.braces.last().map_or(0, |brace| brace.1);
-                context.braces.push((scope, loops + std::mem::take(&mut context.pending_loops)));
+                let loops = context.braces.last().map_or(0, |brace| brace.loop_depth);
+                context.braces.push(Block { scope, loop_depth: loops + std::mem::take(&mut context.pending_loops) });
                 context.parentheses = 0;
             }
             "}" => {
@@ -228,7 +235,8 @@ impl<'a> Outline<'a> {
             return name + 1;
         }
         let outermost = if context.parentheses > 0 { Scope::Parameter } else { Scope::Global };
-        let (scope, loop_depth) = context.braces.last().copied().unwrap_or((outermost, 0));
+        let Block { scope, loop_depth } =
+            context.braces.last().copied().unwrap_or(Block { scope: outermost, loop_depth: 0 });
         // A loop's header is inside any enclosing loops that have no braces, but not inside that loop itself.
         let loop_depth = loop_depth + context.pending_loops.saturating_sub(1);
         let function = context.function.filter(|_| matches!(scope, Scope::Local | Scope::Parameter));

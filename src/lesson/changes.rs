@@ -38,10 +38,17 @@ pub struct DiffLine {
     pub words: Vec<Span>,
 }
 
-/// The diff of two sequences: runs that are equal, and runs that differ.
-pub fn difference<T: Eq + Ord + std::hash::Hash>(old: &[T], new: &[T]) -> Vec<(DiffTag, Span, Span)> {
+/// A run of items that two sequences share, or in which they differ.
+pub struct DiffRun {
+    pub is_equal: bool,
+    pub old: Span,
+    pub new: Span,
+}
+
+pub fn difference<T: Eq + Ord + std::hash::Hash>(old: &[T], new: &[T]) -> Vec<DiffRun> {
     let operations = capture_diff_slices_deadline(Algorithm::Patience, old, new, Some(Instant::now() + SEARCH_TIME));
-    operations.iter().map(|operation| operation.as_tag_tuple()).collect()
+    let runs = operations.iter().map(|operation| operation.as_tag_tuple());
+    runs.map(|(tag, old, new)| DiffRun { is_equal: tag == DiffTag::Equal, old, new }).collect()
 }
 
 /// Every line of `new`, with the lines removed from `old` between them.
@@ -53,25 +60,25 @@ pub fn changes(old: &str, new: &str) -> Vec<DiffLine> {
     };
     let mut result = Vec::new();
     let mut runs = difference(&old_keys, &new_keys);
-    runs.push((DiffTag::Equal, old.len()..old.len(), new.len()..new.len()));
+    runs.push(DiffRun { is_equal: true, old: old.len()..old.len(), new: new.len()..new.len() });
     for index in 2..runs.len() {
         // Slide a hunk up while that matches lines of equal indentation. Otherwise the wrong one of two `}` may be
         // shown as new.
-        while let [(DiffTag::Equal, from, to), (_, removed, added), (DiffTag::Equal, next_from, next_to)] =
-            &mut runs[index - 2..=index]
-            && from.start < from.end
-            && old[from.end - 1] != new[to.end - 1]
-            && old[removed.end - 1] == new[added.end - 1]
+        while let [above, hunk, below] = &mut runs[index - 2..=index]
+            && above.is_equal
+            && below.is_equal
+            && !above.old.is_empty()
+            && old[above.old.end - 1] != new[above.new.end - 1]
+            && old[hunk.old.end - 1] == new[hunk.new.end - 1]
         {
-            for edge in [from, to].map(|run| &mut run.end).into_iter().chain([&mut next_from.start, &mut next_to.start])
-            {
-                *edge -= 1;
-            }
-            [removed, added].into_iter().for_each(|run| *run = run.start - 1..run.end - 1);
+            [&mut above.old.end, &mut above.new.end, &mut below.old.start, &mut below.new.start]
+                .into_iter()
+                .for_each(|edge| *edge -= 1);
+            [&mut hunk.old, &mut hunk.new].into_iter().for_each(|run| *run = run.start - 1..run.end - 1);
         }
     }
-    for (tag, from, to) in runs {
-        if tag == DiffTag::Equal {
+    for DiffRun { is_equal, old: from, new: to } in runs {
+        if is_equal {
             result.extend(run(&new, to, Change::Same));
         } else {
             let (mut removed, mut added) = (run(&old, from, Change::Removed), run(&new, to, Change::Added));
@@ -94,10 +101,10 @@ fn mark_words(removed: &mut [DiffLine], added: &mut [DiffLine]) {
         let tokens = [&old.text, &new.text].map(|text| glsl::tokens(text).collect::<Vec<_>>());
         let [old_words, new_words] =
             tokens.each_ref().map(|tokens| tokens.iter().map(|token| token.text).collect::<Vec<_>>());
-        for (_, from, to) in difference(&old_words, &new_words).into_iter().filter(|found| found.0 != DiffTag::Equal) {
+        for run in difference(&old_words, &new_words).into_iter().filter(|run| !run.is_equal) {
             let bytes = |tokens: &[glsl::Token]| Some(tokens.first()?.start..tokens.last()?.end());
-            old.words.extend(bytes(&tokens[0][from]));
-            new.words.extend(bytes(&tokens[1][to]));
+            old.words.extend(bytes(&tokens[0][run.old]));
+            new.words.extend(bytes(&tokens[1][run.new]));
         }
     }
 }

@@ -145,7 +145,10 @@ fn needs_format_2(what: &str) -> Diagnostic {
 type Built = Option<usize>;
 
 /// A part's text, and where each of its lines stands in the file.
-type Written = (Arc<str>, Arc<[FilePosition]>);
+struct Written {
+    code: Arc<str>,
+    origins: Arc<[FilePosition]>,
+}
 
 struct Builder<'a> {
     source: &'a Source,
@@ -268,14 +271,14 @@ impl Builder<'_> {
                 built.passes.push(Part { name: name.clone(), ..Part::default() });
                 built.passes.len() - 1
             });
-            if let Some((code, origins)) = self.changed(id, &old, name, &pass.code, &pass.diff)? {
+            if let Some(Written { code, origins }) = self.changed(id, &old, name, &pass.code, &pass.diff)? {
                 built.passes[at].code = code;
                 built.origins.insert(name.clone(), origins);
             }
             rebind(&mut built.passes[at].channels, &pass.channels);
         }
         built.passes.retain(|part| !part.code.is_empty());
-        if let Some((code, origins)) = self.changed(id, &old, IMAGE, &step.code, &step.diff)? {
+        if let Some(Written { code, origins }) = self.changed(id, &old, IMAGE, &step.code, &step.diff)? {
             built.code = code;
             built.origins.insert(IMAGE.into(), origins);
         }
@@ -300,9 +303,10 @@ impl Builder<'_> {
                 self.refuse(diff.span(), format!("step `{id}` has both `code` and `diff`"), "keep one of them");
                 None
             }
-            (Some(code), None) => {
-                Some(Some((code.get_ref().as_str().into(), FilePosition::of_lines(self.source.text(), code).into())))
-            }
+            (Some(code), None) => Some(Some(Written {
+                code: code.get_ref().as_str().into(),
+                origins: FilePosition::of_lines(self.source.text(), code).into(),
+            })),
             (None, Some(diff)) => self.patched(parent, part, diff).map(Some),
             (None, None) => Some(None),
         }
@@ -317,7 +321,7 @@ impl Builder<'_> {
                     LineFrom::Old(line) => origins[line],
                     LineFrom::Diff { line, skipped } => places[line].after(file, skipped),
                 };
-                Some((patched.text.into(), patched.lines.iter().map(origin).collect()))
+                Some(Written { code: patched.text.into(), origins: patched.lines.iter().map(origin).collect() })
             }
             Err(misfits) => {
                 let pass = old.map_or(String::new(), |_| format!("pass `{part}` of "));

@@ -16,7 +16,9 @@ mod target;
 
 use std::{collections::BTreeMap, sync::Arc};
 
-pub use changes::{Change, DiffLine, changes, difference, exact_diff, is_rewrite, near_changes, shown_lines, unified};
+pub use changes::{
+    Change, DiffLine, DiffRun, changes, difference, exact_diff, is_rewrite, near_changes, shown_lines, unified,
+};
 pub use course::{BUILT_IN, CHOSEN, Course, Entry, Origin, SHADER_EXTENSIONS, id_of};
 pub use format::{Exercise, Expect, Param, Params};
 pub use load::Loaded;
@@ -162,7 +164,7 @@ impl Lesson {
 
     /// Maps a diagnostic from `shown`, the step's shader with its sliders set, to its place in the lesson file.
     pub fn locate(&self, step: &Step, shown: &str, mut problem: Diagnostic) -> Diagnostic {
-        let (name, shown) = problem.file.take().unwrap_or((IMAGE.into(), shown.into()));
+        let (name, shown) = problem.file.take().map_or((IMAGE.into(), shown.into()), |file| (file.name, file.text));
         let (Some(origins), shown) = (step.origins.get(&name), &*shown) else {
             return problem.within(&Source::new(self.name_of(step, &name), shown));
         };

@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 pub use stock::Stock;
 pub use unit::Unit;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, ProjectFile};
 
 /// The names of the parts that are no ordinary buffer.
 pub const IMAGE: &str = "image";
@@ -43,6 +43,12 @@ pub struct File {
     pub text: Arc<str>,
     /// For each `#include` in the text, the index of its file, if that was found.
     includes: Vec<Option<usize>>,
+}
+
+impl File {
+    fn for_diagnostic(&self) -> ProjectFile {
+        ProjectFile { name: self.name.clone(), text: self.text.clone() }
+    }
 }
 
 /// What a pass draws to.

@@ -12,7 +12,7 @@ use super::{
     is_called, is_image, limits,
 };
 use crate::{
-    diagnostic::{Diagnostic, Span},
+    diagnostic::{Diagnostic, Span, deduplicate},
     files,
 };
 
@@ -94,15 +94,13 @@ impl Resolver<'_> {
                 *pass = order.iter().position(|old| old == pass).unwrap_or(0);
             }
         }
+        self.project.errors = deduplicate(self.project.errors);
         self.project
     }
 
     fn refuse(&mut self, mut problem: Diagnostic, file: usize, span: Option<Span>) {
-        let File { name, text, .. } = &self.project.files[file];
-        (problem.file, problem.span) = (Some((name.clone(), text.clone())), span);
-        if !self.project.errors.contains(&problem) {
-            self.project.errors.push(problem);
-        }
+        (problem.file, problem.span) = (Some(self.project.files[file].for_diagnostic()), span);
+        self.project.errors.push(problem);
     }
 
     fn add_pass(&mut self, name: &str, output: Output, file: usize, define: Option<&str>) -> usize {

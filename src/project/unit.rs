@@ -120,7 +120,7 @@ impl Unit {
             (own == file && span.len() == fix.span.len()).then(|| Edit::new(span, fix.text))
         };
         (problem.span, problem.fix) = (origin.map(|origin| origin.1), problem.fix.take().and_then(moved));
-        problem.file = Some((project.files[file].name.clone(), project.files[file].text.clone()));
+        problem.file = Some(project.files[file].for_diagnostic());
         problem.message = self.renumber(project, file, &problem.message);
         problem.hints = problem.hints.iter().map(|hint| self.renumber(project, file, hint)).collect();
         problem

@@ -66,7 +66,7 @@ pub struct Problem {
 impl Problem {
     fn new(diagnostic: &Diagnostic, sketch: &Sketch, check: Option<usize>) -> Self {
         let (name, text) =
-            diagnostic.file.as_ref().map_or((sketch.file_name(), &sketch.text), |(name, text)| (name, text));
+            diagnostic.file.as_ref().map_or((sketch.file_name(), &sketch.text), |file| (&file.name, &file.text));
         let elsewhere = (name != sketch.file_name()).then(|| name.into());
         Self { diagnostic: diagnostic.clone(), text: text.clone(), elsewhere, check }
     }

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use shaderstep::lesson::{
     Change, changes,
-    patch::{Misfit, Reason, apply},
+    patch::{Misfit, Quote, Reason, apply},
     unified,
 };
 
@@ -127,14 +127,15 @@ fn a_printed_diff_keeps_lines_that_look_like_its_own_marks() {
 
 #[test]
 fn a_hunk_that_fits_nowhere_shows_the_nearest_line() {
-    let nearest = Some((6, "float d = length(uv);".into()));
+    let nearest = Some(Quote { line: 6, text: "float d = length(uv);".into() });
     assert_eq!(refused("\n- float d = length(p);"), [Misfit { line: 1, reason: Reason::Nowhere { nearest } }]);
     assert_eq!(refused("- nothing\n...\n- like it").len(), 2);
 }
 
 #[test]
 fn a_hunk_that_fits_twice_shows_both_places_until_context_or_order_settles_it() {
-    let places = [(7, "float d = length(uv);".into()), (9, "d = 0.2 / d;".into())];
+    let places =
+        [Quote { line: 7, text: "float d = length(uv);".into() }, Quote { line: 9, text: "d = 0.2 / d;".into() }];
     assert_eq!(refused("- d = abs(d);"), [Misfit { line: 0, reason: Reason::Twice(places) }]);
     let wanted = SHADER.replace("/ d;\n    d = abs(d);\n", "/ d;\n");
     assert_eq!(patched("d = 0.2 / d;\n- d = abs(d);"), wanted);

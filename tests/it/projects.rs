@@ -191,7 +191,7 @@ fn problems_name_their_own_file_and_line() {
         )
         .unwrap_err();
     let [problem] = &problems[..] else { panic!("{problems:?}") };
-    assert_eq!((&*problem.file.as_ref().unwrap().0, blamed_line(common, problem)), ("common", 2));
+    assert_eq!((&*problem.file.as_ref().unwrap().name, blamed_line(common, problem)), ("common", 2));
     assert!(problem.fix.as_ref().unwrap().applied_to(common).contains("x / 2.0"));
 
     let json =

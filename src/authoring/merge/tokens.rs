@@ -1,7 +1,5 @@
 //! Merges two changes to the same lines, where they change different tokens.
 
-use similar::DiffTag;
-
 use super::regions::{Hunk, Piece, Region, Versions, joined, regions};
 use crate::{glsl, lesson::difference};
 
@@ -22,8 +20,8 @@ fn bodies<'a>(pieces: &[Piece<'a>]) -> Vec<&'a str> {
 /// The token diff. `None` if the side keeps less than half of the base, since the tokens that match then do so by
 /// chance.
 fn hunks(base: &[Piece], new: &[Piece]) -> Option<Vec<Hunk>> {
-    let runs = difference(&bodies(base), &bodies(new)).into_iter().filter(|run| run.0 != DiffTag::Equal);
-    let hunks = Vec::from_iter(runs.map(|(_, base, new)| Hunk { base, new }));
+    let runs = difference(&bodies(base), &bodies(new)).into_iter().filter(|run| !run.is_equal);
+    let hunks = Vec::from_iter(runs.map(|run| Hunk { base: run.old, new: run.new }));
     (2 * hunks.iter().map(|hunk| hunk.base.len()).sum::<usize>() <= base.len()).then_some(hunks)
 }
 

@@ -16,12 +16,12 @@ use super::{
     output,
 };
 use crate::{
-    diagnostic::Diagnostic,
+    diagnostic::{Diagnostic, deduplicate},
     engine::{Engine, Pool, Problems, Sketch, check::check_settings},
     files,
     gpu::{FRAMES_PER_SECOND, Size},
     lesson::{Lesson, Step},
-    publish::{Animation, numbered, once_each, video::Video},
+    publish::{Animation, numbered, video::Video},
 };
 
 const MAX_SECONDS: f32 = 120.0;
@@ -127,7 +127,7 @@ impl Render {
             None => pool.map(items, |engine, item| save(item, engine)),
         };
         drop(bar);
-        let problems = once_each(found.into_iter().flatten());
+        let problems = deduplicate(found.into_iter().flatten());
         if problems.iter().any(Diagnostic::is_error) {
             return Err(problems);
         }

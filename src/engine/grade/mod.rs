@@ -201,11 +201,7 @@ impl Grader<'_> {
     fn plan(&self) -> Result<trials::Plan<'_>, Problems> {
         let [given, goal] = [self.answer, &self.task.goal].map(|sketch| self.engine.traits(sketch));
         let (given, goal) = (given?, goal?);
-        let measures = |sketch: &Sketch| {
-            let takes =
-                |token: glsl::Token| ["dFd", "fwidth", "texture"].iter().any(|start| token.text.starts_with(start));
-            sketch.files().into_iter().any(|(_, text)| glsl::tokens(text).any(takes))
-        };
+
         Ok(trials::Plan {
             aspect: self.task.aspect,
             sliders: self.task.followed(self.answer),
@@ -213,7 +209,7 @@ impl Grader<'_> {
             follows_pointer: goal.follows_mouse || given.follows_mouse,
             follows_keys: goal.follows_keys || given.follows_keys,
             has_memory: self.task.goal.has_memory() || self.answer.has_memory(),
-            has_derivatives: measures(&self.task.goal) || measures(self.answer),
+            has_derivatives: goal.uses_derivatives || given.uses_derivatives,
         })
     }
 

@@ -24,7 +24,12 @@ const TIMES: [f32; 2] = [0.0, 1.3];
 const CHANNELS: [&str; 4] = ["red", "green", "blue", "opacity"];
 
 /// One pixel of a shader, and the same pixel of the goal.
-type Sample = ([f32; 4], [u8; 3]);
+struct Sample {
+    /// The colour before the screen clamps it.
+    unclamped: [f32; 4],
+    /// The goal's colour on screen.
+    goal: [u8; 3],
+}
 
 impl Grader<'_> {
     /// The words for an answer whose colours run up to 255, where the goal's do not.
@@ -85,7 +90,7 @@ impl Grader<'_> {
                 row => row,
             })?;
             let colors = row.iter().zip(0..).filter_map(|(sample, x)| Some((sample.numbers().try_into().ok()?, x)));
-            samples.extend(colors.map(|(color, x)| (color, goal.at(x, y))));
+            samples.extend(colors.map(|(color, x)| Sample { unclamped: color, goal: goal.at(x, y) }));
         }
         Ok(samples)
     }
@@ -115,7 +120,8 @@ fn saturated_rows(picture: &Picture, except: Option<&Picture>) -> Vec<u32> {
 
 /// The value that shows a channel to be written from 0 to 255, if there is one.
 fn byte_level(samples: &[Sample], channel: usize) -> Option<f32> {
-    let mut over: Vec<_> = samples.iter().map(|(color, _)| color[channel]).filter(|&level| level > 1.01).collect();
+    let mut over: Vec<_> =
+        samples.iter().map(|sample| sample.unclamped[channel]).filter(|&level| level > 1.01).collect();
     over.sort_by(f32::total_cmp);
     if is_scaled_goal(samples, channel) {
         return over.last().copied();
@@ -130,7 +136,8 @@ fn byte_level(samples: &[Sample], channel: usize) -> Option<f32> {
 
 /// Whether a channel's large values are the goal's times 255. That detects a gradient, which has no plateau.
 fn is_scaled_goal(samples: &[Sample], channel: usize) -> bool {
-    let pairs = samples.iter().filter_map(|(color, goal)| Some((color[channel], f32::from(*goal.get(channel)?))));
+    let pairs =
+        samples.iter().filter_map(|sample| Some((sample.unclamped[channel], f32::from(*sample.goal.get(channel)?))));
     let mut high = pairs.filter(|(level, goal)| level > BYTE_LEVELS.start() && *goal < 255.0).peekable();
     high.peek().is_some() && high.all(|(level, goal)| (level - goal).abs() <= 2.0)
 }

@@ -29,7 +29,12 @@ pub struct Patched {
 }
 
 /// A line of the shader, for a message.
-pub type Quote = (usize, String);
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Quote {
+    /// From 1.
+    pub line: usize,
+    pub text: String,
+}
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Reason {
@@ -61,21 +66,21 @@ impl Misfit {
             Reason::Nowhere { nearest } => (
                 format!("this hunk fits nowhere in {parent}"),
                 match nearest {
-                    Some((line, text)) => format!("the nearest is its line {line}: `{text}`"),
+                    Some(Quote { line, text }) => format!("the nearest is its line {line}: `{text}`"),
                     None => "copy the lines as they stand in the shader".into(),
                 },
             ),
-            Reason::Apart { found: (line, text) } => (
+            Reason::Apart { found: Quote { line, text } } => (
                 format!("this hunk fits nowhere in {parent}"),
                 format!(
                     "the nearest is its line {line}: `{text}`, which does not follow the line above; write `...` for skipped lines"
                 ),
             ),
             Reason::Twice([first, second]) => (
-                format!("this hunk fits twice in {parent}: at its line {} and at its line {}", first.0, second.0),
+                format!("this hunk fits twice in {parent}: at its line {} and at its line {}", first.line, second.line),
                 format!(
                     "add a context line: the one place follows `{}`, and the other follows `{}`",
-                    first.1, second.1
+                    first.text, second.text
                 ),
             ),
             Reason::OutOfOrder => (
@@ -105,24 +110,31 @@ pub fn needed_lines(diff: &str) -> Vec<String> {
     hunk::parse(diff, &|_| false).iter().flat_map(Hunk::anchors).map(|line| line.key.clone()).collect()
 }
 
+struct KeyedLine {
+    /// Its index among all the lines.
+    index: usize,
+    /// Its text without whitespace.
+    key: String,
+}
+
 /// The shader that is being changed.
 struct Old<'a> {
     lines: Vec<&'a str>,
     /// The lines that are not blank.
-    solid: &'a [(usize, String)],
+    solid: &'a [KeyedLine],
     /// For each of their keys, its indices in `non_blank`.
     index: HashMap<&'a str, Vec<usize>>,
 }
 
 impl Old<'_> {
-    fn quote(&self, solid: usize) -> Quote {
-        let index = self.solid[solid].0;
-        (index + 1, self.lines[index].trim().to_owned())
+    fn quote(&self, at: usize) -> Quote {
+        let index = self.solid[at].index;
+        Quote { line: index + 1, text: self.lines[index].trim().to_owned() }
     }
 
     /// How many of the hunk's old lines match from `start` on.
     fn matching(&self, hunk: &Hunk, start: usize) -> usize {
-        hunk.anchors().zip(&self.solid[start..]).take_while(|(line, old)| line.key == old.1).count()
+        hunk.anchors().zip(&self.solid[start..]).take_while(|(line, old)| line.key == old.key).count()
     }
 
     fn places(&self, hunk: &Hunk) -> Vec<usize> {
@@ -130,13 +142,13 @@ impl Old<'_> {
         let Some((above, rarest)) = found.enumerate().min_by_key(|(_, places)| places.len()) else {
             // A hunk without anchors can be placed only by git's line number, or in an empty shader.
             let line = hunk.stated_line.or(self.solid.is_empty().then_some(0)).filter(|&line| line <= self.lines.len());
-            return Vec::from_iter(line.map(|line| self.solid.partition_point(|solid| solid.0 < line)));
+            return Vec::from_iter(line.map(|line| self.solid.partition_point(|old| old.index < line)));
         };
         let (starts, length) = (rarest.iter().filter_map(|at| at.checked_sub(above)), hunk.anchors().count());
         let mut places: Vec<_> = starts.filter(|&start| self.matching(hunk, start) == length).collect();
         // If the hunk matches in several places, git's line number decides.
         let stated = hunk.stated_line.map(|line| line + hunk.blanks_above());
-        let is_stated = |start: &usize| stated == Some(self.solid[*start].0);
+        let is_stated = |start: &usize| stated == Some(self.solid[*start].index);
         if places.iter().any(is_stated) {
             places.retain(is_stated);
         }
@@ -148,8 +160,8 @@ impl Old<'_> {
         if hunk.anchors().next().is_none() {
             return hunk.stated_line.unwrap_or(0);
         }
-        let above = self.lines[..self.solid[start].0].iter().rev().take(hunk.blanks_above());
-        self.solid[start].0 - above.take_while(|line| line.trim().is_empty()).count()
+        let above = self.lines[..self.solid[start].index].iter().rev().take(hunk.blanks_above());
+        self.solid[start].index - above.take_while(|line| line.trim().is_empty()).count()
     }
 
     /// The error for a hunk that matches nowhere. It blames the first line that fails at the longest partial match.
@@ -163,7 +175,7 @@ impl Old<'_> {
             let found = places.iter().find(|&&at| at > start).unwrap_or(&places[0]);
             return Misfit { line: line.number, reason: Reason::Apart { found: self.quote(*found) } };
         }
-        let likeness = |index: &usize| (strsim::sorensen_dice(&line.key, &self.solid[*index].1) * 1e6) as u32;
+        let likeness = |index: &usize| (strsim::sorensen_dice(&line.key, &self.solid[*index].key) * 1e6) as u32;
         let nearest = (0..self.solid.len()).rev().max_by_key(likeness);
         Misfit { line: line.number, reason: Reason::Nowhere { nearest: nearest.map(|index| self.quote(index)) } }
     }
@@ -191,8 +203,12 @@ impl Old<'_> {
             let length = hunk.anchors().count();
             limit = places.iter().copied().rfind(|start| start + length <= limit).unwrap_or(first);
             if limit != first && hunk.changes() {
-                let above = |start: usize| start.checked_sub(1).map_or("the start".into(), |above| self.quote(above).1);
-                misfits.push(misfit(hunk, Reason::Twice([first, limit].map(|at| (self.quote(at).0, above(at))))));
+                let above =
+                    |start: usize| start.checked_sub(1).map_or("the start".into(), |above| self.quote(above).text);
+                misfits.push(misfit(
+                    hunk,
+                    Reason::Twice([first, limit].map(|at| Quote { text: above(at), ..self.quote(at) })),
+                ));
             }
         }
         misfits.reverse();
@@ -203,9 +219,10 @@ impl Old<'_> {
 pub fn apply(code: &str, diff: &str) -> Result<Patched, Vec<Misfit>> {
     let lines: Vec<_> = code.lines().collect();
     let keys = lines.iter().map(|line| squeezed(line));
-    let solid: Vec<_> = keys.enumerate().filter(|(_, key)| !key.is_empty()).collect();
+    let solid: Vec<_> =
+        keys.enumerate().filter(|(_, key)| !key.is_empty()).map(|(index, key)| KeyedLine { index, key }).collect();
     let mut old = Old { lines, solid: &solid, index: HashMap::new() };
-    solid.iter().enumerate().for_each(|(at, (_, key))| old.index.entry(key).or_default().push(at));
+    solid.iter().enumerate().for_each(|(at, line)| old.index.entry(&line.key).or_default().push(at));
     let hunks = hunk::parse(diff, &|key| old.index.contains_key(key));
     if !hunks.iter().any(Hunk::changes) {
         return Err(vec![Misfit { line: 0, reason: Reason::NoChange }]);
@@ -214,7 +231,7 @@ pub fn apply(code: &str, diff: &str) -> Result<Patched, Vec<Misfit>> {
 
     let mut layout = indent::Layout::new(&old.lines);
     for (hunk, start) in hunks.iter().zip(places) {
-        let mut anchors = old.solid[start..].iter().map(|line| line.0).peekable();
+        let mut anchors = old.solid[start..].iter().map(|line| line.index).peekable();
         layout.keep_until(old.first_line(hunk, start));
         for (index, line) in hunk.lines.iter().enumerate() {
             if line.mark == Mark::Added {

@@ -13,8 +13,9 @@ use std::path::Path;
 pub use article::article;
 pub use player::HAS_PLAYER;
 
-use super::{COURSE_TITLE, once_each, title_of};
+use super::{COURSE_TITLE, title_of};
 use crate::{
+    diagnostic::deduplicate,
     engine::{
         Engine, Pool, Problems, Sketch,
         check::{Conditions, check_settings},
@@ -70,7 +71,7 @@ pub fn make(pool: &Pool, lessons: &[Lesson], options: &Options, drawn: &(dyn Fn(
     lessons.iter().try_for_each(|lesson| lesson.assets.check_publishable())?;
     check_settings(&options.conditions.settings, &steps)?;
     let results = pool.map(&steps, |engine, &(lesson, step)| draw(engine, lesson, step, options).inspect(|_| drawn()));
-    let errors = once_each(results.iter().filter_map(|result| result.as_ref().err()).flatten().cloned());
+    let errors = deduplicate(results.iter().filter_map(|result| result.as_ref().err()).flatten().cloned());
     if !errors.is_empty() {
         return Err(errors);
     }

@@ -76,6 +76,11 @@ pub fn article(source: &Source, judge: Judge) -> Result<Imported, Problems> {
     draft.with_steps(source.name())?.finish(source.name(), Vec::new())
 }
 
+/// The lesson for a saved web page by itself, without the files that it embeds. It reads no file and needs no GPU.
+pub fn html(source: &Source, judge: Judge) -> Result<Imported, Problems> {
+    article(&Source::new(format!("{} (as Markdown)", source.name()), page::read(source)?.markdown), judge)
+}
+
 /// Imports a file or a folder. It writes nothing: the caller saves the result.
 pub fn path(request: &Request, compiler: &Compiler) -> Result<Imported, Problems> {
     let is_folder = request.source.is_dir();
@@ -117,12 +122,12 @@ fn first_error(code: &str, folder: &Folder, compiler: &Compiler) -> Option<Diagn
         // An include that is missing explains whatever the compiler has to say.
         let of_compiler = || project.unit(project.passes.len() - 1).place(project, error.clone());
         let is_include = |problem: &&Diagnostic| {
-            let written = problem.span.clone().zip(problem.file.as_ref()).and_then(|(span, file)| file.1.get(span));
+            let written = problem.span.clone().zip(problem.file.as_ref()).and_then(|(span, file)| file.text.get(span));
             written.is_some_and(|line| line.contains("include"))
         };
         error = project.errors.iter().find(is_include).cloned().unwrap_or_else(of_compiler);
-        if let Some((file, _)) = error.file.take().filter(|(file, _)| file != IMAGE) {
-            error.message += &format!(", in `{file}`");
+        if let Some(file) = error.file.take().filter(|file| file.name != IMAGE) {
+            error.message += &format!(", in `{}`", file.name);
             error.span = None;
         }
     }

@@ -6,17 +6,25 @@ use crate::{
     glsl::{self, Token},
 };
 
+struct OpenBrace<'a> {
+    brace: Token<'a>,
+    /// The indentation of its line.
+    outer: &'a str,
+    /// Whether its contents are indented further than that.
+    is_indented: bool,
+}
+
 pub fn fix(case: &Case) -> Option<Diagnostic> {
     let (text, tokens) = (case.outline.text, &case.outline.tokens);
     let count = |brace: &str| tokens.iter().filter(|token| token.text == brace).count();
     let balance = count("{").cmp(&count("}"));
     // The braces that are open, and the indentation of the current line.
-    let (mut open, mut indent) = (Vec::<(Token, &str, bool)>::new(), "");
+    let (mut open, mut indent) = (Vec::<OpenBrace>::new(), "");
     for (index, token) in tokens.iter().enumerate().take(case.index + 1) {
         let previous = tokens[..index].last().map_or(0, Token::end);
         if let Some((_, start)) = text[previous..token.start].rsplit_once('\n') {
             indent = &start[..start.len() - start.trim_start().len()];
-            if let Some((brace, outer, is_indented)) = open.last_mut() {
+            if let Some(OpenBrace { brace, outer, is_indented }) = open.last_mut() {
                 let is_closed = token.text == "}" && indent.len() == outer.len();
                 let starts_function =
                     glsl::is_type(token.text) && case.outline.word(index + 2) == "(" && indent.is_empty();
@@ -33,7 +41,7 @@ pub fn fix(case: &Case) -> Option<Diagnostic> {
             }
         }
         match token.text {
-            "{" => open.push((*token, indent, false)),
+            "{" => open.push(OpenBrace { brace: *token, outer: indent, is_indented: false }),
             "}" => drop(open.pop()),
             _ => {}
         }

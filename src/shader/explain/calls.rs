@@ -5,7 +5,7 @@ use super::{
     values::{a, refit, types_of},
 };
 use crate::{
-    diagnostic::{Diagnostic, Edit},
+    diagnostic::{Diagnostic, Edit, counted},
     glsl::{self, Kind, builtins, knob::Shape},
 };
 
@@ -46,8 +46,7 @@ pub fn arguments(case: &Case) -> Guesses {
     let given = types_of(case, &values).unwrap_or_default();
     let message = match &wanted[..] {
         [only] if only.len() != values.len() && (name, values.len()) != ("atan", 1) => {
-            let plural = if only.len() == 1 { "" } else { "s" };
-            format!("`{name}` takes {} argument{plural}, and gets {} here", only.len(), values.len())
+            format!("`{name}` takes {}, and gets {} here", counted(only.len(), "argument"), values.len())
         }
         _ if given.is_empty() => format!("these arguments do not fit `{name}`: check their number, types and sizes"),
         _ => format!("`{name}` cannot take `({})`", given.join(", ")),

@@ -14,6 +14,11 @@ use crate::{
 
 pub const HINT: &str = "GLSL never turns an int into a float by itself";
 
+struct Bracket {
+    is_index: bool,
+    is_constructor: bool,
+}
+
 /// Fixes that turn the ints of the statement into floats: the nearest alone, then all together.
 pub fn ints_as_floats(case: &Case) -> Vec<Diagnostic> {
     let outline = case.outline;
@@ -23,13 +28,18 @@ pub fn ints_as_floats(case: &Case) -> Vec<Diagnostic> {
         match token.nesting() {
             // Track the brackets around each token: an index must stay an int, and a constructor converts its arguments
             // itself.
-            1 => enclosing.push((token.text == "[", glsl::is_type(outline.word_before(index)))),
+            1 => enclosing.push(Bracket {
+                is_index: token.text == "[",
+                is_constructor: glsl::is_type(outline.word_before(index)),
+            }),
             -1 => drop(enclosing.pop()),
             _ => {}
         }
         let stands_alone =
             matches!(outline.word_before(index), "(" | ",") && matches!(outline.word(index + 1), ")" | ",");
-        if enclosing.iter().any(|found| found.0) || (stands_alone && enclosing.last().is_some_and(|found| found.1)) {
+        if enclosing.iter().any(|found| found.is_index)
+            || (stands_alone && enclosing.last().is_some_and(|found| found.is_constructor))
+        {
             continue;
         }
         let is_changed =

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Compiled, Job, dialect::Wrapping};
 use crate::{
-    diagnostic::{Diagnostic, Edit, Span},
+    diagnostic::{Diagnostic, Edit, Span, deduplicate},
     glsl::{self, Outline},
     native::glslang,
     project::Output,
@@ -52,7 +52,7 @@ pub(super) fn warnings(job: &Job, outline: &Outline, wrapping: &Wrapping) -> (Ve
     }
     warnings.sort_by_key(|warning| warning.span.as_ref().map(|span| span.start));
     // A macro's expansion can hold one fault many times.
-    warnings.dedup_by(|a, b| (&a.span, &a.message) == (&b.span, &b.message));
+    let mut warnings = deduplicate(warnings);
     for warning in &mut warnings {
         warning.fix.take_if(|fix| code.holds_slot(&fix.span));
     }

@@ -132,7 +132,9 @@ impl LookUp {
         let mut numbers =
             self.parameters.filter(|(own, _)| *own == name).map_or(found.usual_parameters(), |(_, numbers)| numbers);
         curve::show(ui, name, &found, numbers, vec2(ui.available_width().min(420.0), 170.0));
-        for (number, &(label, _, (low, high))) in numbers.iter_mut().zip(found.parameters) {
+        for (number, &builtins::CurveParameter { label, range: (low, high), .. }) in
+            numbers.iter_mut().zip(found.parameters)
+        {
             ui.add(Slider::new(number, low..=high).text(label).fixed_decimals(2));
         }
         self.parameters = Some((name, numbers));
