@@ -1,12 +1,12 @@
 //! Turns a value that was read at a pixel into an `expect`.
 
-use super::{Refusal, document::Table};
+use super::{Refusal, document::TomlTable};
 use crate::{
     diagnostic::Edit,
     glsl::{self, Outline},
     lesson::{Expect, Lesson, Step, format::Numbers},
     project::{COMMON, IMAGE, Part},
-    publish::spelling,
+    publish::toml_text,
 };
 
 /// Above this, one graphics driver's rounding differs from another's by more than the default tolerance allows.
@@ -53,7 +53,7 @@ fn pass_of(step: &Step, value: &str) -> Option<String> {
     parts.max_by_key(rank).map(|part| part.name).filter(|name| name != IMAGE)
 }
 
-pub fn edits(lesson: &Lesson, step: &Step, table: &Table, reading: &Reading) -> Result<Vec<Edit>, Refusal> {
+pub fn edits(lesson: &Lesson, step: &Step, table: &TomlTable, reading: &Reading) -> Result<Vec<Edit>, Refusal> {
     let Reading { value, pixel, size, time, numbers } = *reading;
     if (0..2).any(|axis| pixel[axis] >= size[axis]) {
         return Err(Refusal::Invalid("this pixel lies outside the canvas".into()));
@@ -78,7 +78,7 @@ pub fn edits(lesson: &Lesson, step: &Step, table: &Table, reading: &Reading) -> 
             && old.set.is_empty()
             && Expect::pixel_at(old.at, canvas) == pixel
     };
-    let fields = spelling::expect(&claim);
+    let fields = toml_text::expect(&claim);
     Ok(match table.items("expect").iter().zip(&step.expects).find(|(_, old)| is_same(&old.0)) {
         Some((old, _)) => {
             let is_new =

@@ -4,7 +4,7 @@ use pulldown_cmark::{Event, LinkType, Parser, Tag};
 
 use super::{
     Refusal,
-    document::{Document, Table},
+    document::{Document, TomlTable},
     renames::{self, Rename},
 };
 use crate::{
@@ -16,10 +16,10 @@ use crate::{
 };
 
 /// Applies `change` to all the Markdown of a step.
-pub fn edit_prose(step: &Table, change: &dyn Fn(&str) -> Vec<Edit>) -> Vec<Edit> {
+pub fn edit_prose(step: &TomlTable, change: &dyn Fn(&str) -> Vec<Edit>) -> Vec<Edit> {
     let tables = [step.clone()].into_iter().chain(step.table("exercise")).chain(step.items("slips"));
     let of_table =
-        |table: Table| ["text", "question", "basics", "task", "hints"].map(|key| table.edit_strings(key, change));
+        |table: TomlTable| ["text", "question", "basics", "task", "hints"].map(|key| table.edit_strings(key, change));
     tables.flat_map(of_table).flatten().collect()
 }
 

@@ -1,9 +1,9 @@
 //! Applies renames to the keys that refer to a step's code: `watch`, `expect`, `compare` and prose.
 
 use super::{
-    document::Table,
+    document::TomlTable,
     markdown,
-    renames::{self, Class, Rename, home_of},
+    renames::{self, NameKind, Rename, owner_of},
 };
 use crate::{
     diagnostic::Edit,
@@ -31,11 +31,13 @@ impl Mentions {
         }
         let scopes = Scopes::new(code);
         let is_in_main = |name: &str| {
-            scopes.named(name).any(|own| home_of(&scopes, own).is_none_or(|home| matches!(home, "main" | "mainImage")))
+            scopes
+                .named(name)
+                .any(|own| owner_of(&scopes, own).is_none_or(|owner| matches!(owner, "main" | "mainImage")))
         };
         let is_meant = |rename: &&Rename| {
             scopes.named(&rename.old).next().is_none()
-                || (rename.class != Class::Field && is_in_main(&rename.new) && !is_in_main(&rename.old))
+                || (rename.name_kind != NameKind::Field && is_in_main(&rename.new) && !is_in_main(&rename.old))
         };
         self.0.extend(
             renames.iter().filter(is_meant).map(|rename| PartRename { part: part.into(), rename: rename.clone() }),
@@ -44,18 +46,18 @@ impl Mentions {
 
     fn of(&self, pass: &str) -> Vec<Rename> {
         let is_seen = |PartRename { part, rename }: &&PartRename| {
-            project::is_called(part, pass) || (part == COMMON && rename.home.is_none())
+            project::is_called(part, pass) || (part == COMMON && rename.owner.is_none())
         };
         self.0.iter().filter(is_seen).map(|found| found.rename.clone()).collect()
     }
 
     /// With `is_amended`, this step is the one that renames. Its prose may then explain the rename, so a text that
     /// already quotes the new name is left alone.
-    pub fn edits(&self, table: &Table, step: &Step, is_amended: bool) -> Vec<Edit> {
+    pub fn edits(&self, table: &TomlTable, step: &Step, is_amended: bool) -> Vec<Edit> {
         if self.0.is_empty() {
             return Vec::new();
         }
-        let in_code = |table: &Table, key: &str, pass: &str| {
+        let in_code = |table: &TomlTable, key: &str, pass: &str| {
             table.edit_strings(key, &|text| renames::by_name(text, &self.of(pass)))
         };
         // If another pass still declares the old name, prose and sliders may mean that one, so they are not renamed.

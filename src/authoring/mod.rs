@@ -1,8 +1,8 @@
 //! Changes to a lesson, as functions from the file's text to its new text. Diffs are generated for the author, and
 //! later steps are rebased onto the change. Only `compile_check` uses the compiler.
 
-mod carry;
 mod claim;
+mod compile_check;
 mod diffs;
 mod document;
 mod markdown;
@@ -10,19 +10,19 @@ mod mentions;
 mod merge;
 mod params;
 mod plan;
+mod rebase;
 mod renames;
 mod steps;
-mod trial;
 mod writing;
 
 pub use claim::checked_pixel;
+pub use compile_check::{CompileCheck, amend_checked, compile_checks, errors_in, run_compile_checks};
 use serde::{Deserialize, Serialize};
-pub use trial::{Trial, amend_checked, errors_in, run_trials, trials};
 
 use crate::{
     diagnostic::{Diagnostic, Source},
     lesson::{Lesson, Loaded},
-    project::{self, Assets, IMAGE, Reach},
+    project::{self, Assets, FileAccess, IMAGE},
 };
 
 /// One change to a lesson. A `pass` is `common` or a buffer's name, or `None` for the image.
@@ -111,7 +111,7 @@ impl Conflict {
         place(&self.step, self.slip, self.pass.as_deref())
     }
 
-    pub fn settled_with(&self, code: String) -> Resolution {
+    pub fn resolved_with(&self, code: String) -> Resolution {
         Resolution { step: self.step.clone(), slip: self.slip, pass: self.pass.clone(), code }
     }
 }
@@ -182,7 +182,7 @@ pub fn amend(lesson: &Lesson, amendments: &[Amendment], resolutions: &[Resolutio
 
 /// Loads another text as this lesson, with the assets that it has already. No file is read.
 fn load(lesson: &Lesson, text: &str) -> Loaded {
-    let assets = Assets { reach: Reach::Nowhere, ..Assets::clone(&lesson.assets) };
+    let assets = Assets { access: FileAccess::Nowhere, ..Assets::clone(&lesson.assets) };
     Lesson::load_with(&lesson.id, Source::new(lesson.source.name(), text), &assets)
 }
 
@@ -194,9 +194,9 @@ fn broken(problems: Vec<Diagnostic>) -> Refusal {
     first_error(problems, "this would break the lesson")
 }
 
-fn first_error(problems: Vec<Diagnostic>, lead: &str) -> Refusal {
-    problems.into_iter().find(Diagnostic::is_error).map_or(Refusal::Invalid(lead.into()), |mut problem| {
-        problem.message = format!("{lead}: {}", problem.message);
+fn first_error(problems: Vec<Diagnostic>, prefix: &str) -> Refusal {
+    problems.into_iter().find(Diagnostic::is_error).map_or(Refusal::Invalid(prefix.into()), |mut problem| {
+        problem.message = format!("{prefix}: {}", problem.message);
         problem.into()
     })
 }

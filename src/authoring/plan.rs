@@ -1,12 +1,12 @@
 //! Plans a rebase: each step's new position and parent, and where its shaders come from. Steps are identified by their
 //! indices before the amendment.
 
-use super::{Refusal, document::Table};
+use super::{Refusal, document::TomlTable};
 use crate::lesson::{Lesson, changes, is_rewrite};
 
 /// Steps are named by their indices before the amendment.
 #[derive(Clone)]
-pub struct Planned {
+pub struct PlannedStep {
     pub step: usize,
     pub parent: Option<usize>,
     pub shaders: Shaders,
@@ -23,28 +23,29 @@ pub enum Shaders {
     Written { part: String, code: String },
 }
 
-fn unchanged(lesson: &Lesson) -> Vec<Planned> {
-    let planned = |step| Planned { step, parent: lesson.steps[step].parent, shaders: Shaders::Merged { like: None } };
+fn unchanged(lesson: &Lesson) -> Vec<PlannedStep> {
+    let planned =
+        |step| PlannedStep { step, parent: lesson.steps[step].parent, shaders: Shaders::Merged { like: None } };
     (0..lesson.steps.len()).map(planned).collect()
 }
 
 /// Whether a step replaces most of its parent's shader with its own `code`, so that it has no diff to rebase.
-pub fn starts_afresh(table: &Table, parent: &str, own: &str) -> bool {
+pub fn starts_afresh(table: &TomlTable, parent: &str, own: &str) -> bool {
     table.has("code") && is_rewrite(&changes(parent, own))
 }
 
-fn stands_alone(lesson: &Lesson, tables: &[Table], index: usize) -> bool {
+fn stands_alone(lesson: &Lesson, tables: &[TomlTable], index: usize) -> bool {
     let step = &lesson.steps[index];
     lesson.parent_of(step).is_none_or(|parent| starts_afresh(&tables[index], &parent.code, &step.code))
 }
 
-pub fn rewrite(lesson: &Lesson, step: usize, part: String, code: String) -> Vec<Planned> {
+pub fn rewrite(lesson: &Lesson, step: usize, part: String, code: String) -> Vec<PlannedStep> {
     let mut plan = unchanged(lesson);
     plan[step].shaders = Shaders::Written { part, code };
     plan
 }
 
-pub fn remove(lesson: &Lesson, tables: &[Table], step: usize) -> Result<Vec<Planned>, Refusal> {
+pub fn remove(lesson: &Lesson, tables: &[TomlTable], step: usize) -> Result<Vec<PlannedStep>, Refusal> {
     if lesson.steps.len() == 1 {
         return Err(Refusal::Invalid("a lesson needs a step, and this is its only one".into()));
     }
@@ -61,7 +62,7 @@ pub fn remove(lesson: &Lesson, tables: &[Table], step: usize) -> Result<Vec<Plan
 }
 
 /// Swaps a step with the next.
-pub fn swap(lesson: &Lesson, tables: &[Table], first: usize) -> Vec<Planned> {
+pub fn swap(lesson: &Lesson, tables: &[TomlTable], first: usize) -> Vec<PlannedStep> {
     let (mut plan, second, parent) = (unchanged(lesson), first + 1, lesson.steps[first].parent);
     if plan[second].parent == Some(first) {
         (plan[second].parent, plan[first].parent) = (parent, Some(second));

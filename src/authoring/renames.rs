@@ -13,7 +13,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Class {
+pub enum NameKind {
     Variable,
     Field,
     Function,
@@ -25,25 +25,25 @@ pub enum Class {
 pub struct Rename {
     pub old: String,
     pub new: String,
-    pub class: Class,
+    pub name_kind: NameKind,
     /// The function that declares it.
-    pub home: Option<String>,
+    pub owner: Option<String>,
     /// Which of that function's variables of this name it is, if there are several.
     nth: Option<usize>,
     /// The function around each declaration that had the old name; `None` for a global one.
-    homes: Vec<Option<String>>,
+    owners: Vec<Option<String>>,
 }
 
-fn class_of(symbol: &Symbol) -> Class {
+fn name_kind_of(symbol: &Symbol) -> NameKind {
     match symbol.kind {
-        SymbolKind::Variable(Scope::Field) => Class::Field,
-        SymbolKind::Variable(_) => Class::Variable,
-        SymbolKind::Function => Class::Function,
-        SymbolKind::Struct | SymbolKind::Macro => Class::Other,
+        SymbolKind::Variable(Scope::Field) => NameKind::Field,
+        SymbolKind::Variable(_) => NameKind::Variable,
+        SymbolKind::Function => NameKind::Function,
+        SymbolKind::Struct | SymbolKind::Macro => NameKind::Other,
     }
 }
 
-pub fn home_of<'a>(scopes: &Scopes<'a>, symbol: &Symbol) -> Option<&'a str> {
+pub fn owner_of<'a>(scopes: &Scopes<'a>, symbol: &Symbol) -> Option<&'a str> {
     let declarations = &scopes.outline.declarations;
     let found = declarations.binary_search_by_key(&symbol.name.start, |found| found.name.start);
     declarations[found.ok()?].function
@@ -56,12 +56,12 @@ fn is_member(text: &str, token: &Token) -> bool {
 }
 
 /// A shader's tokens, with the scopes that resolve their names.
-struct Named<'a> {
+struct NameIndex<'a> {
     scopes: Scopes<'a>,
     tokens: Vec<Token<'a>>,
 }
 
-impl<'a> Named<'a> {
+impl<'a> NameIndex<'a> {
     fn new(text: &'a str) -> Self {
         Self { scopes: Scopes::new(text), tokens: glsl::tokens(text).filter(|own| own.kind != Kind::Comment).collect() }
     }
@@ -88,19 +88,19 @@ pub fn find(old: &str, new: &str) -> Vec<Rename> {
     if old == new {
         return Vec::new();
     }
-    let (old, new, mut gains) = (Named::new(old), Named::new(new), HashMap::<&str, isize>::new());
-    old.scopes.symbols.iter().for_each(|symbol| *gains.entry(symbol.name.text).or_default() -= 1);
-    new.scopes.symbols.iter().for_each(|symbol| *gains.entry(symbol.name.text).or_default() += 1);
-    if !gains.values().any(|gain| *gain < 0) || !gains.values().any(|gain| *gain > 0) {
+    let (old, new, mut count_deltas) = (NameIndex::new(old), NameIndex::new(new), HashMap::<&str, isize>::new());
+    old.scopes.symbols.iter().for_each(|symbol| *count_deltas.entry(symbol.name.text).or_default() -= 1);
+    new.scopes.symbols.iter().for_each(|symbol| *count_deltas.entry(symbol.name.text).or_default() += 1);
+    if !count_deltas.values().any(|delta| *delta < 0) || !count_deltas.values().any(|delta| *delta > 0) {
         return Vec::new();
     }
-    let gain = |token: &Token| gains.get(token.text).copied().unwrap_or(0);
+    let delta = |token: &Token| count_deltas.get(token.text).copied().unwrap_or(0);
     // Blank out the names that appear or disappear, so that the diff matches a renamed line with its old form.
     let [old_words, new_words] = [&old, &new]
-        .map(|side| Vec::from_iter(side.tokens.iter().map(|token| if gain(token) == 0 { token.text } else { "" })));
+        .map(|side| Vec::from_iter(side.tokens.iter().map(|token| if delta(token) == 0 { token.text } else { "" })));
     let (mut votes, mut uses) = (BTreeMap::<[usize; 2], usize>::new(), HashMap::<usize, usize>::new());
     let same = difference(&old_words, &new_words).into_iter().filter(|run| run.is_equal);
-    for (from, to) in same.flat_map(|run| run.old.zip(run.new)).filter(|&(from, _)| gain(&old.tokens[from]) < 0) {
+    for (from, to) in same.flat_map(|run| run.old.zip(run.new)).filter(|&(from, _)| delta(&old.tokens[from]) < 0) {
         if let Some((from, to)) = old.declaration(from).zip(new.declaration(to)) {
             *votes.entry([from, to]).or_default() += 1;
             *uses.entry(from).or_default() += 1;
@@ -108,23 +108,23 @@ pub fn find(old: &str, new: &str) -> Vec<Rename> {
     }
     let is_rename = |&([from, to], votes): &([usize; 2], usize)| {
         let is_same_line = old_words[from..][..old.rest_of_line(from)] == new_words[to..][..new.rest_of_line(to)];
-        gain(&new.tokens[to]) > 0 && 2 * votes > uses[&from] && (votes > 1 || is_same_line)
+        delta(&new.tokens[to]) > 0 && 2 * votes > uses[&from] && (votes > 1 || is_same_line)
     };
     let rename = |([from, to], _): ([usize; 2], usize)| {
         let (before, after) = (old.scopes.symbol_of(&old.tokens[from])?, new.scopes.symbol_of(&new.tokens[to])?);
-        let (class, home) = (class_of(before), home_of(&old.scopes, before));
-        let namesakes = || old.scopes.named(before.name.text).filter(|other| class_of(other) == class);
-        let fellows = Vec::from_iter(namesakes().filter(|other| home_of(&old.scopes, other) == home));
-        let is_same_type = before.ty == after.ty || gains.get(before.ty).is_some_and(|gain| *gain < 0);
-        let is_local = matches!(class, Class::Variable | Class::Field);
+        let (name_kind, owner) = (name_kind_of(before), owner_of(&old.scopes, before));
+        let same_name = || old.scopes.named(before.name.text).filter(|other| name_kind_of(other) == name_kind);
+        let siblings = Vec::from_iter(same_name().filter(|other| owner_of(&old.scopes, other) == owner));
+        let is_same_type = before.ty == after.ty || count_deltas.get(before.ty).is_some_and(|delta| *delta < 0);
+        let is_local = matches!(name_kind, NameKind::Variable | NameKind::Field);
         let is_whole = is_local || new.scopes.named(before.name.text).all(|other| other.kind != before.kind);
-        (class == class_of(after) && is_same_type && is_whole).then(|| Rename {
+        (name_kind == name_kind_of(after) && is_same_type && is_whole).then(|| Rename {
             old: before.name.text.into(),
             new: after.name.text.into(),
-            class,
-            home: home.map(str::to_owned),
-            nth: fellows.iter().position(|other| other.name == before.name).filter(|_| is_local && fellows.len() > 1),
-            homes: namesakes().map(|other| home_of(&old.scopes, other).map(str::to_owned)).collect(),
+            name_kind,
+            owner: owner.map(str::to_owned),
+            nth: siblings.iter().position(|other| other.name == before.name).filter(|_| is_local && siblings.len() > 1),
+            owners: same_name().map(|other| owner_of(&old.scopes, other).map(str::to_owned)).collect(),
         })
     };
     votes.into_iter().filter(is_rename).filter_map(rename).collect()
@@ -134,13 +134,13 @@ impl Rename {
     /// The offsets of the declarations that this rename applies to. The step may have moved the variable to another
     /// function.
     fn targets(&self, scopes: &Scopes) -> Vec<usize> {
-        let at = |is_home: &dyn Fn(Option<&str>) -> bool| {
-            let namesakes = scopes.named(&self.old).filter(|symbol| class_of(symbol) == self.class);
-            Vec::from_iter(namesakes.filter(|symbol| is_home(home_of(scopes, symbol))).map(|own| own.name.start))
+        let at = |is_owner: &dyn Fn(Option<&str>) -> bool| {
+            let same_name = scopes.named(&self.old).filter(|symbol| name_kind_of(symbol) == self.name_kind);
+            Vec::from_iter(same_name.filter(|symbol| is_owner(owner_of(scopes, symbol))).map(|own| own.name.start))
         };
-        let mut found = at(&|home| home == self.home.as_deref());
+        let mut found = at(&|owner| owner == self.owner.as_deref());
         if found.is_empty() {
-            found = at(&|home| self.homes.iter().all(|old| old.as_deref() != home));
+            found = at(&|owner| self.owners.iter().all(|old| old.as_deref() != owner));
         }
         self.nth.map_or(found.clone(), |nth| Vec::from_iter(found.get(nth).copied()))
     }
@@ -157,13 +157,13 @@ pub fn apply(text: &str, own: &[Rename], shared: &[Rename]) -> Renamed {
     if own.is_empty() && shared.is_empty() {
         return Renamed { text: text.into(), taken: None };
     }
-    let (Named { scopes, tokens }, mut edits) = (Named::new(text), Vec::new());
+    let (NameIndex { scopes, tokens }, mut edits) = (NameIndex::new(text), Vec::new());
     let targets = Vec::from_iter(own.iter().map(|rename| rename.targets(&scopes)));
     for token in tokens.iter().filter(|token| own.iter().chain(shared).any(|rename| rename.old == token.text)) {
         let (symbol, is_member) = (scopes.symbol_of(token), is_member(text, token));
         let fits = |rename: &Rename| {
             rename.old == token.text
-                && is_member == (rename.class == Class::Field)
+                && is_member == (rename.name_kind == NameKind::Field)
                 && !(is_member && glsl::is_swizzle(token.text))
         };
         let of_own = own.iter().zip(&targets).find(|(rename, targets)| match symbol {
@@ -171,7 +171,7 @@ pub fn apply(text: &str, own: &[Rename], shared: &[Rename]) -> Renamed {
             // Names in a macro's body are resolved where the macro is used, so they are matched by spelling.
             _ => fits(rename) && !targets.is_empty() && (token.in_directive || is_member),
         });
-        let of_common = || shared.iter().find(|rename| symbol.is_none() && rename.home.is_none() && fits(rename));
+        let of_common = || shared.iter().find(|rename| symbol.is_none() && rename.owner.is_none() && fits(rename));
         edits.extend(of_own.map(|found| found.0).or_else(of_common).map(|rename| Edit::new(token.span(), &rename.new)));
     }
     let mut names = Vec::from_iter(edits.iter().map(|edit| edit.text.clone()));
@@ -188,10 +188,10 @@ pub fn by_name(text: &str, renames: &[Rename]) -> Vec<Edit> {
     let edit = |token: Token| {
         let fits = |rename: &&Rename| {
             rename.old == token.text
-                && match rename.class {
-                    Class::Field => is_member(text, &token) && !glsl::is_swizzle(token.text),
-                    Class::Variable => !is_member(text, &token) && !text[token.end()..].starts_with('('),
-                    Class::Function | Class::Other => !is_member(text, &token),
+                && match rename.name_kind {
+                    NameKind::Field => is_member(text, &token) && !glsl::is_swizzle(token.text),
+                    NameKind::Variable => !is_member(text, &token) && !text[token.end()..].starts_with('('),
+                    NameKind::Function | NameKind::Other => !is_member(text, &token),
                 }
         };
         renames.iter().find(fits).map(|rename| Edit::new(token.span(), &rename.new))

@@ -2,24 +2,25 @@
 
 use super::{
     Amendment, Refusal, Resolution,
-    carry::{Carried, carry},
     claim::{self, Reading},
-    document::{Document, Table},
-    markdown, params, plan, reload,
+    document::{Document, TomlTable},
+    markdown, params, plan,
+    rebase::{Rebased, rebase},
+    reload,
 };
 use crate::{
     diagnostic::Edit,
     files::unix_lines,
     lesson::{Lesson, Step},
     project::{self, COMMON, IMAGE},
-    publish::spelling::{self, block, quoted},
+    publish::toml_text::{self, block, quoted},
 };
 
 /// Longer prose, and prose of several lines, is written between `'''`.
 const LONGEST_QUOTED: usize = 100;
 
 /// An edit of one step's keys that affects no other step.
-type StepEdit<'a> = dyn Fn(&Step, &Table) -> Result<Vec<Edit>, Refusal> + 'a;
+type StepEdit<'a> = dyn Fn(&Step, &TomlTable) -> Result<Vec<Edit>, Refusal> + 'a;
 
 pub fn amended(lesson: &Lesson, amendment: &Amendment, resolutions: &[Resolution]) -> Result<Lesson, Refusal> {
     if !lesson.has_maths && needs_format_2(lesson, amendment) {
@@ -32,8 +33,8 @@ pub fn amended(lesson: &Lesson, amendment: &Amendment, resolutions: &[Resolution
         reload(lesson, &document.edited(change(&lesson.steps[index], &tables[index])?))
     };
     // Rebase first, and reorder the steps in a second round of edits, since edits must not overlap.
-    let follow = |plan: &[plan::Planned], rearrange: &dyn Fn(&[Table]) -> Vec<Edit>| {
-        let Carried { text, renames } = carry(lesson, &document, plan, resolutions)?;
+    let follow = |plan: &[plan::PlannedStep], rearrange: &dyn Fn(&[TomlTable]) -> Vec<Edit>| {
+        let Rebased { text, renames } = rebase(lesson, &document, plan, resolutions)?;
         let document = Document::parse(&text)?;
         params::follow(lesson, &document.edited(rearrange(&document.steps())), &renames)
     };
@@ -98,23 +99,23 @@ fn needs_format_2(lesson: &Lesson, amendment: &Amendment) -> bool {
     }
 }
 
-fn prose(step: &Step, table: &Table, title: &str, text: &str) -> Vec<Edit> {
+fn prose(step: &Step, table: &TomlTable, title: &str, text: &str) -> Vec<Edit> {
     let (text, mut edits) = (unix_lines(text), Vec::new());
     if title != step.title {
         edits.extend(table.set("title", Some(title.trim()).filter(|title| !title.is_empty()).map(quoted)));
     }
     if text != step.text {
         let is_short = text.len() <= LONGEST_QUOTED && !text.contains(['\n', '\\', '"']);
-        let spelt = if is_short { quoted(&text) } else { block(&text) };
-        edits.extend(table.set("text", (!text.trim().is_empty()).then_some(spelt)));
+        let as_toml = if is_short { quoted(&text) } else { block(&text) };
+        edits.extend(table.set("text", (!text.trim().is_empty()).then_some(as_toml)));
     }
     edits
 }
 
-fn exercise(step: &Step, table: &Table, hints: Option<&[String]>) -> Vec<Edit> {
+fn exercise(step: &Step, table: &TomlTable, hints: Option<&[String]>) -> Vec<Edit> {
     let Some(hints) = hints else { return table.remove("exercise") };
     let hints = Vec::from_iter(hints.iter().filter(|hint| !hint.trim().is_empty()).cloned());
-    let one_line = spelling::list(hints.iter().map(|hint| quoted(hint))).unwrap_or("[]".into());
+    let one_line = toml_text::list(hints.iter().map(|hint| quoted(hint))).unwrap_or("[]".into());
     let lines = || format!("[\n{}]", String::from_iter(hints.iter().map(|hint| format!("    {},\n", quoted(hint)))));
     let list = if one_line.len() <= LONGEST_QUOTED { one_line } else { lines() };
     match table.table("exercise").zip(step.exercise.as_ref()) {

@@ -10,14 +10,14 @@ use crate::{
     project::{Assets, Blob, Part, is_image},
 };
 
-pub(super) struct Answer {
+pub(super) struct AnswerSketch {
     pub code: Edited,
     pub sketch: Sketch,
     /// The learner's own images, which are not handed in, and for which a checkerboard is drawn.
     pub stand_ins: Vec<String>,
 }
 
-impl Answer {
+impl AnswerSketch {
     /// The files in `code` replace those of `parts`.
     pub fn new(lesson: &Lesson, step: &Step, parts: &[Part], code: Edited) -> Self {
         let build = |assets: &Assets| Sketch::of_parts(parts, &code, assets, &lesson.params, &Settings::new());

@@ -50,7 +50,7 @@ pub(super) struct Attempt {
 }
 
 /// Puts a name on one line, and cuts it to a length that a table can hold.
-pub(super) fn tidy_name(name: &str) -> String {
+pub(super) fn normalize_name(name: &str) -> String {
     let words = name.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
     Vec::from_iter(words).join(" ").chars().take(LONGEST_NAME).collect()
 }
@@ -79,7 +79,7 @@ impl HandIn {
             let has_draft = |id: &String| !progress.step(&book.key, id).drafts.is_empty();
             unread.extend(opened.lesson.unbuilt.iter().any(has_draft).then(|| book.entry.id.clone()));
         }
-        Self { kind: KIND.into(), format: FORMAT, name: tidy_name(name), lessons, unread }
+        Self { kind: KIND.into(), format: FORMAT, name: normalize_name(name), lessons, unread }
     }
 
     pub fn file_name(&self) -> String {

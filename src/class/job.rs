@@ -5,7 +5,7 @@ use std::{cell::Cell, sync::Arc};
 use serde::{Deserialize, Serialize};
 use web_time::{Duration, Instant};
 
-use super::{ErrorLine, Mark, Thumbnail, submission::sentence};
+use super::{AnswerThumbnail, ErrorLine, Mark, submission::sentence};
 use crate::{
     diagnostic::{Diagnostic, line_of},
     engine::{
@@ -24,45 +24,45 @@ const ANSWER_TIME: Duration = Duration::from_secs(60);
 pub struct MarkJob {
     pub(super) column: usize,
     pub(super) task: Arc<Task>,
-    pub(super) answers: Vec<Numbered>,
+    pub(super) answers: Vec<IndexedAnswer>,
 }
 
 /// An answer, and its index among those of its exercise.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Numbered {
+pub(super) struct IndexedAnswer {
     pub index: usize,
     pub sketch: Sketch,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct MarkResult(pub(super) Ending);
+pub struct MarkResult(pub(super) JobResult);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) enum Ending {
+pub(super) enum JobResult {
     /// The results for the job's first answers: at least one, and perhaps not all.
-    Graded(Vec<Graded>),
+    Graded(Vec<GradedAnswer>),
     /// The exercise itself does not draw, for this reason.
     Unusable(String),
     Lost,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Graded {
+pub(super) struct GradedAnswer {
     pub mark: Mark,
     pub message: String,
     pub place: Option<ErrorLine>,
-    pub picture: Option<Thumbnail>,
-    pub goal: Option<Thumbnail>,
+    pub picture: Option<AnswerThumbnail>,
+    pub goal: Option<AnswerThumbnail>,
 }
 
 impl MarkResult {
     /// For a job whose worker was lost or took too long. Its answers are tried again one by one.
     pub fn lost() -> Self {
-        Self(Ending::Lost)
+        Self(JobResult::Lost)
     }
 }
 
-impl Graded {
+impl GradedAnswer {
     pub fn without_picture(mark: Mark, message: impl Into<String>) -> Self {
         Self { mark, message: message.into(), place: None, picture: None, goal: None }
     }
@@ -80,7 +80,7 @@ impl Graded {
                 return Self { place, ..Self::without_picture(Mark::Broken, message) };
             }
         };
-        let shrink = if mark == Mark::Open { Thumbnail::whole } else { Thumbnail::halved };
+        let shrink = if mark == Mark::Open { AnswerThumbnail::whole } else { AnswerThumbnail::halved };
         Self { mark, message, place: None, picture: picture.as_ref().map(shrink), goal: goal.as_ref().map(shrink) }
     }
 }
@@ -95,10 +95,12 @@ impl MarkJob {
         let batch = match Batch::new(&self.task, engine, TO_THE_END) {
             Ok(batch) => batch,
             Err(_) if engine.is_broken() => return MarkResult::lost(),
-            Err(problems) => return MarkResult(Ending::Unusable(problems.first().map(sentence).unwrap_or_default())),
+            Err(problems) => {
+                return MarkResult(JobResult::Unusable(problems.first().map(sentence).unwrap_or_default()));
+            }
         };
         let (start, mut graded) = (Instant::now(), Vec::new());
-        for Numbered { sketch, .. } in &self.answers {
+        for IndexedAnswer { sketch, .. } in &self.answers {
             let one = self.grade(&batch, sketch);
             // A result from a failing device cannot be trusted.
             if engine.is_broken() {
@@ -109,10 +111,10 @@ impl MarkJob {
                 break;
             }
         }
-        MarkResult(if graded.is_empty() { Ending::Lost } else { Ending::Graded(graded) })
+        MarkResult(if graded.is_empty() { JobResult::Lost } else { JobResult::Graded(graded) })
     }
 
-    fn grade(&self, batch: &Batch, answer: &Sketch) -> Graded {
+    fn grade(&self, batch: &Batch, answer: &Sketch) -> GradedAnswer {
         let (start, is_too_slow) = (Instant::now(), Cell::new(false));
         let marked = batch.mark(answer, &|left| {
             is_too_slow.update(|was| was || start.elapsed().saturating_add(left) > ANSWER_TIME);
@@ -120,9 +122,9 @@ impl MarkJob {
         });
         if is_too_slow.get() {
             let message = format!("it draws too slowly to be graded in {} seconds", ANSWER_TIME.as_secs());
-            return Graded::without_picture(Mark::Broken, message);
+            return GradedAnswer::without_picture(Mark::Broken, message);
         }
-        Graded::of(marked, &self.task, answer)
+        GradedAnswer::of(marked, &self.task, answer)
     }
 
     /// Every sketch that the job draws, so that a worker can be sent the images that they read.

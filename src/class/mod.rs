@@ -16,5 +16,5 @@ pub use hand_in::HandIn;
 pub use job::{MarkJob, MarkResult};
 pub use marking::Marking;
 pub use submission::{Catalog, FolderFile, Work};
-pub use table::{Cell, Column, ErrorLine, Group, Mark, Row, Table};
-pub use thumbnail::Thumbnail;
+pub use table::{Column, ErrorLine, Group, LearnerRow, Mark, MarkCell, Table};
+pub use thumbnail::AnswerThumbnail;

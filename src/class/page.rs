@@ -6,11 +6,11 @@ use std::{cmp::Reverse, sync::Arc};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use indexmap::IndexMap;
 
-use super::{Cell, Column, Group, Mark, Row, Table, Thumbnail, sheet::KIND};
+use super::{AnswerThumbnail, Column, Group, LearnerRow, Mark, MarkCell, Table, sheet::KIND};
 use crate::{
     diagnostic::counted,
     engine::Edited,
-    lesson::{Change, DiffLine, changes},
+    lesson::{DiffLine, LineChange, changes},
     project::{self, IMAGE},
     publish::prose::{self, escaped_html as text},
 };
@@ -26,15 +26,15 @@ const SHOWN_BYTES: usize = 64 << 10;
 const UNFOLDED_EXERCISES: usize = 3;
 const UNFOLDED_GROUPS: usize = 6;
 
-struct Page<'a> {
+struct HtmlReport<'a> {
     table: &'a Table,
     /// The distinct answers, keyed by column, code and message.
-    answers: IndexMap<(usize, &'a Edited, &'a str), &'a Cell>,
+    answers: IndexMap<(usize, &'a Edited, &'a str), &'a MarkCell>,
 }
 
 impl Table {
     pub fn html(&self) -> String {
-        let mut page = Page { table: self, answers: IndexMap::new() };
+        let mut page = HtmlReport { table: self, answers: IndexMap::new() };
         let sections = [page.marks(), page.notes(), page.mistakes(), page.gallery()];
         let is_one_lesson = self.columns.iter().all(|column| column.lesson == self.columns[0].lesson);
         let lesson = self.columns.first().filter(|_| is_one_lesson);
@@ -44,7 +44,7 @@ impl Table {
             links += &format!("<a href='#part-{index}'>{heading}</a>");
             body += &format!("<section id='part-{index}'><h2>{heading}</h2>\n{html}</section>\n");
         }
-        let picture_class = |(index, picture): (usize, &Arc<Thumbnail>)| {
+        let picture_class = |(index, picture): (usize, &Arc<AnswerThumbnail>)| {
             let ([width, height], data) = (picture.size, BASE64_STANDARD.encode(&picture.file));
             let kind = picture.media_type();
             format!(".p{index}{{aspect-ratio:{width}/{height};background-image:url(data:{kind};base64,{data})}}\n")
@@ -95,7 +95,7 @@ fn message(mark: Mark, words: &str) -> String {
 }
 
 /// The hints and solutions that the learner used, according to their file.
-fn remarks(cell: &Cell) -> String {
+fn remarks(cell: &MarkCell) -> String {
     let is_right = matches!(cell.mark, Mark::Solved | Mark::Shown | Mark::Open);
     let remarks = [
         (cell.hints > 0).then(|| counted(cell.hints, "hint")),
@@ -105,7 +105,7 @@ fn remarks(cell: &Cell) -> String {
     remarks.into_iter().flatten().map(|remark| format!(" · {remark}")).collect()
 }
 
-impl<'a> Page<'a> {
+impl<'a> HtmlReport<'a> {
     fn marks(&mut self) -> Section {
         let Table { columns, rows, .. } = self.table;
         let key = |mark: Mark| {
@@ -146,7 +146,7 @@ impl<'a> Page<'a> {
         Section { heading: "Learners", html: html + "</tr></tfoot></table></div>\n" }
     }
 
-    fn button(&mut self, column: usize, cell: &'a Cell) -> String {
+    fn button(&mut self, column: usize, cell: &'a MarkCell) -> String {
         let remarks = remarks(cell);
         if cell.mark == Mark::Unanswered && remarks.is_empty() {
             return "<i class='mark none'></i>".into();
@@ -162,7 +162,7 @@ impl<'a> Page<'a> {
             let (name, reason) = (text(&column.name()), text(column.fault.as_ref()?));
             Some(format!("<dt>{name}</dt><dd>This exercise is not graded, as it cannot be drawn: {reason}</dd>\n"))
         };
-        let notes = |(index, row): (usize, &Row)| {
+        let notes = |(index, row): (usize, &LearnerRow)| {
             let notes = String::from_iter(row.notes.iter().map(|note| format!("<dd>{}</dd>", text(note))));
             (!notes.is_empty()).then(|| format!("<dt id='note-{index}'><bdi>{}</bdi></dt>{notes}\n", text(&row.name)))
         };
@@ -216,7 +216,7 @@ impl<'a> Page<'a> {
     fn gallery(&self) -> Section {
         let mut html = String::new();
         for (index, column) in self.table.columns.iter().enumerate() {
-            let piece = |(row, own): (usize, &Row)| {
+            let piece = |(row, own): (usize, &LearnerRow)| {
                 let picture = own.cells[index].picture.filter(|_| own.cells[index].mark == Mark::Open)?;
                 Some(self.link(row, index, &format!("<span class='picture p{picture}'></span>")))
             };
@@ -231,7 +231,7 @@ impl<'a> Page<'a> {
     }
 
     fn templates(&self) -> String {
-        let template = |(index, (&(column, ..), &cell)): (usize, (&(usize, &Edited, &str), &&Cell))| {
+        let template = |(index, (&(column, ..), &cell)): (usize, (&(usize, &Edited, &str), &&MarkCell))| {
             let pictures = picture(cell.picture, "Theirs") + &picture(cell.goal, "Goal");
             let words = match &cell.place {
                 Some(place) => message(cell.mark, &format!("{place}: {}", cell.message)),
@@ -245,15 +245,15 @@ impl<'a> Page<'a> {
 }
 
 /// One file of an answer, with the lines that are not the starting code's marked.
-fn listing(column: &Column, cell: &Cell, file: &str) -> String {
+fn listing(column: &Column, cell: &MarkCell, file: &str) -> String {
     let whole = &cell.code[file];
     let code = &whole[..whole.floor_char_boundary(SHOWN_BYTES)];
     let blamed = cell.place.as_ref().filter(|place| place.file == file).map(|place| place.line);
     let line = |line: DiffLine| match line.change {
-        Change::Removed => format!("<del>{}</del>", text(&line.text)),
+        LineChange::Removed => format!("<del>{}</del>", text(&line.text)),
         _ if Some(line.number) == blamed => format!("<mark>{}</mark>", text(&line.text)),
-        Change::Added => format!("<ins>{}</ins>", text(&line.text)),
-        Change::Same => format!("<span>{}</span>", text(&line.text)),
+        LineChange::Added => format!("<ins>{}</ins>", text(&line.text)),
+        LineChange::Same => format!("<span>{}</span>", text(&line.text)),
     };
     let lines =
         String::from_iter(changes(column.start.get(file).map_or("", |start| start), code).into_iter().map(line));

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Cell, Column, Group, Mark, Row, Table};
+use super::{Column, Group, LearnerRow, Mark, MarkCell, Table};
 
 /// Without it, Excel reads UTF-8 as the system's own encoding.
 const BYTE_ORDER_MARK: &str = "\u{FEFF}";
@@ -50,7 +50,7 @@ impl Table {
             let groups = Value::from_iter(column.groups.iter().map(group));
             json!({ "id": column.name(), "title": column.title, "open": column.is_open, "groups": groups })
         };
-        let answer = |(column, cell): (&Column, &Cell)| {
+        let answer = |(column, cell): (&Column, &MarkCell)| {
             let answer = json!({
                 "mark": (cell.mark != Mark::Unanswered).then(|| cell.mark.word()),
                 "message": cell.message,
@@ -61,7 +61,7 @@ impl Table {
             });
             (column.name(), answer)
         };
-        let learner = |row: &Row| {
+        let learner = |row: &LearnerRow| {
             let answers = Value::from_iter(self.columns.iter().zip(&row.cells).map(answer));
             json!({ "name": row.name, "path": row.path, "notes": row.notes, "answers": answers })
         };

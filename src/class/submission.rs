@@ -8,7 +8,7 @@ use std::{
 
 use super::{
     HandIn,
-    hand_in::{Attempt, LessonWork, tidy_name},
+    hand_in::{Attempt, LessonWork, normalize_name},
 };
 use crate::{
     diagnostic::Diagnostic,
@@ -35,12 +35,12 @@ pub struct FolderFile {
 /// The exercises that are marked. Their indices are the table's columns.
 pub struct Catalog<'a> {
     pub(super) exercises: Vec<(&'a Lesson, &'a Step)>,
-    lessons: Vec<Listed>,
+    lessons: Vec<CatalogLesson>,
     /// The columns for each step id, in lower case.
     by_step: HashMap<String, Vec<usize>>,
 }
 
-struct Listed {
+struct CatalogLesson {
     identity: Identity,
     /// For each step, its column if it is an exercise.
     columns: Vec<Option<usize>>,
@@ -82,7 +82,7 @@ impl<'a> Catalog<'a> {
             };
             let is_exercise = |step: &Step| step.exercise.is_some() && step.parent.is_some();
             let columns = lesson.steps.iter().map(|step| is_exercise(step).then(|| add(step))).collect();
-            catalog.lessons.push(Listed { identity: Identity::of(lesson), columns });
+            catalog.lessons.push(CatalogLesson { identity: Identity::of(lesson), columns });
         }
         catalog
     }
@@ -118,15 +118,16 @@ impl<'a> Catalog<'a> {
         format!("{}/{}", lesson.id, step.id)
     }
 
-    pub(super) fn sort(&self, work: Work) -> Submission {
+    pub(super) fn match_work(&self, work: Work) -> Submission {
         match work {
-            Work::Folder { path, learner, files } => self.sort_folder(path, &learner, files),
+            Work::Folder { path, learner, files } => self.match_folder(path, &learner, files),
             Work::File { path, bytes } => {
                 let file_name = Path::new(&path).file_name().unwrap_or_default().to_string_lossy();
-                let name = tidy_name(file_name.split(".handin").next().unwrap_or_default().trim_end_matches(".json"));
+                let name =
+                    normalize_name(file_name.split(".handin").next().unwrap_or_default().trim_end_matches(".json"));
                 let mut submission = Submission { name, path: path.clone(), ..Submission::default() };
                 match bytes.and_then(|bytes| HandIn::from_bytes(&path, &bytes)) {
-                    Ok(hand_in) => self.sort_hand_in(hand_in, &mut submission),
+                    Ok(hand_in) => self.match_hand_in(hand_in, &mut submission),
                     Err(problem) => submission.notes.push(format!("Nothing is marked: {}", sentence(&problem))),
                 }
                 submission
@@ -134,8 +135,9 @@ impl<'a> Catalog<'a> {
         }
     }
 
-    fn sort_folder(&self, path: String, learner: &str, mut files: Vec<FolderFile>) -> Submission {
-        let mut submission = Submission { name: tidy_name(learner), path, is_folder: true, ..Submission::default() };
+    fn match_folder(&self, path: String, learner: &str, mut files: Vec<FolderFile>) -> Submission {
+        let mut submission =
+            Submission { name: normalize_name(learner), path, is_folder: true, ..Submission::default() };
         let mut unknown = Vec::new();
         // Of two files for one exercise, the one that names its lesson counts.
         files.sort_by_key(|file| !file.path.contains('/'));
@@ -168,8 +170,8 @@ impl<'a> Catalog<'a> {
         submission
     }
 
-    fn sort_hand_in(&self, hand_in: HandIn, submission: &mut Submission) {
-        match tidy_name(&hand_in.name) {
+    fn match_hand_in(&self, hand_in: HandIn, submission: &mut Submission) {
+        match normalize_name(&hand_in.name) {
             name if name.is_empty() => submission.notes.push("The file holds no name, so its own is used.".into()),
             name => submission.name = name,
         }
@@ -182,7 +184,7 @@ impl<'a> Catalog<'a> {
         let (total, mut others) = (hand_in.lessons.len(), Vec::new());
         for work in hand_in.lessons {
             match self.lesson_like(&work.lesson) {
-                Some(lesson) => sort_lesson(work, lesson, submission),
+                Some(lesson) => match_lesson(work, lesson, submission),
                 None => others.push(work.lesson.id),
             }
         }
@@ -195,14 +197,14 @@ impl<'a> Catalog<'a> {
     }
 
     /// The teacher's lesson that matches the learner's: by id or, if its file was renamed, by content.
-    fn lesson_like(&self, theirs: &Identity) -> Option<&Listed> {
-        let rank = |lesson: &Listed| (lesson.identity.likeness(theirs), lesson.identity.id == theirs.id);
+    fn lesson_like(&self, theirs: &Identity) -> Option<&CatalogLesson> {
+        let rank = |lesson: &CatalogLesson| (lesson.identity.likeness(theirs), lesson.identity.id == theirs.id);
         let best = self.lessons.iter().rev().max_by_key(|lesson| rank(lesson));
         best.filter(|lesson| rank(lesson) > (Likeness::Different, false))
     }
 }
 
-fn sort_lesson(mut work: LessonWork, lesson: &Listed, submission: &mut Submission) {
+fn match_lesson(mut work: LessonWork, lesson: &CatalogLesson, submission: &mut Submission) {
     let (ours, theirs) = (&lesson.identity.steps, &work.lesson.steps);
     let (mut changed, mut gone, mut repeated) = (Vec::new(), Vec::new(), Vec::new());
     for (pair, old) in pair_steps(theirs, ours).into_iter().zip(theirs) {

@@ -7,7 +7,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{Thumbnail, submission::listed};
+use super::{AnswerThumbnail, submission::listed};
 use crate::{
     engine::{
         self, Edited,
@@ -21,9 +21,9 @@ use crate::{
 pub struct Table {
     pub columns: Vec<Column>,
     /// In the order of their names.
-    pub rows: Vec<Row>,
+    pub rows: Vec<LearnerRow>,
     /// The distinct pictures. Cells and groups hold indices into these.
-    pub pictures: Vec<Arc<Thumbnail>>,
+    pub pictures: Vec<Arc<AnswerThumbnail>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -52,7 +52,7 @@ pub struct Group {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Row {
+pub struct LearnerRow {
     /// Unique within the table.
     pub name: String,
     /// The path of the file or the folder that was handed in.
@@ -60,11 +60,11 @@ pub struct Row {
     /// Plain sentences.
     pub notes: Vec<String>,
     /// One for each column.
-    pub cells: Vec<Cell>,
+    pub cells: Vec<MarkCell>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Cell {
+pub struct MarkCell {
     pub mark: Mark,
     /// The files that the learner changed.
     pub code: Edited,
@@ -160,7 +160,7 @@ impl Column {
     }
 }
 
-impl Row {
+impl LearnerRow {
     pub fn count(&self, mark: Mark) -> usize {
         self.cells.iter().filter(|cell| cell.mark == mark).count()
     }
@@ -195,16 +195,16 @@ pub(super) fn sort_key(name: &str) -> String {
 }
 
 /// Rows with the same name may be two people, so they are not merged. The later ones get a number, and all get a note.
-pub(super) fn tell_namesakes_apart(mut rows: Vec<&mut Row>) {
-    let mut namesakes = HashMap::<_, Vec<_>>::new();
-    rows.iter().enumerate().for_each(|(index, row)| namesakes.entry(row.name.to_lowercase()).or_default().push(index));
+pub(super) fn disambiguate_names(mut rows: Vec<&mut LearnerRow>) {
+    let mut by_name = HashMap::<_, Vec<_>>::new();
+    rows.iter().enumerate().for_each(|(index, row)| by_name.entry(row.name.to_lowercase()).or_default().push(index));
     for row in &mut rows {
-        let Some(all) = namesakes.get(&row.name.to_lowercase()).filter(|all| all.len() > 1) else { continue };
+        let Some(all) = by_name.get(&row.name.to_lowercase()).filter(|all| all.len() > 1) else { continue };
         row.notes
             .insert(0, format!("{} pieces of work have the name {}. This row is {}.", all.len(), row.name, row.path));
     }
-    let mut taken = HashSet::<String>::from_iter(namesakes.keys().cloned());
-    for all in namesakes.into_values() {
+    let mut taken = HashSet::<String>::from_iter(by_name.keys().cloned());
+    for all in by_name.into_values() {
         let mut numbers = 2..;
         for &index in &all[1..] {
             let mut numbered = numbers.by_ref().map(|nth: usize| format!("{} ({nth})", rows[index].name));

@@ -8,19 +8,19 @@ use crate::gpu::{Picture, Size};
 const JPEG_QUALITY: u8 = 88;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Thumbnail {
+pub struct AnswerThumbnail {
     pub size: Size,
     /// A PNG or a JPEG.
     #[serde(with = "serde_bytes")]
     pub file: Vec<u8>,
     /// The sum of all channels of all pixels, which finds pictures that may be alike without decoding them.
-    pub(super) light: u64,
+    pub(super) brightness: u64,
 }
 
-impl Thumbnail {
+impl AnswerThumbnail {
     fn new(picture: &Picture, file: Vec<u8>) -> Self {
-        let light = picture.pixels.as_flattened().iter().map(|&level| u64::from(level)).sum();
-        Self { size: picture.size, file, light }
+        let brightness = picture.pixels.as_flattened().iter().map(|&level| u64::from(level)).sum();
+        Self { size: picture.size, file, brightness }
     }
 
     /// At full size, as a PNG or a JPEG, whichever is smaller. JPEG is safe here because gallery pictures are never

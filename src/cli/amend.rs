@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Outcome, output};
+use super::{CommandResult, output};
 use crate::{
     authoring::{self, Amendment, Conflict, Refusal, Resolution},
     diagnostic::Diagnostic,
     engine::Problems,
     files,
-    lesson::{Entry, Lesson, Step, Target},
+    lesson::{CourseEntry, Lesson, Step, Target},
     project::{self, COMMON},
     shader::Compiler,
 };
@@ -29,17 +29,17 @@ pub struct Amend {
     #[arg(long, value_name = "NAME")]
     pass: Option<String>,
     /// Settle a conflict with a whole shader: `STEP=FILE`, `STEP:PASS=FILE`, or `STEP:slip1=FILE`
-    #[arg(long, value_name = "STEP=FILE", value_parser = settlement)]
+    #[arg(long, value_name = "STEP=FILE", value_parser = resolve_argument)]
     resolve: Vec<(String, PathBuf)>,
 }
 
-fn settlement(text: &str) -> Result<(String, PathBuf), String> {
+fn resolve_argument(text: &str) -> Result<(String, PathBuf), String> {
     let parts = text.split_once('=').map(|(place, path)| (place.into(), path.into()));
     parts.ok_or("write STEP=FILE, such as ring=settled.frag".into())
 }
 
 impl Amend {
-    pub fn run(self, compiler: &Compiler) -> Outcome {
+    pub fn run(self, compiler: &Compiler) -> CommandResult {
         let lesson = self.load()?;
         self.check_pass(&lesson.steps[lesson.step_index(&self.step)?])?;
         let (step, pass, code) = (self.step.clone(), self.pass.clone(), read_shader(&self.shader)?);
@@ -56,12 +56,12 @@ impl Amend {
             return Err(errors);
         }
         let text = authoring::amend(&lesson, &amendments, &resolutions).map_err(explain)?;
-        let trials = authoring::trials(&lesson, &amendments, &text).map_err(explain)?;
-        authoring::run_trials(compiler, &trials).map_err(explain)?;
+        let compile_checks = authoring::compile_checks(&lesson, &amendments, &text).map_err(explain)?;
+        authoring::run_compile_checks(compiler, &compile_checks).map_err(explain)?;
         self.save(
             &lesson,
             &text,
-            trials.iter().filter(|trial| trial.slip.is_none() && trial.written.is_empty()).count(),
+            compile_checks.iter().filter(|check| check.slip.is_none() && check.written.is_empty()).count(),
         )
     }
 
@@ -74,7 +74,7 @@ impl Amend {
             return Err(problem.hint("name a `.toml` file of your own first, and then the shader").into());
         }
         files::check_writable(&self.lesson)?;
-        Entry::file(&self.lesson).load().whole()
+        CourseEntry::file(&self.lesson).load().whole()
     }
 
     /// Refuses an unknown `--pass`, since a misspelt name would add a buffer that nothing reads.
@@ -89,7 +89,7 @@ impl Amend {
         }
     }
 
-    fn save(&self, lesson: &Lesson, text: &str, carried: usize) -> Outcome {
+    fn save(&self, lesson: &Lesson, text: &str, rebased: usize) -> CommandResult {
         let path = self.lesson.display();
         if *text == **lesson.source.text() {
             output::note(&format!("Step `{}` has this code already, so {path} stays as it is", self.step));
@@ -104,9 +104,9 @@ impl Amend {
             Some(id) => format!("Added step `{id}` to {path}"),
             None => format!("Amended step `{}` of {path}", self.step),
         };
-        let later = format!(", and carried the change through {}", output::counted(carried, "later step"));
-        output::note(&format!("{done}{}", if carried == 0 { "" } else { &later }));
-        let params = Entry::file(&self.lesson).load().lesson.map(|saved| saved.params).unwrap_or_default();
+        let later = format!(", and carried the change through {}", output::counted(rebased, "later step"));
+        output::note(&format!("{done}{}", if rebased == 0 { "" } else { &later }));
+        let params = CourseEntry::file(&self.lesson).load().lesson.map(|saved| saved.params).unwrap_or_default();
         // Compare the counts, so that a param which was only renamed is not reported as gone.
         for name in
             lesson.params.keys().filter(|name| params.len() < lesson.params.len() && !params.contains_key(*name))

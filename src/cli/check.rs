@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{
-    Outcome,
+    CommandResult,
     options::{Canvas, Media},
     output,
 };
@@ -31,7 +31,7 @@ pub struct Check {
 }
 
 impl Check {
-    pub fn run(self, pool: &Pool) -> Outcome {
+    pub fn run(self, pool: &Pool) -> CommandResult {
         let conditions = self.canvas.conditions()?;
         let (mut lessons, mut problems) = (Vec::new(), Vec::new());
         for name in &self.targets {

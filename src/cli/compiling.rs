@@ -9,7 +9,7 @@ use std::{
 use super::output;
 use crate::engine::Observer;
 
-const PATIENCE: Duration = Duration::from_secs(2);
+const NOTE_DELAY: Duration = Duration::from_secs(2);
 
 /// An observer that prints the note at most once.
 pub fn observer() -> Observer {
@@ -27,7 +27,7 @@ pub fn observer() -> Observer {
 fn wait(inbox: &mpsc::Receiver<bool>) {
     let mut compiling = 0;
     loop {
-        match inbox.recv_timeout(if compiling > 0 { PATIENCE } else { Duration::MAX }) {
+        match inbox.recv_timeout(if compiling > 0 { NOTE_DELAY } else { Duration::MAX }) {
             Ok(begins) => compiling += if begins { 1 } else { -1 },
             Err(mpsc::RecvTimeoutError::Timeout) => {
                 return output::note(

@@ -1,13 +1,13 @@
 //! `doctor`: which adapter is in use, and whether it draws.
 
-use super::{Outcome, output};
+use super::{CommandResult, output};
 use crate::{
     diagnostic::Diagnostic,
     engine::{Engine, Sketch},
     gpu::{Inputs, install_hint},
 };
 
-pub fn run(engine: &Engine) -> Outcome {
+pub fn run(engine: &Engine) -> CommandResult {
     output::print(&format!("shaderstep {}\n", env!("CARGO_PKG_VERSION")))?;
     let info = engine.gpu()?.adapter.get_info();
     let kind = match info.device_type {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{
-    Outcome,
+    CommandResult,
     new::free_path,
     options::{Canvas, Choice, Media},
     output,
@@ -43,7 +43,7 @@ pub struct Export {
 }
 
 impl Export {
-    pub fn run(self, pool: &Pool) -> Outcome {
+    pub fn run(self, pool: &Pool) -> CommandResult {
         if let Some((_, format)) = PieceFormat::ALL.into_iter().find(|(name, _)| *name == self.format) {
             return self.piece(pool, format);
         }
@@ -83,7 +83,7 @@ impl Export {
         Ok(())
     }
 
-    fn piece(self, pool: &Pool, format: PieceFormat) -> Outcome {
+    fn piece(self, pool: &Pool, format: PieceFormat) -> CommandResult {
         let target = self
             .target
             .ok_or_else(|| Diagnostic::error("this format holds one shader").hint("name a shader file, or a lesson"))?;

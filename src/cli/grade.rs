@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{
-    Outcome,
+    CommandResult,
     options::{Choice, Sliders},
     output,
 };
@@ -11,7 +11,7 @@ use crate::{
     diagnostic::Diagnostic,
     engine::{
         Engine, Sketch, TO_THE_END,
-        grade::{Criterion, Feedback, Task, Verdict, Witness},
+        grade::{Counterexample, Criterion, Feedback, Task, Verdict},
     },
     files,
 };
@@ -31,7 +31,7 @@ pub struct Grade {
 }
 
 impl Grade {
-    pub fn run(self, engine: &Engine) -> Outcome {
+    pub fn run(self, engine: &Engine) -> CommandResult {
         let chosen = self.choice.load()?;
         let (lesson, settings) = (&chosen.lesson, self.sliders.settings());
         chosen.sketch(&self.sliders)?;
@@ -62,16 +62,16 @@ impl Grade {
                 output::print(&if self.json { json(true, message, None, None) } else { format!("{message}\n") })
             }
             Verdict::Differs(feedback) if self.json => {
-                let json = json(false, &feedback.message, in_answer(&feedback), feedback.witness.as_deref());
+                let json = json(false, &feedback.message, in_answer(&feedback), feedback.counterexample.as_deref());
                 output::print(&json).and(Err(Vec::new()))
             }
             Verdict::Differs(feedback) => {
                 let line = in_answer(&feedback).map(|line| format!("  line: {}:{line}\n", source.name()));
                 let pixel = feedback
-                    .witness
+                    .counterexample
                     .as_ref()
                     .filter(|_| line.is_some())
-                    .map(|witness| format!("  pixel: {}\n", probe_flags(witness)));
+                    .map(|counterexample| format!("  pixel: {}\n", probe_flags(counterexample)));
                 let place = String::from_iter(line.into_iter().chain(pixel));
                 output::print(&format!("Not yet. {}\n{place}", feedback.message)).and(Err(Vec::new()))
             }
@@ -85,16 +85,16 @@ impl Grade {
     }
 }
 
-fn json(is_solved: bool, message: &str, line: Option<usize>, witness: Option<&Witness>) -> String {
+fn json(is_solved: bool, message: &str, line: Option<usize>, counterexample: Option<&Counterexample>) -> String {
     let mut json = serde_json::json!({ "solved": is_solved, "message": message, "line": line });
-    if let Some(Witness { canvas, pixel, inputs, settings }) = witness {
+    if let Some(Counterexample { canvas, pixel, inputs, settings }) = counterexample {
         json["pixel"] = serde_json::json!({ "at": pixel, "size": canvas, "time": inputs.time, "set": settings });
     }
     format!("{json}\n")
 }
 
 /// The flags with which `probe` shows the same values.
-fn probe_flags(Witness { canvas: [width, height], pixel: [x, y], inputs, settings }: &Witness) -> String {
+fn probe_flags(Counterexample { canvas: [width, height], pixel: [x, y], inputs, settings }: &Counterexample) -> String {
     let set = |(name, value): (&String, &Vec<f32>)| {
         format!(" --set {name}={}", Vec::from_iter(value.iter().map(f32::to_string)).join(","))
     };

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{
-    Outcome,
+    CommandResult,
     new::{free_path, is_replaceable},
     output,
 };
@@ -34,7 +34,7 @@ pub struct HandIn {
 }
 
 impl HandIn {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> CommandResult {
         let target = Target::resolve(self.target.as_deref())?;
         let (progress, warnings) = store::default_folder()
             .map(|folder| Store::open(&folder))

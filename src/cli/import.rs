@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Outcome, new::free_lesson_path, output};
+use super::{CommandResult, new::free_lesson_path, output};
 use crate::{files, publish::import, shader::Compiler};
 
 #[derive(clap::Args)]
@@ -21,10 +21,10 @@ pub struct Import {
 }
 
 impl Import {
-    pub fn run(self, compiler: &Compiler) -> Outcome {
+    pub fn run(self, compiler: &Compiler) -> CommandResult {
         let path = free_lesson_path(&self.output, self.force)?;
         files::check_writable(&path)?;
-        let request = import::Request { source: &self.source, start: self.start.as_deref(), lesson: &path };
+        let request = import::ImportRequest { source: &self.source, start: self.start.as_deref(), lesson: &path };
         let imported = import::path(&request, compiler)?;
         output::report(&imported.warnings);
         for attachment in &imported.attachments {

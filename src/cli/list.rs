@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Outcome, output};
+use super::{CommandResult, output};
 use crate::lesson::{Step, Target};
 
 #[derive(clap::Args)]
@@ -12,7 +12,7 @@ pub struct List {
 }
 
 impl List {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> CommandResult {
         let target = Target::resolve(self.target.as_deref())?;
         let (mut rows, mut problems) = (Vec::new(), Vec::new());
         for entry in target.entries() {

@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{
-    Outcome,
+    CommandResult,
     new::{free_path, is_replaceable},
     options::Media,
     output, work,
@@ -39,7 +39,7 @@ pub struct Marks {
 type Writer = fn(&Table) -> Vec<u8>;
 
 impl Marks {
-    pub fn run(self, pool: &Pool) -> Outcome {
+    pub fn run(self, pool: &Pool) -> CommandResult {
         let writers = self.output.iter().map(|path| self.writer_for(path)).collect::<Result<Vec<_>, _>>()?;
         let is_whole_course = self.target.as_os_str() == crate::lesson::BUILT_IN && !self.target.exists();
         let target = Target::resolve((!is_whole_course).then_some(&self.target))?;
@@ -75,7 +75,7 @@ impl Marks {
         files::check_writable(path).map(|()| writer)
     }
 
-    fn report(&self, table: &Table) -> Outcome {
+    fn report(&self, table: &Table) -> CommandResult {
         for row in &table.rows {
             row.notes
                 .iter()

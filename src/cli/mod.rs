@@ -30,7 +30,7 @@ use crate::{
 };
 
 /// An empty list of problems is a failure that has been reported already.
-type Outcome = Result<(), Problems>;
+type CommandResult = Result<(), Problems>;
 
 /// Learn and teach fragment shaders, step by step.
 ///

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Outcome, output};
+use super::{CommandResult, output};
 use crate::{
     diagnostic::Diagnostic,
     files,
@@ -20,7 +20,7 @@ pub struct New {
 }
 
 impl New {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> CommandResult {
         let (path, text) = match SHADER_EXTENSIONS.contains(&files::extension(&self.path).as_str()) {
             true => (free_path(self.path, self.force)?, STARTERS[1].files().shader),
             false => (free_lesson_path(&self.path, self.force)?, STARTER.into()),

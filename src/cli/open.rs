@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{
-    Outcome,
+    CommandResult,
     options::{Canvas, Media},
     output,
 };
@@ -29,7 +29,7 @@ pub struct Open {
 }
 
 impl Open {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> CommandResult {
         let (target, merge) = match Opening::resolve(self.target.as_deref())? {
             Opening::Target(target) => (target, None),
             Opening::Progress(other) => (Target::resolve(None)?, Some(Command::Merge(other.into()))),

@@ -13,7 +13,7 @@ use crate::{
     },
     files,
     gpu::{FRAMES_PER_SECOND, Inputs, MAX_SIDE, Settings, Size},
-    lesson::{Found, Lesson, Step, Target},
+    lesson::{FoundStep, Lesson, Step, Target},
     project::{Assets, IMAGE, directives},
 };
 
@@ -55,7 +55,7 @@ impl Media {
             assets.textures.insert(sampler.clone(), name);
         }
         for entry in &mut target.course.entries {
-            entry.assets = Arc::new(Assets { reach: entry.assets.reach.clone(), ..assets.clone() });
+            entry.assets = Arc::new(Assets { access: entry.assets.access.clone(), ..assets.clone() });
         }
         self.check_names(&target).map(|()| target)
     }
@@ -96,7 +96,7 @@ impl Choice {
 
     pub fn load(&self) -> Result<Chosen, Problems> {
         let target = self.target()?;
-        let Found { lesson, step, problems, .. } = target.find_step(self.step.as_deref())?;
+        let FoundStep { lesson, step, problems, .. } = target.find_step(self.step.as_deref())?;
         // Without `--step` the last step is meant. If some steps failed to load, the last that loaded may be another.
         if step.is_none() && !problems.is_empty() {
             return Err(problems);

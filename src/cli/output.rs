@@ -4,11 +4,11 @@ use std::io::{self, Write};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::Outcome;
+use super::CommandResult;
 use crate::diagnostic::Diagnostic;
 pub use crate::diagnostic::counted;
 
-pub fn print(text: &str) -> Outcome {
+pub fn print(text: &str) -> CommandResult {
     let mut stdout = io::stdout().lock();
     stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).map_err(|error| {
         let hint = match error.kind() {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{
-    Outcome,
+    CommandResult,
     options::{Canvas, Choice, pair},
     output,
 };
@@ -29,7 +29,7 @@ pub struct Probe {
 }
 
 #[derive(Serialize)]
-struct Row<'a> {
+struct ProbeRow<'a> {
     /// The file that the line is in, if it is not the pass's own.
     #[serde(skip_serializing_if = "Option::is_none")]
     file: Option<&'a str>,
@@ -58,7 +58,7 @@ fn as_json<S: serde::Serializer>(numbers: &[Number], serializer: S) -> Result<S:
 }
 
 impl Probe {
-    pub fn run(self, engine: &Engine) -> Outcome {
+    pub fn run(self, engine: &Engine) -> CommandResult {
         let chosen = self.choice.load()?;
         let (sketch, size) =
             (chosen.sketch(&self.canvas.sliders)?, self.canvas.size()?.unwrap_or(chosen.lesson.default_size()));
@@ -72,7 +72,7 @@ impl Probe {
         let trace = engine.trace(&sketch, size, &self.canvas.inputs(), self.at.map(|along| along as u32));
         let trace = trace.map_err(|problems| chosen.locate(&sketch, problems))?;
         let files = sketch.files();
-        let row = |(site, name, value): (&Site, _, _)| Row {
+        let row = |(site, name, value): (&Site, _, _)| ProbeRow {
             file: site.file.map(|file| files[file].0),
             line: site.line,
             name,
@@ -85,7 +85,12 @@ impl Probe {
                 "note: the trace is cut after {TRACE_ENTRIES} entries; the last row is the final colour"
             ));
             let last = trace.compiled.color_assignment();
-            rows.extend(last.zip(color.as_ref()).map(|((line, name), value)| Row { file: None, line, name, value }));
+            rows.extend(last.zip(color.as_ref()).map(|((line, name), value)| ProbeRow {
+                file: None,
+                line,
+                name,
+                value,
+            }));
         }
         if color.is_none() {
             output::note("note: the shader discards this pixel, so it stays black");
@@ -93,13 +98,13 @@ impl Probe {
         let lines: Vec<_> = if self.json {
             rows.iter().filter_map(|row| serde_json::to_string(row).ok()).collect()
         } else {
-            rows.iter().map(Row::to_string).collect()
+            rows.iter().map(ProbeRow::to_string).collect()
         };
         output::print(&if self.json { format!("[\n{}\n]\n", lines.join(",\n")) } else { lines.concat() })
     }
 }
 
-impl std::fmt::Display for Row<'_> {
+impl std::fmt::Display for ProbeRow<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let numbers: Vec<_> = self.value.iter().map(Number::to_string).collect();
         let (open, close) = if numbers.len() > 1 { ("(", ")") } else { ("", "") };

@@ -1,8 +1,8 @@
 //! `schema`: the JSON Schema of lesson files, by which editors complete their keys.
 
-use super::{Outcome, output};
+use super::{CommandResult, output};
 use crate::lesson::format::schema;
 
-pub fn run() -> Outcome {
+pub fn run() -> CommandResult {
     output::print(&format!("{:#}\n", schema()))
 }

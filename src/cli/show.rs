@@ -1,7 +1,7 @@
 //! `show`: a step's whole shader, or its diff.
 
 use super::{
-    Outcome,
+    CommandResult,
     options::{Choice, Sliders},
     output,
 };
@@ -19,7 +19,7 @@ pub struct Show {
 }
 
 impl Show {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> CommandResult {
         let chosen = self.choice.load()?;
         let (lesson, sketch) = (&chosen.lesson, chosen.sketch(&self.sliders)?);
         let text = &sketch.text;

@@ -17,15 +17,15 @@ use crate::{
 const DEEPEST: usize = 3;
 
 #[derive(Default)]
-pub struct Found {
+pub struct FoundWork {
     pub works: Vec<Work>,
     pub warnings: Vec<Diagnostic>,
     /// The canonical paths found so far, so that work which is named twice is marked once.
     seen: HashSet<PathBuf>,
 }
 
-pub fn find(catalog: &Catalog, paths: &[PathBuf]) -> Result<Found, Diagnostic> {
-    let mut found = Found::default();
+pub fn find(catalog: &Catalog, paths: &[PathBuf]) -> Result<FoundWork, Diagnostic> {
+    let mut found = FoundWork::default();
     for path in paths {
         let metadata = path.metadata().map_err(|error| files::failure("read", path, &error))?;
         if metadata.is_dir() {
@@ -104,7 +104,7 @@ fn is_class(catalog: &Catalog, listing: &[PathBuf], shaders: &[String], depth: u
     learners.nth(answers.len()).is_some()
 }
 
-impl Found {
+impl FoundWork {
     fn is_new(&mut self, path: &Path) -> bool {
         self.seen.insert(path.canonicalize().unwrap_or_else(|_| path.into()))
     }
@@ -112,16 +112,16 @@ impl Found {
     /// Adds a file. One that was found in a folder (not `is_named`) must look like a hand-in. Tables from earlier runs
     /// are skipped.
     fn add_file(&mut self, path: &Path, is_named: bool) {
-        let bytes = if is_named || path.is_file() { read(path) } else { return self.pass_over(path) };
+        let bytes = if is_named || path.is_file() { read(path) } else { return self.skip(path) };
         let is_wanted = |bytes: &Vec<u8>| HandIn::is_one(&name_of(path), bytes) || files::extension(path) == "json";
         match &bytes {
             Ok(bytes) if Table::is_one(bytes) => {}
-            Ok(bytes) if !is_named && !is_wanted(bytes) => self.pass_over(path),
+            Ok(bytes) if !is_named && !is_wanted(bytes) => self.skip(path),
             _ => self.works.push(Work::File { path: path.display().to_string(), bytes }),
         }
     }
 
-    fn pass_over(&mut self, path: &Path) {
+    fn skip(&mut self, path: &Path) {
         let hint = match files::extension(path).as_str() {
             "zip" => "unpack it, and mark what it holds",
             _ => "a learner's work is a hand-in file, or shaders in a folder named for the learner",
@@ -147,7 +147,7 @@ impl Found {
         for path in listing {
             match path.is_dir() {
                 // Below the top level, a folder without work is something else that a learner sent along.
-                true if depth > 0 && !holds_work(catalog, &path, depth + 1) => self.pass_over(&path),
+                true if depth > 0 && !holds_work(catalog, &path, depth + 1) => self.skip(&path),
                 true => self.add_folder(catalog, &path, depth + 1),
                 false if self.is_new(&path) => self.add_file(&path, false),
                 false => {}

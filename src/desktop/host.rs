@@ -16,7 +16,7 @@ use crate::{
     engine::Problems,
     files,
     gpu::Size,
-    lesson::{BUILT_IN, Course, Entry, SHADER_EXTENSIONS, Target},
+    lesson::{BUILT_IN, Course, CourseEntry, SHADER_EXTENSIONS, Target},
     project::{self, Assets, IMAGE},
     publish::{
         share, typeset,
@@ -336,7 +336,7 @@ impl DesktopHost {
             }
             files::write_atomically(&path, &content.into_bytes())?;
             if let Some(progress) = authors_with {
-                post.send(Mail::Opened(Opened::for_authoring(Entry::file(&path), progress)?));
+                post.send(Mail::Opened(Opened::for_authoring(CourseEntry::file(&path), progress)?));
             }
             if let Some(progress) = goes_on_with
                 && let Ok(target) = Target::resolve(Some(&path))

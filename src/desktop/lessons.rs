@@ -11,7 +11,7 @@ use crate::{
     diagnostic::Diagnostic,
     engine::Problems,
     files,
-    project::{Assets, Reach},
+    project::{Assets, FileAccess},
     study::Book,
     ui::{HandedIn, Mail, Planned},
 };
@@ -28,7 +28,7 @@ pub fn save(book: &Book, planned: Box<Planned>) -> Result<Mail, Problems> {
 
 /// A picture that lies outside the lesson's folder is copied into it.
 pub fn add_figure(lesson: &Path, assets: &Assets, picture: &Path) -> Result<Mail, Problems> {
-    let anywhere = Assets { reach: Reach::From(PathBuf::new()), ..Assets::default() };
+    let anywhere = Assets { access: FileAccess::From(PathBuf::new()), ..Assets::default() };
     let (file, name) = (anywhere.read_figure(&picture.to_string_lossy())?, assets.name_for(picture));
     let is_there = assets.read_figure(&name).is_ok_and(|there| there == file);
     Ok(Mail::Figure(if is_there { name } else { adopt(lesson, picture, &file)? }, file))

@@ -12,7 +12,7 @@ use crate::{
     diagnostic::Diagnostic,
     engine::Problems,
     files,
-    lesson::{Entry, Target},
+    lesson::{CourseEntry, Target},
     project::{Blob, IMAGE},
     publish::piece::files::PieceFiles,
     shader::STACK_BYTES,
@@ -137,9 +137,9 @@ impl Disk {
     fn serve(&mut self, request: Request, post: &dyn Fn(Mail)) -> Result<(), Problems> {
         let saved_file = request.saved_file();
         let Request { errand, open, progress } = request;
-        let opened = |path: &Path| Opened::sketch(Entry::file(path), progress.clone()).map(Mail::Opened);
+        let opened = |path: &Path| Opened::sketch(CourseEntry::file(path), progress.clone()).map(Mail::Opened);
         let forget = |name: &str| {
-            Mail::Apply(Command::Forget(Listed::read(name, name, Entry::file(&self.shader(name))).book.key))
+            Mail::Apply(Command::Forget(Listed::read(name, name, CourseEntry::file(&self.shader(name))).book.key))
         };
         match errand {
             SketchErrand::Save(autosave) => return Ok(saved_file.map_or(Ok(()), |path| self.save(path, autosave))?),
@@ -211,7 +211,7 @@ impl Disk {
             sketches: names
                 .iter()
                 .rev()
-                .map(|(_, name)| Listed::read(name, name, Entry::file(&self.shader(name))))
+                .map(|(_, name)| Listed::read(name, name, CourseEntry::file(&self.shader(name))))
                 .collect(),
             recent: progress.recent.iter().filter_map(recent).collect(),
             place: format!("in {}", self.folder.display()),

@@ -16,7 +16,7 @@ pub fn is_in_comment(text: &str, at: usize) -> bool {
 }
 
 /// The number of opening brackets of this pair minus the number of closing ones.
-fn surplus(text: &str, (open, close): (char, char)) -> isize {
+fn bracket_balance(text: &str, (open, close): (char, char)) -> isize {
     let brackets =
         glsl::tokens(text).filter(|token| token.kind == Kind::Punctuation && token.text.starts_with([open, close]));
     brackets.map(|token| token.nesting()).sum()
@@ -45,7 +45,7 @@ pub(super) fn type_letter(text: &str, selection: Selection, letter: char) -> (St
         }
         (true, true)
             if rest.chars().next().is_none_or(|next| next.is_whitespace() || ")]};,".contains(next))
-                && surplus(text, pair) >= 0 =>
+                && bracket_balance(text, pair) >= 0 =>
         {
             (Edit::insert(span.start, format!("{open}{close}")).applied_to(text), [span.start + 1; 2])
         }
@@ -58,7 +58,7 @@ pub(super) fn type_letter(text: &str, selection: Selection, letter: char) -> (St
 fn type_closer(text: &str, caret: usize, pair @ (_, close): (char, char)) -> Option<(String, Selection)> {
     let (start, rest) = (line_start(text, caret), &text[caret..]);
     let (is_first, gap) = (text[start..caret].trim().is_empty(), rest.len() - rest.trim_start().len());
-    if rest.trim_start().starts_with(close) && (gap == 0 || close == '}') && surplus(text, pair) <= 0 {
+    if rest.trim_start().starts_with(close) && (gap == 0 || close == '}') && bracket_balance(text, pair) <= 0 {
         // If it was typed on a blank line, remove that line.
         let blank =
             rest[..gap].rfind('\n').filter(|_| is_first).map_or(caret..caret, |newline| start..caret + newline + 1);

@@ -10,9 +10,8 @@ use super::{
 use crate::{
     diagnostic::Span,
     glsl::{
-        self, SWIZZLE_SETS, builtins,
-        knob::Shape,
-        library,
+        self, SWIZZLE_SETS, builtins, library,
+        literal::Shape,
         scopes::{Scopes, Symbol},
     },
 };
@@ -66,7 +65,7 @@ impl Completion {
 
 /// How well a name matches what was typed, if at all. Lower is better: exact, prefix, start of an inner word,
 /// abbreviation.
-fn fit(name: &str, typed: &str) -> Option<u8> {
+fn match_rank(name: &str, typed: &str) -> Option<u8> {
     if name.starts_with(typed) {
         return Some(u8::from(name != typed));
     }
@@ -93,11 +92,11 @@ fn is_in_dialect(name: &str, text: &str, is_shadertoy: bool, is_old: bool) -> bo
     }
 }
 
-enum Candidate<'a> {
+enum CompletionItem<'a> {
     Symbol(&'a Scopes<'a>, &'a Symbol<'a>),
     Known { heading: &'a str, sentence: &'a str },
     Type,
-    Library(&'a library::Function),
+    Library(&'a library::LibraryFunction),
 }
 
 fn swizzles(shape: Shape, typed: &str) -> Vec<Suggestion> {
@@ -155,54 +154,58 @@ impl Sources<'_> {
         let files = [&self.own].into_iter().chain(self.others.iter().map(|(_, scopes)| scopes));
         self.ranked(
             files.flat_map(|scopes| {
-                scopes.fields_of(&ty).map(move |field| (field.name.text, Candidate::Symbol(scopes, field)))
+                scopes.fields_of(&ty).map(move |field| (field.name.text, CompletionItem::Symbol(scopes, field)))
             }),
             typed,
         )
     }
 
-    fn names(&self, at: usize) -> impl Iterator<Item = (&str, Candidate<'_>)> {
+    fn names(&self, at: usize) -> impl Iterator<Item = (&str, CompletionItem<'_>)> {
         let text = self.own.outline.text;
         let files = [(&self.own, at)].into_iter().chain(self.others.iter().map(|(_, scopes)| (scopes, usize::MAX - 1)));
         let symbols = files.flat_map(|(scopes, at)| {
-            scopes.in_scope(at).map(move |symbol| (symbol.name.text, Candidate::Symbol(scopes, symbol)))
+            scopes.in_scope(at).map(move |symbol| (symbol.name.text, CompletionItem::Symbol(scopes, symbol)))
         });
         let (is_shadertoy, is_old) =
             (text.contains("mainImage"), text.contains("gl_FragColor") || text.contains("varying"));
         let builtins =
             builtins::names().filter(move |name| is_in_dialect(name, text, is_shadertoy, is_old)).filter_map(|name| {
                 builtins::find(name)
-                    .map(|known| (name, Candidate::Known { heading: known.signature, sentence: known.summary }))
+                    .map(|known| (name, CompletionItem::Known { heading: known.signature, sentence: known.summary }))
             });
         let keywords =
-            KEYWORDS.into_iter().map(|(name, sentence)| (name, Candidate::Known { heading: name, sentence }));
-        let is_free = |function: &&library::Function| self.own.named(function.name).next().is_none();
-        let library = library::all().filter(is_free).map(|function| (function.name, Candidate::Library(function)));
+            KEYWORDS.into_iter().map(|(name, sentence)| (name, CompletionItem::Known { heading: name, sentence }));
+        let is_free = |function: &&library::LibraryFunction| self.own.named(function.name).next().is_none();
+        let library = library::all().filter(is_free).map(|function| (function.name, CompletionItem::Library(function)));
         let symbols = symbols.filter(|(name, _)| !matches!(*name, "main" | "mainImage"));
         symbols
-            .chain(TYPES.split(' ').map(|name| (name, Candidate::Type)))
+            .chain(TYPES.split(' ').map(|name| (name, CompletionItem::Type)))
             .chain(keywords)
             .chain(builtins)
             .chain(library)
     }
 
-    fn ranked<'b>(&self, candidates: impl Iterator<Item = (&'b str, Candidate<'b>)>, typed: &str) -> Vec<Suggestion> {
+    fn ranked<'b>(
+        &self,
+        candidates: impl Iterator<Item = (&'b str, CompletionItem<'b>)>,
+        typed: &str,
+    ) -> Vec<Suggestion> {
         let mut seen = HashSet::new();
-        let fitting = candidates.filter_map(|(name, candidate)| Some((fit(name, typed)?, name, candidate)));
+        let fitting = candidates.filter_map(|(name, candidate)| Some((match_rank(name, typed)?, name, candidate)));
         let mut fitting = Vec::from_iter(fitting.filter(|(_, name, _)| seen.insert(*name)));
         fitting.sort_by_key(|found| found.0);
         let known = |heading: &str, sentence: &str| Description { heading: heading.into(), sentence: sentence.into() };
-        let suggestion = |(_, name, candidate): (u8, &str, Candidate)| {
+        let suggestion = |(_, name, candidate): (u8, &str, CompletionItem)| {
             let description = match candidate {
-                Candidate::Symbol(scopes, symbol) => describe_symbol(scopes, symbol),
-                Candidate::Known { heading, sentence } => known(heading, sentence),
-                Candidate::Type => describe_type(name)?,
-                Candidate::Library(function) => known(function.signature, function.summary),
+                CompletionItem::Symbol(scopes, symbol) => describe_symbol(scopes, symbol),
+                CompletionItem::Known { heading, sentence } => known(heading, sentence),
+                CompletionItem::Type => describe_type(name)?,
+                CompletionItem::Library(function) => known(function.signature, function.summary),
             };
             Some(Suggestion {
                 name: name.into(),
                 description,
-                is_from_library: matches!(candidate, Candidate::Library(_)),
+                is_from_library: matches!(candidate, CompletionItem::Library(_)),
             })
         };
         fitting.into_iter().take(MOST).filter_map(suggestion).collect()

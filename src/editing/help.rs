@@ -3,9 +3,8 @@
 use crate::{
     diagnostic::{Span, line_of},
     glsl::{
-        self, Kind, Scope, Token, builtins,
-        knob::Shape,
-        library,
+        self, Kind, Scope, Token, builtins, library,
+        literal::Shape,
         scopes::{Scopes, Symbol, SymbolKind},
     },
 };

@@ -24,7 +24,7 @@ fn refusal(message: String) -> Diagnostic {
 }
 
 /// Whether a name has a meaning outside the text, as a built-in, an input or an entry point does.
-fn is_given(name: &str) -> bool {
+fn is_predefined(name: &str) -> bool {
     builtins::find(name).is_some()
         || Known::of(name).is_some()
         || directives::is_channel(name)
@@ -92,7 +92,7 @@ fn uses<'a>(scopes: &Scopes<'a>, name: &str) -> Vec<Use<'a>> {
 /// Symbols of one name with equal identities are renamed together: overloads, or a variable that both branches of an
 /// `#if` declare.
 fn identity(symbol: &Symbol) -> (bool, usize) {
-    (matches!(symbol.kind, SymbolKind::Variable(_)), symbol.reach.end)
+    (matches!(symbol.kind, SymbolKind::Variable(_)), symbol.scope_span.end)
 }
 
 impl Sources<'_> {
@@ -112,7 +112,7 @@ impl Sources<'_> {
         self.check_is_own(symbol)?;
         let is_field = |symbol: &Symbol| symbol.kind == SymbolKind::Variable(Scope::Field);
         let declares_field = |own: &Use| scopes.named(name).any(|other| is_field(other) && other.name == own.token);
-        let is_alone = scopes
+        let is_only_declaration = scopes
             .named(name)
             .filter(|other| is_field(other) == is_field(symbol))
             .all(|other| identity(other) == identity(symbol));
@@ -138,7 +138,7 @@ impl Sources<'_> {
             };
         }
         if is_field(symbol) {
-            if is_alone && !glsl::is_swizzle(name) && name != "length" {
+            if is_only_declaration && !glsl::is_swizzle(name) && name != "length" {
                 return spans(&|own| own.parameter_of.is_none() && (own.is_member || declares_field(own)));
             }
             let is_unknown = |own: &&Use| {
@@ -150,13 +150,13 @@ impl Sources<'_> {
                 let line = line_of(scopes.outline.text, unknown.token.start);
                 return Err(refusal(format!("it is not certain whose `.{name}` line {line} means")));
             }
-        } else if is_alone
-            && !is_given(name)
+        } else if is_only_declaration
+            && !is_predefined(name)
             && free().any(|own| own.token.in_directive || scopes.symbol_of(&own.token).is_none())
         {
             // The name is declared only once, so it is safe to rename every occurrence, even inside macros.
             return spans(&|own| own.parameter_of.is_none() && !own.is_member && !declares_field(own));
-        } else if let Some(line) = self.hidden_by_preprocessor(name, &all, is_alone) {
+        } else if let Some(line) = self.hidden_by_preprocessor(name, &all, is_only_declaration) {
             return Err(refusal(format!("line {line} leaves it to the preprocessor which `{name}` is meant")));
         }
         spans(&|own| {
@@ -170,7 +170,7 @@ impl Sources<'_> {
     fn unknown(&self, name: &str) -> Diagnostic {
         match self.others.iter().find(|(_, scopes)| scopes.lookup(name, usize::MAX - 1).is_some()) {
             Some((file, _)) => refusal(format!("`{name}` belongs to {}", crate::project::label(file))),
-            None if is_given(name) || glsl::is_type(name) || glsl::is_keyword(name) || glsl::is_swizzle(name) => {
+            None if is_predefined(name) || glsl::is_type(name) || glsl::is_keyword(name) || glsl::is_swizzle(name) => {
                 Diagnostic::error(format!("`{name}` is not declared in this code"))
                     .hint("only your own names can be changed")
             }
@@ -190,7 +190,7 @@ impl Sources<'_> {
                     && !outline.text.contains(&format!("{name}Resolution")))
         };
         let is_uniform = outline.global(name).is_some_and(|found| outline.qualifier(found, "uniform").is_some());
-        if (is_given(name) && symbol.kind != SymbolKind::Variable(Scope::Field))
+        if (is_predefined(name) && symbol.kind != SymbolKind::Variable(Scope::Field))
             || (is_uniform && !has_comment())
             || name.contains("BUFFER_")
         {
@@ -205,14 +205,14 @@ impl Sources<'_> {
 
     /// The line that makes the rename uncertain, if any: a macro uses the name or has unbalanced brackets, or an `#if`
     /// may leave out a declaration.
-    fn hidden_by_preprocessor(&self, name: &str, all: &[Use], is_alone: bool) -> Option<usize> {
+    fn hidden_by_preprocessor(&self, name: &str, all: &[Use], is_only_declaration: bool) -> Option<usize> {
         let (scopes, text) = (&self.own, self.own.outline.text);
         let in_macro = all.iter().find(|own| own.token.in_directive && own.parameter_of.is_none() && !own.is_member);
         let shifts_scopes = |found: &&glsl::Macro| {
             found.body.iter().map(Token::nesting).sum::<isize>() != 0
                 || found.body.iter().any(|token| matches!(token.text, "for" | "{"))
         };
-        let shifting = scopes.macros.iter().find(shifts_scopes).filter(|_| !is_alone);
+        let shifting = scopes.macros.iter().find(shifts_scopes).filter(|_| !is_only_declaration);
         let switches = Vec::from_iter(
             glsl::tokens(text)
                 .filter(|token| token.directive().is_some_and(|word| word.contains("if") || word == "else")),
@@ -232,9 +232,10 @@ impl Sources<'_> {
                 ends
             };
             let end = switches.iter().filter(|switch| switch.start > symbol.name.start).find(ends_branch);
-            !is_alone && end.is_some_and(|end| end.start < symbol.reach.end)
+            !is_only_declaration && end.is_some_and(|end| end.start < symbol.scope_span.end)
         };
-        let is_unbalanced = scopes.outline.tokens.iter().map(Token::nesting).sum::<isize>() != 0 && !is_alone;
+        let is_unbalanced =
+            scopes.outline.tokens.iter().map(Token::nesting).sum::<isize>() != 0 && !is_only_declaration;
         let place = in_macro
             .map(|own| own.token)
             .or(shifting.map(|found| found.name))
@@ -266,7 +267,7 @@ impl Sources<'_> {
         let clashes = taken.iter().any(|own| own.token.in_directive && own.parameter_of.is_none() && !own.is_member)
             || (taken.iter().any(|own| own.is_member == is_member)
                 && (touches_macro() || !means_the_same(&self.own, &Scopes::new(&renamed.0), new)))
-            || (is_given(new) && !is_local);
+            || (is_predefined(new) && !is_local);
         if clashes || is_elsewhere {
             return Err(
                 Diagnostic::error(format!("`{new}` already means something else there")).hint("choose another name")
@@ -284,7 +285,8 @@ pub fn means_the_same(old: &Scopes, new: &Scopes, name: &str) -> bool {
     };
     let old_name = |symbol: &Symbol| old.outline.word(new.outline.index_at(symbol.name.start));
     let is_twice = |symbol: &Symbol| {
-        new.named(name).any(|other| other.reach.end == symbol.reach.end && old_name(other) != old_name(symbol))
+        new.named(name)
+            .any(|other| other.scope_span.end == symbol.scope_span.end && old_name(other) != old_name(symbol))
     };
     let mut named = (0..new.outline.tokens.len()).filter(|&index| new.outline.word(index) == name);
     named.all(|index| declaration(old, index) == declaration(new, index)) && !new.named(name).any(is_twice)

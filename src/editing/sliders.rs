@@ -4,8 +4,8 @@ use crate::{
     diagnostic::{Edit, Span},
     glsl::{
         self, Kind, Outline,
-        knob::{Knob, Literal, Scalar},
         library::above_comments,
+        literal::{Literal, Scalar, SliderVariable},
         slider::{self, SliderComment},
     },
 };
@@ -32,19 +32,21 @@ fn range_around(literal: &Literal) -> Option<(f32, f32)> {
     (!is_color && literal.shape.scalar != Scalar::Bool).then_some((start, end))
 }
 
-/// Nothing where there is no number at that byte, or it has a slider already.
+/// `None` where there is no number at that byte, or it has a slider already.
 /// A number that is a variable's whole value gets a comment; any other becomes a variable of its own first.
 pub fn make(text: &str, at: usize) -> Option<NewSlider> {
     let outline = Outline::new(text);
-    let holds = |knob: &Knob| {
-        knob.literal.as_ref().is_some_and(|literal| (literal.span.start..=literal.span.end).contains(&at))
+    let holds = |variable: &SliderVariable| {
+        variable.literal.as_ref().is_some_and(|literal| (literal.span.start..=literal.span.end).contains(&at))
     };
-    let (sliders, knob) =
-        (slider::find(&outline), outline.declarations.iter().filter_map(|found| Knob::of(&outline, found)).find(holds));
-    if sliders.iter().flatten().any(|slider| holds(&slider.knob)) {
+    let (sliders, variable) = (
+        slider::find(&outline),
+        outline.declarations.iter().filter_map(|found| SliderVariable::of(&outline, found)).find(holds),
+    );
+    if sliders.iter().flatten().any(|slider| holds(&slider.variable)) {
         return None;
     }
-    if let Some(Knob { name, literal: Some(literal), .. }) = &knob {
+    if let Some(SliderVariable { name, literal: Some(literal), .. }) = &variable {
         let next = outline.index_at(literal.span.end);
         let is_loop_counter = outline.word(outline.statement(next).start) == "for";
         let is_free = sliders.iter().flatten().all(|slider| *slider.name != text[name.clone()]);
@@ -70,7 +72,7 @@ fn hoist(outline: &Outline, at: usize) -> Option<NewSlider> {
         return None;
     }
     let first = outline.tokens.get(outline.statement(code).start);
-    let holder = function.map(|function| function.header.start).or(directive.or(first).map(|token| token.start))?;
+    let enclosing = function.map(|function| function.header.start).or(directive.or(first).map(|token| token.start))?;
     // The variable must be `const` where GLSL needs a constant: in WebGL 1's loop headers, array sizes and global
     // initializers.
     let is_constant = literal.shape.scalar != Scalar::Float
@@ -80,13 +82,13 @@ fn hoist(outline: &Outline, at: usize) -> Option<NewSlider> {
     let name = (1..)
         .map(|nth| if nth == 1 { "amount".into() } else { format!("amount{nth}") })
         .find(|name: &String| !text.contains(name))?;
-    let precision = if text.contains("precision") && !text[..holder].contains("precision") { "highp " } else { "" };
+    let precision = if text.contains("precision") && !text[..enclosing].contains("precision") { "highp " } else { "" };
     let head = format!("{}{precision}{} ", if is_constant { "const " } else { "" }, literal.shape);
     let line = format!("{head}{name} = {};", &text[literal.span.clone()]);
     let line = SliderComment { range: range_around(&literal), ..SliderComment::default() }
         .insertion(&line, head.len())?
         .applied_to(&line);
-    let place = above_comments(text, holder);
+    let place = above_comments(text, enclosing);
     let edits = vec![Edit::insert(place, format!("{line}\n\n")), Edit::new(literal.span.clone(), &name)];
     let used = literal.span.start + line.len() + 2;
     Some(NewSlider { text: Edit::apply_all(text, edits), made_up: Some(used..used + name.len()) })

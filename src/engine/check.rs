@@ -5,7 +5,7 @@ use std::{collections::HashSet, time::Duration};
 use super::{Engine, Pool, Problems, Sketch, TO_THE_END, Traits, undefined_maths};
 use crate::{
     diagnostic::{Diagnostic, deduplicate, deduplicate_by},
-    glsl::{Outline, knob::Scalar},
+    glsl::{Outline, literal::Scalar},
     gpu::{Axis, Fault, Inputs, Settings, Size, View},
     lesson::{Expect, Lesson, Step},
     shader::{Variant, Watch, inputs::Known},
@@ -63,7 +63,7 @@ fn step(engine: &Engine, lesson: &Lesson, step: &Step, conditions: &Conditions) 
         report(expect(engine, lesson, step, claim).err().unwrap_or_default(), span);
     }
     problems.extend(
-        super::check_asking::problems(engine, lesson, step).into_iter().map(|found| found.within(&lesson.source)),
+        super::check_questions::problems(engine, lesson, step).into_iter().map(|found| found.within(&lesson.source)),
     );
     problems
 }
@@ -175,9 +175,9 @@ pub fn check_settings(settings: &Settings, steps: &[(&Lesson, &Step)]) -> Result
     for (name, value) in settings {
         let of_step = |&(lesson, step): &(&Lesson, &Step)| {
             let texts = lesson.texts_of(step);
-            texts.iter().find_map(|text| Sketch::knob(&Outline::new(text), &lesson.params, name))
+            texts.iter().find_map(|text| Sketch::slider_variable(&Outline::new(text), &lesson.params, name))
         };
-        let shapes = steps.iter().filter_map(of_step).map(|knob| knob.shape);
+        let shapes = steps.iter().filter_map(of_step).map(|variable| variable.shape);
         let has_fraction = value.iter().any(|number| number.fract() != 0.0);
         match shapes.clone().next() {
             Some(shape) if has_fraction && shapes.clone().all(|shape| shape.scalar != Scalar::Float) => {

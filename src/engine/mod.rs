@@ -4,7 +4,7 @@
 #[cfg(not(target_family = "wasm"))]
 pub mod check;
 #[cfg(not(target_family = "wasm"))]
-mod check_asking;
+mod check_questions;
 pub mod grade;
 mod media;
 mod passes;
@@ -58,7 +58,7 @@ pub struct Engine {
     gpu: OnceLock<Result<Gpu, Diagnostic>>,
     programs: Mutex<LruCache<Key, Kept>>,
     /// Both with the latest first.
-    textures: Mutex<Vec<(media::Key, wgpu::Texture)>>,
+    textures: Mutex<Vec<(media::TextureKey, wgpu::Texture)>>,
     playbacks: Mutex<Vec<playback::Playback>>,
     observer: Option<Observer>,
 }

@@ -13,7 +13,7 @@ pub const HEIGHT: u32 = 126;
 #[derive(Debug)]
 pub struct Choice {
     pub sketch: Sketch,
-    /// An index into the step's slips. Nothing for the right choice.
+    /// An index into the step's slips. `None` for the right choice.
     pub slip: Option<usize>,
 }
 

@@ -9,7 +9,7 @@ use crate::{
     diagnostic::{Diagnostic, Edit, Span},
     glsl::{
         Outline, Scope,
-        knob::{Knob, Literal, Scalar, Shape},
+        literal::{Literal, Scalar, Shape, SliderVariable},
         slider::{self, Slider, SliderComment},
     },
     gpu::{Inputs, Program, Settings, Shot, Size},
@@ -106,12 +106,13 @@ impl Sketch {
         let commented = if settings.is_empty() { Vec::new() } else { commented(&outline, params) };
         for (name, value) in settings {
             let slider = commented.iter().find(|slider| slider.name == name);
-            let knob = slider.map(|slider| slider.knob.clone()).or_else(|| Self::knob(&outline, params, name));
-            match knob.as_ref().map(|knob| (knob.shape.fit(value), &knob.literal)) {
+            let variable =
+                slider.map(|slider| slider.variable.clone()).or_else(|| Self::slider_variable(&outline, params, name));
+            match variable.as_ref().map(|variable| (variable.shape.fit(value), &variable.literal)) {
                 Some((Some(value), Some(literal))) => edits.push(literal.rewritten(code, &value)),
                 Some((Some(value), None)) if slider.is_some() => {
                     let is_new = |slider: &&Slider| {
-                        slider.comment.value.as_ref().and_then(|old| slider.knob.shape.fit(old)).unwrap_or(vec![
+                        slider.comment.value.as_ref().and_then(|old| slider.variable.shape.fit(old)).unwrap_or(vec![
                             0.0;
                             value
                                 .len(
@@ -141,10 +142,10 @@ impl Sketch {
     }
 
     /// The variable that a setting of this name turns.
-    pub fn knob(outline: &Outline, params: &Params, name: &str) -> Option<Knob> {
+    pub fn slider_variable(outline: &Outline, params: &Params, name: &str) -> Option<SliderVariable> {
         let param = params.get(name);
-        let knobs = Knob::named(outline, name, param.and_then(|param| param.function.as_deref()));
-        knobs.min_by_key(|knob| param.is_some_and(|param| !param.homes.contains(&knob.function)))
+        let variables = SliderVariable::named(outline, name, param.and_then(|param| param.function.as_deref()));
+        variables.min_by_key(|variable| param.is_some_and(|param| !param.declared_in.contains(&variable.function)))
     }
 
     fn find_controls(&mut self, outline: &Outline, params: &Params) {
@@ -163,8 +164,9 @@ impl Sketch {
         let loose = uniforms.take(crate::shader::limits::UNIFORMS).filter(is_loose).map(|found| found.name.text);
         for name in params.keys().map(String::as_str).chain(commented.iter().map(|slider| slider.name)).chain(loose) {
             let slider = commented.iter().find(|slider| slider.name == name);
-            let knob = slider.map(|slider| slider.knob.clone()).or_else(|| Self::knob(outline, params, name));
-            let Some(Knob { shape, literal, .. }) = knob else { continue };
+            let variable =
+                slider.map(|slider| slider.variable.clone()).or_else(|| Self::slider_variable(outline, params, name));
+            let Some(SliderVariable { shape, literal, .. }) = variable else { continue };
             let param = slider
                 .map(|slider| param_of(&slider.comment))
                 .or_else(|| params.get(name).cloned())
@@ -248,10 +250,11 @@ impl Sketch {
                 step: control.param.step,
                 value: control.literal.is_none().then(|| control.value.clone()),
             };
-            let knob = Self::knob(&outline, params, &control.name).filter(|_| is_set && !control.is_in_text)?;
+            let variable =
+                Self::slider_variable(&outline, params, &control.name).filter(|_| is_set && !control.is_in_text)?;
             match has_comment.iter().find(|slider| slider.name == control.name) {
                 Some(slider) => comment.value.map(|value| slider.rewritten(text, &value)),
-                None => comment.insertion(text, knob.name.end),
+                None => comment.insertion(text, variable.name.end),
             }
         };
         Edit::apply_all(text, self.controls.iter().filter_map(comment).collect())

@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::Sketch;
 use crate::{
     diagnostic::Diagnostic,
-    glsl::{self, knob::Literal},
+    glsl::{self, literal::Literal},
     gpu::{Settings, Trace},
     lesson::{Lesson, Params, Step},
-    project::{self, Assets, Channel, Dimension, Feed, Filter, IMAGE, Output, Part, Project, Tab, Unit, Wrap},
+    project::{self, Assets, Channel, Dimension, Feed, Filter, IMAGE, Output, Part, Project, SplicedPass, Tab, Wrap},
     shader::{Event, Variant, Watch},
 };
 
@@ -30,7 +30,7 @@ pub struct Within {
 /// One pass as a plain sketch.
 pub struct Flat {
     pub sketch: Sketch,
-    pub unit: Unit,
+    pub unit: SplicedPass,
 }
 
 impl Flat {
@@ -215,7 +215,7 @@ impl Sketch {
 
     /// The sketch must be a project.
     pub(super) fn flat(&self, pass: usize) -> Flat {
-        let Some(within) = &self.within else { return Flat { sketch: self.clone(), unit: Unit::default() } };
+        let Some(within) = &self.within else { return Flat { sketch: self.clone(), unit: SplicedPass::default() } };
         let unit = within.project.unit(pass);
         let of_file = |(file, own): (usize, &'_ Vec<Literal>)| {
             let moved = |literal: &Literal| {

@@ -84,10 +84,10 @@ fn binary_kind(bytes: &[u8], extension: &str) -> Option<&'static str> {
 
 /// Like `read`, but refuses invalid UTF-8, which in prose must not pass unnoticed.
 pub fn read_prose(path: &Path) -> Result<Source, Diagnostic> {
-    read(path).and_then(undamaged)
+    read(path).and_then(require_utf8)
 }
 
-pub fn undamaged(source: Source) -> Result<Source, Diagnostic> {
+pub fn require_utf8(source: Source) -> Result<Source, Diagnostic> {
     match source.text().find(char::REPLACEMENT_CHARACTER) {
         None => Ok(source),
         Some(at) => Err(Diagnostic::error("this character is not valid UTF-8")

@@ -68,14 +68,14 @@ fn replace(path: &Path, bytes: &[u8], swap: impl FnOnce(&Path) -> io::Result<()>
         // A pipe or a device is written to, and must stay what it is.
         fs::write(path, bytes)
     } else {
-        let real = behind_links(path);
+        let real = resolve_symlinks(path);
         real.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| swap(&real))
     };
     written.map_err(|error| failure("write", path, &error))
 }
 
 /// The file that a symlink points to. Renaming over the link itself would break it.
-fn behind_links(path: &Path) -> PathBuf {
+fn resolve_symlinks(path: &Path) -> PathBuf {
     let missing_target = |_| fs::read_link(path).map(|target| path.with_file_name(target));
     fs::canonicalize(path).or_else(missing_target).unwrap_or_else(|_| path.to_owned())
 }

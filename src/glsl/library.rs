@@ -14,7 +14,7 @@ macro_rules! topics {
 /// The library's files. A function may call only those that come before it.
 const TOPICS: [(&str, &str); 6] = topics!("distances", "hashes", "noise", "easing", "palettes", "colour-spaces");
 
-pub struct Function {
+pub struct LibraryFunction {
     pub name: &'static str,
     pub topic: &'static str,
     pub signature: &'static str,
@@ -23,29 +23,29 @@ pub struct Function {
     pub code: &'static str,
 }
 
-static FUNCTIONS: LazyLock<IndexMap<&str, Function>> = LazyLock::new(|| {
+static FUNCTIONS: LazyLock<IndexMap<&str, LibraryFunction>> = LazyLock::new(|| {
     let of_topic = |(topic, text): (&'static str, &'static str)| {
         let outline = Outline::new(text);
         let function = |found: &super::Function<'static>| {
             let comment = text[..found.header.start].rfind("//").unwrap_or(found.header.start);
             let (name, summary) = (found.name.text, text[comment..found.header.start].trim_matches(['/', ' ', '\n']));
             let code = &text[comment..outline.bytes(&found.body).end];
-            (name, Function { name, topic, signature: &text[found.header.clone()], summary, code })
+            (name, LibraryFunction { name, topic, signature: &text[found.header.clone()], summary, code })
         };
         Vec::from_iter(outline.functions.iter().map(function))
     };
     TOPICS.into_iter().flat_map(of_topic).collect()
 });
 
-pub fn all() -> impl Iterator<Item = &'static Function> {
+pub fn all() -> impl Iterator<Item = &'static LibraryFunction> {
     FUNCTIONS.values()
 }
 
-pub fn find(name: &str) -> Option<&'static Function> {
+pub fn find(name: &str) -> Option<&'static LibraryFunction> {
     FUNCTIONS.get(name)
 }
 
-impl Function {
+impl LibraryFunction {
     /// Keywords for finding the lesson on its topic by title, the likeliest first.
     pub fn lesson_words(&self) -> &'static [&'static str] {
         match self.topic {
@@ -76,7 +76,7 @@ impl Function {
         needed
     }
 
-    /// The edit that puts it above the function that holds byte `at`, or else above `main`. Nothing if the text has
+    /// The edit that puts it above the function that holds byte `at`, or else above `main`. `None` if the text has
     /// something of its name. A callee that the text has already is not repeated, and one whose name is taken gets another.
     pub fn insertion(&'static self, text: &str, at: usize) -> Option<Edit> {
         let (outline, defines) = (Outline::new(text), macros(text));

@@ -6,7 +6,7 @@ pub struct Macro<'a> {
     /// The `#define` itself.
     pub sign: Token<'a>,
     pub name: Token<'a>,
-    /// Nothing for a macro that is used without brackets.
+    /// `None` for a macro that is used without brackets.
     pub parameters: Option<Vec<&'a str>>,
     pub body: Vec<Token<'a>>,
 }

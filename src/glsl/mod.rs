@@ -2,9 +2,9 @@
 //! accept any text, even unfinished. Validating a shader is left to the compiler.
 
 pub mod builtins;
-pub mod knob;
 mod lexer;
 pub mod library;
+pub mod literal;
 mod macros;
 mod outline;
 pub mod scopes;

@@ -23,7 +23,7 @@ pub struct Symbol<'a> {
     /// The bytes that declare it, without its value or body.
     pub heading: Span,
     /// The range of the text in which it is in scope. For a field, its struct's body.
-    pub reach: Span,
+    pub scope_span: Span,
 }
 
 pub struct Scopes<'a> {
@@ -68,7 +68,7 @@ impl<'a> Scopes<'a> {
         let mut symbols =
             Vec::from_iter(scopes.outline.declarations.iter().map(|found| scopes.variable(found, &around)));
         let everywhere =
-            |name, kind, ty, heading| Symbol { name, kind, ty, is_array: false, heading, reach: 0..usize::MAX };
+            |name, kind, ty, heading| Symbol { name, kind, ty, is_array: false, heading, scope_span: 0..usize::MAX };
         for function in &scopes.outline.functions {
             let ty = scopes.outline.word(scopes.outline.index_at(function.header.start));
             symbols.push(everywhere(function.name, SymbolKind::Function, ty, function.header.clone()));
@@ -113,7 +113,7 @@ impl<'a> Scopes<'a> {
             ty: found.ty.text,
             is_array: found.is_array,
             heading: outline.tokens[first].start..found.name.end(),
-            reach: self.start_of(start)..self.start_of(end).saturating_add(1),
+            scope_span: self.start_of(start)..self.start_of(end).saturating_add(1),
         }
     }
 
@@ -147,10 +147,10 @@ impl<'a> Scopes<'a> {
     /// What a name means at a byte, where no `.` stands before it. Of overloads, the first.
     pub fn lookup(&self, name: &str, at: usize) -> Option<&Symbol<'a>> {
         let own = self.named(name).find(|symbol| symbol.name.start == at);
-        let in_reach = self
+        let visible = self
             .named(name)
-            .filter(|symbol| symbol.kind != SymbolKind::Variable(Scope::Field) && symbol.reach.contains(&at));
-        own.or_else(|| in_reach.rev().max_by_key(|symbol| symbol.reach.start))
+            .filter(|symbol| symbol.kind != SymbolKind::Variable(Scope::Field) && symbol.scope_span.contains(&at));
+        own.or_else(|| visible.rev().max_by_key(|symbol| symbol.scope_span.start))
     }
 
     /// What the name at a token stands for, fields included.
@@ -167,7 +167,7 @@ impl<'a> Scopes<'a> {
     /// The symbols that can be used at a byte, the nearest first.
     pub fn in_scope(&self, at: usize) -> impl Iterator<Item = &Symbol<'a>> {
         let is_meant = move |symbol: &&Symbol| {
-            symbol.reach.contains(&at)
+            symbol.scope_span.contains(&at)
                 && self.lookup(symbol.name.text, at).is_some_and(|found| found.name == symbol.name)
         };
         self.symbols[..self.symbols.partition_point(|symbol| symbol.name.end() < at)].iter().rev().filter(is_meant)
@@ -176,9 +176,9 @@ impl<'a> Scopes<'a> {
     pub fn fields_of(&self, ty: &str) -> impl Iterator<Item = &Symbol<'a>> + use<'_, 'a> {
         let named = self.named(ty).find(|symbol| symbol.kind == SymbolKind::Struct);
         let body = named.map(|symbol| self.start_of(self.outline.index_at(symbol.name.end())));
-        self.symbols
-            .iter()
-            .filter(move |symbol| symbol.kind == SymbolKind::Variable(Scope::Field) && Some(symbol.reach.start) == body)
+        self.symbols.iter().filter(move |symbol| {
+            symbol.kind == SymbolKind::Variable(Scope::Field) && Some(symbol.scope_span.start) == body
+        })
     }
 
     /// The comment above a declaration or, failing that, the one after it on its line.

@@ -2,7 +2,7 @@
 
 use super::{
     Kind, Outline,
-    knob::{Knob, Shape},
+    literal::{Shape, SliderVariable},
     tokens,
 };
 use crate::diagnostic::{Diagnostic, Edit, Span};
@@ -22,7 +22,7 @@ pub struct SliderComment {
 /// A comment, with the variable that it makes a slider of.
 pub struct Slider<'a> {
     pub name: &'a str,
-    pub knob: Knob,
+    pub variable: SliderVariable,
     pub comment: SliderComment,
     /// What follows `slider:`.
     pub span: Span,
@@ -113,8 +113,9 @@ pub fn find<'a>(outline: &Outline<'a>) -> Vec<Result<Slider<'a>, Diagnostic>> {
             })
         };
         let declaration = earlier.last().filter(ends_here);
-        let (name, knob) =
-            declaration.and_then(|found| Some((found.name.text, Knob::of(outline, found)?))).ok_or_else(|| {
+        let (name, variable) = declaration
+            .and_then(|found| Some((found.name.text, SliderVariable::of(outline, found)?)))
+            .ok_or_else(|| {
                 refuse("it must follow a uniform, or a variable that starts from plain numbers".into())
                     .hint("put it on the same line, as in `float size = 0.3; // slider: 0..1`")
             })?;
@@ -123,13 +124,13 @@ pub fn find<'a>(outline: &Outline<'a>) -> Vec<Result<Slider<'a>, Diagnostic>> {
         if comment.range.is_some_and(|(min, max)| min >= max) {
             return Err(refuse("the low end of its range must come first".into()).hint(FORM));
         }
-        if let Some(fault) = value_fault(&comment, knob.shape, knob.literal.is_some()) {
+        if let Some(fault) = value_fault(&comment, variable.shape, variable.literal.is_some()) {
             return Err(refuse(fault).hint(FORM));
         }
         if !names.insert(name) {
             return Err(refuse(format!("another slider is called `{name}`")).hint("rename one of the two variables"));
         }
-        Ok(Slider { name, knob, comment, span })
+        Ok(Slider { name, variable, comment, span })
     };
     comment_spans(text).into_iter().map(read).collect()
 }

@@ -2,9 +2,8 @@
 //! may give no answer.
 
 use super::{
-    Kind, builtins, is_type,
-    knob::Shape,
-    library,
+    Kind, builtins, is_type, library,
+    literal::Shape,
     scopes::{Scopes, SymbolKind},
 };
 use crate::diagnostic::Span;
@@ -27,7 +26,7 @@ impl Scopes<'_> {
     fn type_at_depth(&self, last: usize, depth: usize) -> Option<String> {
         let (outline, token) = (&self.outline, self.outline.tokens.get(last).filter(|_| depth < DEEPEST)?);
         let before = |index: usize| self.type_at_depth(index.checked_sub(1)?, depth + 1);
-        let spelt = |ty: &str, is_array: bool| format!("{ty}{}", if is_array { "[]" } else { "" });
+        let type_name = |ty: &str, is_array: bool| format!("{ty}{}", if is_array { "[]" } else { "" });
         match (token.text, token.kind) {
             (name, Kind::Name) if outline.word_before(last) == "." => {
                 let whole = before(last - 1)?;
@@ -36,7 +35,7 @@ impl Scopes<'_> {
                     None => self
                         .fields_of(&whole)
                         .find(|field| field.name.text == name)
-                        .map(|field| spelt(field.ty, field.is_array)),
+                        .map(|field| type_name(field.ty, field.is_array)),
                 }
             }
             (name, Kind::Name) => match self.lookup(name, token.start) {
@@ -46,7 +45,7 @@ impl Scopes<'_> {
                     builtins::find(only.text).map(|builtin| builtin.ty().into())
                 }
                 Some(symbol) => {
-                    matches!(symbol.kind, SymbolKind::Variable(_)).then(|| spelt(symbol.ty, symbol.is_array))
+                    matches!(symbol.kind, SymbolKind::Variable(_)).then(|| type_name(symbol.ty, symbol.is_array))
                 }
                 None if matches!(name, "fragColor" | "FragColor" | "outColor") => Some("vec4".into()),
                 None => {
@@ -73,7 +72,7 @@ impl Scopes<'_> {
                     _ => widest(),
                 }
             }
-            (text, Kind::Number) => super::knob::parse_number(text).map(|(_, scalar)| scalar.name().into()),
+            (text, Kind::Number) => super::literal::parse_number(text).map(|(_, scalar)| scalar.name().into()),
             _ => None,
         }
     }

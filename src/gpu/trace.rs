@@ -10,7 +10,7 @@ use super::{
     frame::{Cell, Mode},
 };
 use crate::{
-    glsl::knob::Scalar,
+    glsl::literal::Scalar,
     project::Wrap,
     shader::{Compiled, Event, Role, Site, limits::TRACE_ENTRIES},
 };

@@ -4,7 +4,7 @@ use web_time::{Duration, Instant};
 
 use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
-use super::patch::{looks_like_markup, squeezed};
+use super::patch::{looks_like_markup, without_whitespace};
 use crate::{diagnostic::Span, glsl};
 
 /// After this long the search settles for a longer diff, which is still right.
@@ -12,13 +12,13 @@ const SEARCH_TIME: Duration = Duration::from_millis(200);
 const CONTEXT_LINES: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Change {
+pub enum LineChange {
     Same,
     Removed,
     Added,
 }
 
-impl Change {
+impl LineChange {
     pub fn sign(self) -> char {
         match self {
             Self::Same => ' ',
@@ -30,7 +30,7 @@ impl Change {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DiffLine {
-    pub change: Change,
+    pub change: LineChange,
     /// From 1: in the old shader for a removed line, else in the new one.
     pub number: usize,
     pub text: String,
@@ -54,7 +54,8 @@ pub fn difference<T: Eq + Ord + std::hash::Hash>(old: &[T], new: &[T]) -> Vec<Di
 /// Every line of `new`, with the lines removed from `old` between them.
 pub fn changes(old: &str, new: &str) -> Vec<DiffLine> {
     let [old, new] = [old, new].map(|text| text.lines().collect::<Vec<_>>());
-    let [old_keys, new_keys] = [&old, &new].map(|lines| lines.iter().map(|line| squeezed(line)).collect::<Vec<_>>());
+    let [old_keys, new_keys] =
+        [&old, &new].map(|lines| lines.iter().map(|line| without_whitespace(line)).collect::<Vec<_>>());
     let run = |lines: &[&str], range: Span, change| -> Vec<DiffLine> {
         range.map(|index| DiffLine { change, number: index + 1, text: lines[index].into(), words: vec![] }).collect()
     };
@@ -79,9 +80,9 @@ pub fn changes(old: &str, new: &str) -> Vec<DiffLine> {
     }
     for DiffRun { is_equal, old: from, new: to } in runs {
         if is_equal {
-            result.extend(run(&new, to, Change::Same));
+            result.extend(run(&new, to, LineChange::Same));
         } else {
-            let (mut removed, mut added) = (run(&old, from, Change::Removed), run(&new, to, Change::Added));
+            let (mut removed, mut added) = (run(&old, from, LineChange::Removed), run(&new, to, LineChange::Added));
             mark_words(&mut removed, &mut added);
             result.extend(removed.into_iter().chain(added));
         }
@@ -93,8 +94,8 @@ pub fn changes(old: &str, new: &str) -> Vec<DiffLine> {
 fn mark_words(removed: &mut [DiffLine], added: &mut [DiffLine]) {
     let mut next = 0;
     for old in removed {
-        let likeness = |index: usize| (strsim::sorensen_dice(&old.text, &added[index].text), index);
-        let best = (next..added.len().min(next + 8)).map(likeness).max_by(|a, b| a.0.total_cmp(&b.0));
+        let similarity = |index: usize| (strsim::sorensen_dice(&old.text, &added[index].text), index);
+        let best = (next..added.len().min(next + 8)).map(similarity).max_by(|a, b| a.0.total_cmp(&b.0));
         let Some((_, index)) = best.filter(|best| best.0 > 0.3) else { continue };
         next = index + 1;
         let new = &mut added[index];
@@ -128,15 +129,15 @@ pub fn exact_diff(old: &str, new: &str) -> Option<String> {
 
 /// Whether more lines are removed than kept.
 pub fn is_rewrite(lines: &[DiffLine]) -> bool {
-    let kept = lines.iter().filter(|line| line.change == Change::Same && line.text.trim().len() > 1).count();
-    kept < lines.iter().filter(|line| line.change == Change::Removed).count()
+    let kept = lines.iter().filter(|line| line.change == LineChange::Same && line.text.trim().len() > 1).count();
+    kept < lines.iter().filter(|line| line.change == LineChange::Removed).count()
 }
 
 /// For each line, whether a change lies within `context` lines of it.
 pub fn near_changes(lines: &[DiffLine], context: usize) -> Vec<bool> {
     let mut shown = vec![false; lines.len()];
     let mut covered = 0;
-    for (index, _) in lines.iter().enumerate().filter(|(_, line)| line.change != Change::Same) {
+    for (index, _) in lines.iter().enumerate().filter(|(_, line)| line.change != LineChange::Same) {
         let start = index.saturating_sub(context).max(covered);
         covered = (index + context + 1).min(lines.len());
         shown[start..covered].fill(true);
@@ -155,7 +156,7 @@ pub fn shown_lines(lines: &[DiffLine], shown: &[bool]) -> String {
         if !text.is_empty() && !shown[index - 1] {
             text += "...\n";
         }
-        let is_replaced = line.change == Change::Same && looks_like_markup(&line.text);
+        let is_replaced = line.change == LineChange::Same && looks_like_markup(&line.text);
         for sign in if is_replaced { vec!['-', '+'] } else { vec![line.change.sign()] } {
             text += format!("{sign} {}", line.text).trim_end();
             text.push('\n');

@@ -9,7 +9,7 @@ use super::{Lesson, Loaded};
 use crate::{
     diagnostic::{Diagnostic, Source},
     files,
-    project::{Assets, Reach, shadertoy},
+    project::{Assets, FileAccess, shadertoy},
 };
 
 /// The collection of the built-in lessons.
@@ -33,7 +33,7 @@ pub enum Origin {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Entry {
+pub struct CourseEntry {
     pub id: String,
     pub origin: Origin,
     /// The files that it has besides its own, from the command line or from its site.
@@ -43,7 +43,7 @@ pub struct Entry {
 #[derive(Clone, Debug)]
 pub struct Course {
     /// In name order, and never empty.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<CourseEntry>,
     /// The folder that it was read from.
     pub folder: Option<PathBuf>,
 }
@@ -56,7 +56,7 @@ pub fn id_of(path: &Path) -> String {
     if rest.len() < stem.len() && id.len() < rest.len() && !id.is_empty() { id.into() } else { stem.into() }
 }
 
-impl Entry {
+impl CourseEntry {
     pub fn file(path: &Path) -> Self {
         Self { id: id_of(path), origin: Origin::File(path.into()), assets: Arc::default() }
     }
@@ -87,8 +87,8 @@ impl Entry {
             Origin::File(path) => files::read(path),
         };
         let (name, folder) = (self.file_name(), self.path().and_then(Path::parent).map(Path::to_owned));
-        let assets = |reach: fn(PathBuf) -> Reach| Assets {
-            reach: folder.clone().map_or(self.assets.reach.clone(), reach),
+        let assets = |access: fn(PathBuf) -> FileAccess| Assets {
+            access: folder.clone().map_or(self.assets.access.clone(), access),
             own_name: name.clone(),
             ..Assets::clone(&self.assets)
         };
@@ -96,13 +96,13 @@ impl Entry {
             let is_json = shadertoy::is_one(source.text());
             let mut lesson =
                 if is_json { Lesson::of_shadertoy(&self.id, source)? } else { Lesson::bare(&self.id, source) };
-            lesson.gather(assets(if is_json { Reach::Inside } else { Reach::From }));
+            lesson.gather(assets(if is_json { FileAccess::Inside } else { FileAccess::From }));
             Ok(Loaded { lesson: Some(lesson), problems: vec![] })
         };
         let loaded = match is_lesson(name.as_ref()) {
             true => source
-                .and_then(files::undamaged)
-                .map(|source| Lesson::load_with(&self.id, source, &assets(Reach::Inside))),
+                .and_then(files::require_utf8)
+                .map(|source| Lesson::load_with(&self.id, source, &assets(FileAccess::Inside))),
             false => source.and_then(of_shader),
         };
         loaded.unwrap_or_else(|problem| Loaded { lesson: None, problems: vec![problem] })
@@ -121,17 +121,17 @@ impl Course {
             });
         let mut found: Vec<_> = FILES.files().filter(|file| is_lesson(file.path())).collect();
         found.sort_by_key(|file| file.path());
-        let assets = Arc::new(Assets { reach: Reach::Embedded(&ASSETS), ..Assets::default() });
+        let assets = Arc::new(Assets { access: FileAccess::Embedded(&ASSETS), ..Assets::default() });
         let entry = |file: &include_dir::File| {
-            Some(Entry {
+            Some(CourseEntry {
                 assets: assets.clone(),
-                ..Entry::text(BUILT_IN, file.path().to_str()?, file.contents_utf8()?)
+                ..CourseEntry::text(BUILT_IN, file.path().to_str()?, file.contents_utf8()?)
             })
         };
         Self { entries: found.into_iter().filter_map(entry).collect(), folder: None }
     }
 
-    pub fn of_one(entry: Entry) -> Self {
+    pub fn of_one(entry: CourseEntry) -> Self {
         Self { entries: vec![entry], folder: None }
     }
 
@@ -141,7 +141,7 @@ impl Course {
         if paths.is_empty() {
             paths = Self::files_in(folder, |path| SHADER_EXTENSIONS.contains(&files::extension(path).as_str()))?;
         }
-        let entries = Vec::from_iter(paths.iter().map(|path| Entry::file(path)));
+        let entries = Vec::from_iter(paths.iter().map(|path| CourseEntry::file(path)));
         if entries.is_empty() {
             let problem = Diagnostic::error(format!("{} holds no lessons and no shaders", folder.display()));
             return Err(problem.hint("lessons end in .toml, and shaders in .frag or .glsl"));
@@ -152,7 +152,7 @@ impl Course {
     /// Warnings for files whose names give the same id.
     pub fn repeated_ids(&self) -> Vec<Diagnostic> {
         let mut seen = std::collections::HashSet::new();
-        let warn = |entry: &Entry| {
+        let warn = |entry: &CourseEntry| {
             let warning = Diagnostic::warning(format!("an earlier file of this folder also has the id `{}`", entry.id));
             Some(warning.hint("rename one of them").within(&Source::new(entry.path()?.display().to_string(), "")))
         };

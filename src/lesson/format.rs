@@ -65,7 +65,7 @@ pub struct Param {
     /// The functions in which the lesson's steps declare it. A learner's variable of that name elsewhere is another.
     #[serde(default)]
     #[schemars(skip)]
-    pub homes: BTreeSet<Option<String>>,
+    pub declared_in: BTreeSet<Option<String>>,
 }
 
 /// A number, or a list of numbers for a vector.

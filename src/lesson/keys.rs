@@ -10,10 +10,10 @@ use crate::diagnostic::{Diagnostic, Edit, Span, nearest};
 
 /// A key of the wrong type is normally dropped. These are kept, so that their step fails instead of being built with
 /// the wrong shader.
-const VITAL: [&str; 3] = ["code", "diff", "from"];
+const NEVER_DROPPED: [&str; 3] = ["code", "diff", "from"];
 
 /// Top-level keys. TOML puts them into whichever table's header stands above them, which is an easy mistake to make.
-const HEAD: [&str; 5] = ["format", "summary", "aspect", "part", "language"];
+const TOP_LEVEL: [&str; 5] = ["format", "summary", "aspect", "part", "language"];
 
 /// Reports faulty keys, and repairs the value as far as it can so that they cause no second error.
 pub fn check(value: &mut Spanned<DeValue>, schema: &Schema, problems: &mut Vec<Diagnostic>) {
@@ -30,9 +30,9 @@ pub fn check(value: &mut Spanned<DeValue>, schema: &Schema, problems: &mut Vec<D
                     check(item, wanted, problems);
                     continue;
                 }
-                let problem = Diagnostic::error(format!("`{name}` must be {}", spoken(wanted))).at(item.span());
+                let problem = Diagnostic::error(format!("`{name}` must be {}", describe_type(wanted))).at(item.span());
                 problems.push(problem.hint("text stands in quotes, numbers stand without, and lists stand in [ ]"));
-                mistyped.extend((!VITAL.contains(&name)).then(|| name.to_owned()));
+                mistyped.extend((!NEVER_DROPPED.contains(&name)).then(|| name.to_owned()));
             }
             mistyped.iter().for_each(|name| drop(table.remove(name.as_str())));
         }
@@ -47,7 +47,7 @@ fn check_names(table: &mut DeTable, span: Span, schema: &Schema, problems: &mut 
     for key in unknown {
         let (name, choices) = (key.get_ref().as_ref(), || known.keys().map(String::as_str));
         let problem = Diagnostic::error(format!("unknown key `{name}`")).at(key.span());
-        if HEAD.contains(&name) {
+        if TOP_LEVEL.contains(&name) {
             problems.push(problem.hint("it belongs to the whole lesson: move it above the first heading in brackets"));
             table.remove(name);
             continue;
@@ -102,7 +102,7 @@ fn fits(value: &DeValue, schema: &Schema) -> bool {
     }
 }
 
-fn spoken(schema: &Schema) -> String {
+fn describe_type(schema: &Schema) -> String {
     if let Some(words) = schema["enum"].as_array() {
         return format!(
             "one of {}",

@@ -9,7 +9,7 @@ use super::{
     format::{ChannelFile, ChannelFiles, StepFile},
     params::bind_params,
     parse::{parse, step_extents},
-    patch::{self, LineFrom, Misfit},
+    patch::{self, LineFrom, RejectedHunk},
     place::FilePosition,
     prose, slips,
 };
@@ -145,7 +145,7 @@ fn needs_format_2(what: &str) -> Diagnostic {
 type Built = Option<usize>;
 
 /// A part's text, and where each of its lines stands in the file.
-struct Written {
+struct LocatedCode {
     code: Arc<str>,
     origins: Arc<[FilePosition]>,
 }
@@ -271,14 +271,14 @@ impl Builder<'_> {
                 built.passes.push(Part { name: name.clone(), ..Part::default() });
                 built.passes.len() - 1
             });
-            if let Some(Written { code, origins }) = self.changed(id, &old, name, &pass.code, &pass.diff)? {
+            if let Some(LocatedCode { code, origins }) = self.changed(id, &old, name, &pass.code, &pass.diff)? {
                 built.passes[at].code = code;
                 built.origins.insert(name.clone(), origins);
             }
             rebind(&mut built.passes[at].channels, &pass.channels);
         }
         built.passes.retain(|part| !part.code.is_empty());
-        if let Some(Written { code, origins }) = self.changed(id, &old, IMAGE, &step.code, &step.diff)? {
+        if let Some(LocatedCode { code, origins }) = self.changed(id, &old, IMAGE, &step.code, &step.diff)? {
             built.code = code;
             built.origins.insert(IMAGE.into(), origins);
         }
@@ -297,13 +297,13 @@ impl Builder<'_> {
         part: &str,
         code: &Option<Spanned<String>>,
         diff: &Option<Spanned<String>>,
-    ) -> Option<Option<Written>> {
+    ) -> Option<Option<LocatedCode>> {
         match (code, diff) {
             (Some(_), Some(diff)) => {
                 self.refuse(diff.span(), format!("step `{id}` has both `code` and `diff`"), "keep one of them");
                 None
             }
-            (Some(code), None) => Some(Some(Written {
+            (Some(code), None) => Some(Some(LocatedCode {
                 code: code.get_ref().as_str().into(),
                 origins: FilePosition::of_lines(self.source.text(), code).into(),
             })),
@@ -312,7 +312,7 @@ impl Builder<'_> {
         }
     }
 
-    fn patched(&mut self, parent: &Step, part: &str, diff: &Spanned<String>) -> Option<Written> {
+    fn patched(&mut self, parent: &Step, part: &str, diff: &Spanned<String>) -> Option<LocatedCode> {
         let (file, origins) = (self.source.text(), parent.origins.get(part)?);
         let (places, old) = (FilePosition::of_lines(file, diff), parent.passes.iter().find(|own| own.name == part));
         match patch::apply(old.map_or(&parent.code, |old| &old.code), diff.get_ref()) {
@@ -321,11 +321,16 @@ impl Builder<'_> {
                     LineFrom::Old(line) => origins[line],
                     LineFrom::Diff { line, skipped } => places[line].after(file, skipped),
                 };
-                Some(Written { code: patched.text.into(), origins: patched.lines.iter().map(origin).collect() })
+                Some(LocatedCode { code: patched.text.into(), origins: patched.lines.iter().map(origin).collect() })
             }
-            Err(misfits) => {
+            Err(rejections) => {
                 let pass = old.map_or(String::new(), |_| format!("pass `{part}` of "));
-                self.problems.extend(misfit_problems(&misfits, diff, file, &format!("{pass}step `{}`", parent.id)));
+                self.problems.extend(rejection_problems(
+                    &rejections,
+                    diff,
+                    file,
+                    &format!("{pass}step `{}`", parent.id),
+                ));
                 None
             }
         }
@@ -334,13 +339,20 @@ impl Builder<'_> {
 
 /// A diagnostic for each rejected hunk, at its line of the diff. `parent` names the shader that the diff was applied
 /// to.
-pub(super) fn misfit_problems(misfits: &[Misfit], diff: &Spanned<String>, file: &str, parent: &str) -> Vec<Diagnostic> {
+pub(super) fn rejection_problems(
+    rejections: &[RejectedHunk],
+    diff: &Spanned<String>,
+    file: &str,
+    parent: &str,
+) -> Vec<Diagnostic> {
     let places = FilePosition::of_lines(file, diff);
-    let problem = |misfit: &Misfit| {
-        let length = diff.get_ref().lines().nth(misfit.line).map_or(0, |line| line.trim().len());
-        misfit.describe(parent).at(places.get(misfit.line).map_or(diff.span(), |place| place.span(file, 0..length)))
+    let problem = |rejection: &RejectedHunk| {
+        let length = diff.get_ref().lines().nth(rejection.line).map_or(0, |line| line.trim().len());
+        rejection
+            .describe(parent)
+            .at(places.get(rejection.line).map_or(diff.span(), |place| place.span(file, 0..length)))
     };
-    misfits.iter().map(problem).collect()
+    rejections.iter().map(problem).collect()
 }
 
 fn rebind(bindings: &mut Bindings, changes: &ChannelFiles) {

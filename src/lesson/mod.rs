@@ -17,14 +17,14 @@ mod target;
 use std::{collections::BTreeMap, sync::Arc};
 
 pub use changes::{
-    Change, DiffLine, DiffRun, changes, difference, exact_diff, is_rewrite, near_changes, shown_lines, unified,
+    DiffLine, DiffRun, LineChange, changes, difference, exact_diff, is_rewrite, near_changes, shown_lines, unified,
 };
-pub use course::{BUILT_IN, CHOSEN, Course, Entry, Origin, SHADER_EXTENSIONS, id_of};
+pub use course::{BUILT_IN, CHOSEN, Course, CourseEntry, Origin, SHADER_EXTENSIONS, id_of};
 pub use format::{Exercise, Expect, Param, Params};
 pub use load::Loaded;
 pub use place::FilePosition;
 pub use slips::Slip;
-pub use target::{Found, Target};
+pub use target::{FoundStep, Target};
 
 use crate::{
     diagnostic::{Diagnostic, Source, Span, line_of, line_span},

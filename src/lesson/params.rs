@@ -5,7 +5,7 @@ use toml::Spanned;
 use super::{Lesson, Param, Step};
 use crate::{
     diagnostic::Diagnostic,
-    glsl::{Outline, knob::Knob},
+    glsl::{Outline, literal::SliderVariable},
 };
 
 /// Fills in each param's `declared_in`, and returns its errors. A param that matches no variable is an error only if
@@ -19,15 +19,16 @@ pub fn bind_params(params: &mut [(&Spanned<String>, &mut Param)], lesson: &Lesso
         }
         let outline = Outline::new(&text);
         for (index, (name, param)) in params.iter_mut().enumerate() {
-            let knobs: Vec<_> = Knob::named(&outline, name.get_ref(), param.function.as_deref()).collect();
-            param.homes.extend(knobs.iter().map(|knob| knob.function.clone()));
-            faults[index] = faults[index].take().or_else(|| knob_fault(name.get_ref(), param, &knobs, step));
+            let variables: Vec<_> =
+                SliderVariable::named(&outline, name.get_ref(), param.function.as_deref()).collect();
+            param.declared_in.extend(variables.iter().map(|variable| variable.function.clone()));
+            faults[index] = faults[index].take().or_else(|| variable_fault(name.get_ref(), param, &variables, step));
         }
     }
     let mut problems = Vec::new();
     for ((name, param), fault) in params.iter().zip(faults) {
         problems.extend(fault.map(|fault| fault.at(name.span())));
-        if param.homes.is_empty() && complete {
+        if param.declared_in.is_empty() && complete {
             problems.push(names_nothing(name.get_ref(), param, steps).at(name.span()));
         }
     }
@@ -48,15 +49,17 @@ fn range_fault(param: &Param) -> Option<Diagnostic> {
     Some(Diagnostic::error(message).hint("write a range such as `min = 0`, `max = 1`, `step = 0.01`"))
 }
 
-fn knob_fault(name: &str, param: &Param, knobs: &[Knob], step: &Step) -> Option<Diagnostic> {
-    let shape = knobs.first()?.shape;
-    if knobs.len() > 1 {
+fn variable_fault(name: &str, param: &Param, variables: &[SliderVariable], step: &Step) -> Option<Diagnostic> {
+    let shape = variables.first()?.shape;
+    if variables.len() > 1 {
         let problem =
-            Diagnostic::error(format!("the param `{name}` names {} variables in step `{}`", knobs.len(), step.id));
+            Diagnostic::error(format!("the param `{name}` names {} variables in step `{}`", variables.len(), step.id));
         return Some(problem.hint("say which with `in = \"FUNCTION\"`, or rename one"));
     }
-    let misfit = param.presets.iter().chain(&param.default).find(|numbers| shape.fit(numbers.as_slice()).is_none())?;
-    let message = format!("{:?} does not fit `{name}`, which is a {shape} in step `{}`", misfit.as_slice(), step.id);
+    let wrong_size =
+        param.presets.iter().chain(&param.default).find(|numbers| shape.fit(numbers.as_slice()).is_none())?;
+    let message =
+        format!("{:?} does not fit `{name}`, which is a {shape} in step `{}`", wrong_size.as_slice(), step.id);
     Some(Diagnostic::error(message).hint(format!("give each preset and default as many numbers as a {shape} has")))
 }
 
@@ -65,8 +68,8 @@ fn names_nothing(name: &str, param: &Param, steps: &[Step]) -> Diagnostic {
     for step in steps {
         let outline = Outline::new(&step.code);
         functions.extend(outline.functions.iter().map(|found| found.name.text));
-        let knobs = outline.declarations.iter().filter(|found| Knob::of(&outline, found).is_some());
-        names.extend(knobs.map(|found| found.name.text));
+        let variables = outline.declarations.iter().filter(|found| SliderVariable::of(&outline, found).is_some());
+        names.extend(variables.map(|found| found.name.text));
     }
     if let Some(function) = param.function.as_deref().filter(|function| !functions.contains(function)) {
         let problem = Diagnostic::error(format!("the param `{name}` is `in` `{function}`, which is no function"));

@@ -35,7 +35,7 @@ pub fn step_extents(text: &str) -> Vec<Span> {
     steps.into_iter().flat_map(|steps| steps.iter()).map(|step| step.span().start..end_of(step)).collect()
 }
 
-/// The file's head, with its steps apart. Nothing when the file cannot be understood at all.
+/// The file's head, with its steps apart. `None` when the file cannot be understood at all.
 pub fn parse(text: &str, problems: &mut Vec<Diagnostic>) -> Option<(LessonFile, Vec<ParsedStep>)> {
     if text.trim().is_empty() {
         problems

@@ -41,7 +41,7 @@ impl Illustration {
     }
 }
 
-/// The file that an image's address means. Nothing for one on the web, which is never fetched.
+/// The file that an image's address means. `None` for one on the web, which is never fetched.
 pub fn figure_path(address: &str) -> Option<String> {
     let has_scheme = address.split(['/', '?', '#']).next().is_some_and(|start| start.contains(':'));
     let path = percent_encoding::percent_decode_str(address).decode_utf8_lossy();

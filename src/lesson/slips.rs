@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{
     Step,
     format::{SlipFile, StepFile},
-    load::misfit_problems,
+    load::rejection_problems,
     patch,
 };
 use crate::{
@@ -50,8 +50,8 @@ pub(super) fn build(
             let problem = problem.at(slip.pass.as_ref().unwrap_or(&slip.diff).span());
             problem.choose_from(name, parts.iter().map(|part| &*part.name))
         })?;
-        let patched = patch::apply(&part.code, slip.diff.get_ref()).map_err(|misfits| {
-            let problems = misfit_problems(&misfits, &slip.diff, file, &format!("step `{}`", parent.id));
+        let patched = patch::apply(&part.code, slip.diff.get_ref()).map_err(|rejections| {
+            let problems = rejection_problems(&rejections, &slip.diff, file, &format!("step `{}`", parent.id));
             let hinted =
                 |problem: Diagnostic| problem.hint("a slip changes the step's parent, not the step's own shader");
             Vec::from_iter(problems.into_iter().map(hinted))

@@ -1,6 +1,6 @@
 //! What a command's TARGET names: a built-in lesson, a lesson file, a folder or a bare shader.
 
-use super::{Course, Entry, Lesson};
+use super::{Course, CourseEntry, Lesson};
 use crate::diagnostic::Diagnostic;
 
 #[derive(Clone, Debug)]
@@ -11,7 +11,7 @@ pub struct Target {
 }
 
 /// The lesson that a command is to use.
-pub struct Found {
+pub struct FoundStep {
     /// Its index in the course.
     pub index: usize,
     pub lesson: Lesson,
@@ -32,7 +32,7 @@ impl Target {
         let name = path.to_string_lossy();
         let chosen = course.entries.iter().position(|entry| entry.id == name);
         if path.exists() && !path.is_dir() {
-            Ok(Self::of_one(Entry::file(path)))
+            Ok(Self::of_one(CourseEntry::file(path)))
         } else if chosen.is_some() {
             Ok(Self { course, chosen })
         } else if path.is_dir() {
@@ -47,12 +47,12 @@ impl Target {
         }
     }
 
-    pub fn of_one(entry: Entry) -> Self {
+    pub fn of_one(entry: CourseEntry) -> Self {
         Self { course: Course::of_one(entry), chosen: Some(0) }
     }
 
     /// The lessons that the target covers.
-    pub fn entries(&self) -> &[Entry] {
+    pub fn entries(&self) -> &[CourseEntry] {
         match self.chosen {
             Some(index) => &self.course.entries[index..=index],
             None => &self.course.entries,
@@ -73,7 +73,7 @@ impl Target {
 
     /// The lesson that holds a step. Errors in its other steps do not stand in the way.
     /// In a course, the id may be `LESSON/STEP`. With no id: the last lesson, and no step.
-    pub fn find_step(&self, id: Option<&str>) -> Result<Found, Vec<Diagnostic>> {
+    pub fn find_step(&self, id: Option<&str>) -> Result<FoundStep, Vec<Diagnostic>> {
         let entries = &self.course.entries;
         let open = |index: usize, id: Option<&str>| {
             let (lesson, problems) = entries[index].load().usable()?;
@@ -81,7 +81,7 @@ impl Target {
                 return Err(problems);
             }
             match id.map(|id| lesson.step_index(id)).transpose() {
-                Ok(step) => Ok(Found { index, lesson, step, problems }),
+                Ok(step) => Ok(FoundStep { index, lesson, step, problems }),
                 Err(missing) => Err(problems.into_iter().chain([missing]).collect()),
             }
         };

@@ -14,7 +14,7 @@ pub(super) const MEDIA: &str = "media:";
 
 /// Where a lesson or a shader may read files from.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub enum Reach {
+pub enum FileAccess {
     /// No file is read, and only those in `Assets::files` exist, as in a site.
     #[default]
     Nowhere,
@@ -28,7 +28,7 @@ pub enum Reach {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Assets {
-    pub reach: Reach,
+    pub access: FileAccess,
     /// By their paths from the folder, with `/` between the parts.
     pub files: BTreeMap<String, Result<Blob, Diagnostic>>,
     /// `--media`.
@@ -62,10 +62,10 @@ pub fn beside(file: &str, written: &str) -> String {
 impl Assets {
     /// Where a file would be on disk.
     pub fn path_of(&self, name: &str) -> Option<PathBuf> {
-        match (name.strip_prefix(MEDIA), &self.reach) {
+        match (name.strip_prefix(MEDIA), &self.access) {
             (Some(name), _) => Some(self.media.as_ref()?.join(Path::new(name).file_name()?)),
-            (None, Reach::Inside(folder) | Reach::From(folder)) => Some(folder.join(name)),
-            (None, Reach::Nowhere | Reach::Embedded(_)) => None,
+            (None, FileAccess::Inside(folder) | FileAccess::From(folder)) => Some(folder.join(name)),
+            (None, FileAccess::Nowhere | FileAccess::Embedded(_)) => None,
         }
     }
 
@@ -73,16 +73,16 @@ impl Assets {
     pub fn name_for(&self, path: &Path) -> String {
         let real = |path: &Path| path.join(".").canonicalize().or_else(|_| path.canonicalize()).unwrap_or(path.into());
         let within = |folder: &Path| real(path).strip_prefix(real(folder)).ok().map(Path::to_owned);
-        let named = match &self.reach {
-            Reach::From(folder) => within(folder).or_else(|| std::path::absolute(path).ok()),
-            Reach::Inside(folder) => within(folder),
-            Reach::Nowhere | Reach::Embedded(_) => None,
+        let named = match &self.access {
+            FileAccess::From(folder) => within(folder).or_else(|| std::path::absolute(path).ok()),
+            FileAccess::Inside(folder) => within(folder),
+            FileAccess::Nowhere | FileAccess::Embedded(_) => None,
         };
         named.unwrap_or(path.file_name().unwrap_or_default().into()).to_string_lossy().replace('\\', "/")
     }
 
     pub fn read(&self, name: &str) -> Result<Blob, Diagnostic> {
-        if let Reach::Embedded(files) = &self.reach
+        if let FileAccess::Embedded(files) = &self.access
             && let Some(bytes) = files.get(name)
         {
             return Ok(Blob::new(bytes));
@@ -90,7 +90,7 @@ impl Assets {
         let path = self.path_of(name).ok_or_else(|| {
             Diagnostic::error(format!("there is no file `{name}` here")).hint("drop the file on the window")
         })?;
-        if let (Reach::Inside(folder), None) = (&self.reach, name.strip_prefix(MEDIA)) {
+        if let (FileAccess::Inside(folder), None) = (&self.access, name.strip_prefix(MEDIA)) {
             let real = path.canonicalize().ok().zip(folder.join(".").canonicalize().ok());
             let is_outside = name.starts_with("../") || Path::new(name).has_root();
             if is_outside || real.is_some_and(|(path, folder)| !path.starts_with(folder)) {
@@ -113,8 +113,8 @@ impl Assets {
 
     /// Refuses to publish a shader that reads a file outside its folder. Files given with `--texture` are exempt.
     pub fn check_publishable(&self) -> Result<(), Diagnostic> {
-        let Reach::From(folder) = &self.reach else { return Ok(()) };
-        let confined = Self { reach: Reach::Inside(folder.clone()), ..self.clone() };
+        let FileAccess::From(folder) = &self.access else { return Ok(()) };
+        let confined = Self { access: FileAccess::Inside(folder.clone()), ..self.clone() };
         let mut read =
             self.files.iter().filter(|(name, blob)| blob.is_ok() && self.textures.values().all(|given| given != *name));
         read.try_for_each(|(name, _)| confined.read(name).map(drop))

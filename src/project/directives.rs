@@ -70,7 +70,7 @@ impl Directive<'_> {
 }
 
 /// A sampler that a text declares, or one of Shadertoy's or the Sandbox's that it only uses.
-pub struct Sampler<'a> {
+pub struct SamplerUse<'a> {
     pub name: &'a str,
     pub span: Span,
     pub is_declared: bool,
@@ -78,9 +78,9 @@ pub struct Sampler<'a> {
     pub source: Option<&'a str>,
 }
 
-pub fn samplers(text: &str) -> Vec<Sampler<'_>> {
+pub fn samplers(text: &str) -> Vec<SamplerUse<'_>> {
     let (tokens, mut found) =
-        (Vec::from_iter(glsl::tokens(text).filter(|token| token.kind != Kind::Comment)), Vec::<Sampler>::new());
+        (Vec::from_iter(glsl::tokens(text).filter(|token| token.kind != Kind::Comment)), Vec::<SamplerUse>::new());
     // How much of `uniform ... samplerXX` has been seen in this statement.
     let (mut is_uniform, mut is_sampler) = (false, false);
     for token in tokens.iter().filter(|token| token.kind == Kind::Name || token.text == ";") {
@@ -93,7 +93,7 @@ pub fn samplers(text: &str) -> Vec<Sampler<'_>> {
                 let comment = text[rest_of_line(text, token.end())].split_once("//").map(|(_, comment)| comment.trim());
                 let source = comment.and_then(named_source).filter(|_| is_sampler);
                 found.retain(|known| known.name != name);
-                found.push(Sampler { name, span: token.span(), is_declared: is_sampler, source });
+                found.push(SamplerUse { name, span: token.span(), is_declared: is_sampler, source });
             }
             _ => {}
         }

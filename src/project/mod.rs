@@ -13,12 +13,12 @@ mod unit;
 
 use std::sync::Arc;
 
-pub use assets::{Assets, Reach, beside, is_image};
+pub use assets::{Assets, FileAccess, beside, is_image};
 pub use blob::Blob;
 pub use channel::{Binding, Bindings, Channel, Dimension, Feed, Filter, Wrap};
 use serde::{Deserialize, Serialize};
 pub use stock::Stock;
-pub use unit::Unit;
+pub use unit::SplicedPass;
 
 use crate::diagnostic::{Diagnostic, ProjectFile};
 

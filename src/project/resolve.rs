@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// A binding, and where it is written.
-struct Request {
+struct BindingRequest {
     binding: Binding,
     file: usize,
     span: Option<Span>,
@@ -38,7 +38,7 @@ struct Resolver<'a> {
 
 impl Project {
     /// The image comes first in `parts`. `edited` has texts that take the place of those files' own.
-    /// Nothing for a plain shader.
+    /// `None` for a plain shader.
     pub fn resolve(parts: &[Part], edited: &BTreeMap<String, Arc<str>>, assets: &Assets) -> Option<Self> {
         let image = edited.get(IMAGE).unwrap_or(&parts[0].code);
         if parts.len() == 1 && parts[0].channels.is_empty() && !directives::may_be_project(image) {
@@ -167,11 +167,11 @@ impl Resolver<'_> {
 
     /// What a pass's samplers should read. `--texture` overrides the text's directives and comments, which override the
     /// part's channels.
-    fn requests(&self, pass: usize) -> IndexMap<String, Request> {
+    fn requests(&self, pass: usize) -> IndexMap<String, BindingRequest> {
         let Pass { name, file, .. } = &self.project.passes[pass];
         let given =
             self.parts.iter().find(|part| part.name == *name).map_or(Bindings::new(), |part| part.channels.clone());
-        let request = |binding, file, span| Request { binding, file, span, is_comment: false };
+        let request = |binding, file, span| BindingRequest { binding, file, span, is_comment: false };
         let mut requests: IndexMap<_, _> =
             given.into_iter().map(|(name, binding)| (name, request(binding, *file, None))).collect();
         for file in self.project.files_of(pass) {
@@ -180,7 +180,7 @@ impl Resolver<'_> {
                 let own = |source: &str| request(Binding::to(source), file, Some(sampler.span.clone()));
                 let by_name = directives::pass_of(sampler.name).filter(|name| self.pass_called(name).is_some());
                 if let Some(source) = sampler.source {
-                    requests.insert(sampler.name.into(), Request { is_comment: true, ..own(source) });
+                    requests.insert(sampler.name.into(), BindingRequest { is_comment: true, ..own(source) });
                 } else if let Some(name) = by_name {
                     requests.entry(sampler.name.into()).or_insert(own(&name));
                 }
@@ -208,7 +208,7 @@ impl Resolver<'_> {
                     Binding { source: path.clone(), ..old.map_or_else(Binding::default, |old| old.binding.clone()) };
                 requests.insert(
                     sampler.clone(),
-                    Request { is_comment: !directives::is_channel(sampler), ..request(binding, 0, None) },
+                    BindingRequest { is_comment: !directives::is_channel(sampler), ..request(binding, 0, None) },
                 );
             }
         }
@@ -235,7 +235,7 @@ impl Resolver<'_> {
         self.order.push(pass);
     }
 
-    fn feed(&mut self, reader: usize, sampler: &str, request: &Request) -> Result<Feed, Diagnostic> {
+    fn feed(&mut self, reader: usize, sampler: &str, request: &BindingRequest) -> Result<Feed, Diagnostic> {
         let source = &*request.binding.source;
         if let Some(name) = source.strip_prefix("stock:") {
             return self.stock(name);
@@ -309,7 +309,7 @@ impl Resolver<'_> {
         })
     }
 
-    fn channel(&self, feed: Feed, Request { binding, is_comment, .. }: &Request) -> Channel {
+    fn channel(&self, feed: Feed, BindingRequest { binding, is_comment, .. }: &BindingRequest) -> Channel {
         let dimension = match &feed {
             Feed::StandIn(stock) | Feed::Image { stock: Some(stock), .. } => stock.facts().dimension,
             Feed::Image { faces, .. } if faces.len() > 1 => Dimension::Cube,

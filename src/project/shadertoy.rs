@@ -161,7 +161,7 @@ fn binding(input: &Value, writer: &dyn Fn(&str) -> Option<String>) -> Option<Bin
             let known = Stock::find(|facts| facts.dimension == dimension && facts.ids.contains(&&*id));
             let other = || {
                 Stock::find(|facts| {
-                    facts.dimension == dimension && (dimension != Dimension::Flat || facts.look == "town")
+                    facts.dimension == dimension && (dimension != Dimension::Flat || facts.recipe == "town")
                 })
             };
             let (facts, file) = (known.or_else(other)?.facts(), path.rsplit('/').next().unwrap_or_default());

@@ -10,7 +10,7 @@ use super::Dimension;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stock(usize);
 
-pub struct Facts {
+pub struct StockInfo {
     pub name: &'static str,
     pub dimension: Dimension,
     /// The site's whole-number id, and its string id.
@@ -19,18 +19,18 @@ pub struct Facts {
     /// Whether it has one channel, and reads as (r, 0, 0, 1).
     pub is_grey: bool,
     /// How its stand-in is drawn: a function of assets/stock/stand-ins.frag, and optionally a dark and a light colour.
-    pub look: &'static str,
+    pub recipe: &'static str,
     pub file: &'static str,
 }
 
-static TABLE: LazyLock<Vec<Facts>> = LazyLock::new(|| {
+static TABLE: LazyLock<Vec<StockInfo>> = LazyLock::new(|| {
     let read = |line: &'static str| {
-        let [name, kind, number, string, width, height, channels, look, file] = Vec::from_iter(line.split('\t'))[..]
+        let [name, kind, number, string, width, height, channels, recipe, file] = Vec::from_iter(line.split('\t'))[..]
         else {
             return None;
         };
         let (size, is_grey) = ([width.parse().ok()?, height.parse().ok()?], channels == "1");
-        Some(Facts { name, dimension: dimension_of(kind), ids: [number, string], size, is_grey, look, file })
+        Some(StockInfo { name, dimension: dimension_of(kind), ids: [number, string], size, is_grey, recipe, file })
     };
     include_str!("../../assets/stock/media.tsv").lines().filter_map(read).collect()
 });
@@ -49,11 +49,11 @@ impl Stock {
         (0..TABLE.len()).map(Self)
     }
 
-    pub fn find(is_it: impl Fn(&Facts) -> bool) -> Option<Self> {
+    pub fn find(is_it: impl Fn(&StockInfo) -> bool) -> Option<Self> {
         TABLE.iter().position(is_it).map(Self)
     }
 
-    pub fn facts(self) -> &'static Facts {
+    pub fn facts(self) -> &'static StockInfo {
         &TABLE[self.0]
     }
 }

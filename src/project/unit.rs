@@ -8,7 +8,7 @@ use super::{
 use crate::diagnostic::{Diagnostic, Edit, Span};
 
 /// A range of one file that was copied into the spliced text.
-struct Piece {
+struct Mapping {
     file: usize,
     /// The range in the file, and the line at which it starts, from 0.
     bytes: Span,
@@ -19,15 +19,15 @@ struct Piece {
 }
 
 #[derive(Default)]
-pub struct Unit {
+pub struct SplicedPass {
     pub text: String,
     lines: usize,
-    pieces: Vec<Piece>,
+    mappings: Vec<Mapping>,
 }
 
 impl Project {
-    pub fn unit(&self, pass: usize) -> Unit {
-        let (own, mut unit, mut done) = (&self.passes[pass], Unit::default(), Vec::new());
+    pub fn unit(&self, pass: usize) -> SplicedPass {
+        let (own, mut unit, mut done) = (&self.passes[pass], SplicedPass::default(), Vec::new());
         let start = directives::after_version(&self.files[own.file].text);
         unit.copy(self, own.file, 0..start);
         own.define.iter().for_each(|name| unit.write(&format!("#define {name} 1\n")));
@@ -52,7 +52,7 @@ impl Project {
     }
 }
 
-impl Unit {
+impl SplicedPass {
     fn write(&mut self, text: &str) {
         self.text += text;
         self.lines += text.matches('\n').count();
@@ -61,7 +61,7 @@ impl Unit {
     fn copy(&mut self, project: &Project, file: usize, bytes: Span) {
         let text = &project.files[file].text;
         let line = text[..bytes.start].matches('\n').count();
-        self.pieces.push(Piece {
+        self.mappings.push(Mapping {
             file,
             bytes: bytes.clone(),
             line,
@@ -91,30 +91,33 @@ impl Unit {
 
     /// Maps a span of a file to the spliced text.
     pub fn find(&self, file: usize, span: &Span) -> Option<Span> {
-        let holds =
-            |piece: &&Piece| piece.file == file && piece.bytes.start <= span.start && span.end <= piece.bytes.end;
-        let start = self.pieces.iter().find(holds).map(|piece| piece.unit_start + span.start - piece.bytes.start)?;
+        let holds = |mapping: &&Mapping| {
+            mapping.file == file && mapping.bytes.start <= span.start && span.end <= mapping.bytes.end
+        };
+        let start =
+            self.mappings.iter().find(holds).map(|mapping| mapping.unit_start + span.start - mapping.bytes.start)?;
         Some(start..start + span.len())
     }
 
     /// Maps a span of the spliced text to the file that it starts in.
     fn origin(&self, span: &Span) -> Option<(usize, Span)> {
-        let piece = self.pieces[..self.pieces.partition_point(|piece| piece.unit_start <= span.start)].last()?;
+        let mapping =
+            self.mappings[..self.mappings.partition_point(|mapping| mapping.unit_start <= span.start)].last()?;
         let [start, end] =
-            [span.start, span.end].map(|at| (piece.bytes.start + at - piece.unit_start).min(piece.bytes.end));
-        Some((piece.file, start..end))
+            [span.start, span.end].map(|at| (mapping.bytes.start + at - mapping.unit_start).min(mapping.bytes.end));
+        Some((mapping.file, start..end))
     }
 
     /// Maps a line of the spliced text to its file and its line there. Both lines count from 1.
     pub fn origin_of_line(&self, line: usize) -> Option<(usize, usize)> {
-        let piece = self.pieces[..self.pieces.partition_point(|piece| piece.unit_line < line)].last()?;
-        Some((piece.file, piece.line + line - piece.unit_line))
+        let mapping = self.mappings[..self.mappings.partition_point(|mapping| mapping.unit_line < line)].last()?;
+        Some((mapping.file, mapping.line + line - mapping.unit_line))
     }
 
     /// Maps a diagnostic from the spliced text to its file. One without a span goes to the pass's own file.
     pub fn place(&self, project: &Project, mut problem: Diagnostic) -> Diagnostic {
         let origin = problem.span.as_ref().and_then(|span| self.origin(span));
-        let file = origin.as_ref().map_or(self.pieces[0].file, |origin| origin.0);
+        let file = origin.as_ref().map_or(self.mappings[0].file, |origin| origin.0);
         let moved = |fix: Edit| {
             let (own, span) = self.origin(&fix.span)?;
             (own == file && span.len() == fix.span.len()).then(|| Edit::new(span, fix.text))
@@ -128,7 +131,7 @@ impl Unit {
 
     /// Rewrites each "line 12" in a message from the spliced text's numbering to that of the files.
     fn renumber(&self, project: &Project, file: usize, words: &str) -> String {
-        let mend = |(index, part): (usize, &str)| {
+        let renumbered = |(index, part): (usize, &str)| {
             let rest = part.trim_start_matches(|c: char| c.is_ascii_digit());
             match part[..part.len() - rest.len()]
                 .parse()
@@ -141,6 +144,6 @@ impl Unit {
                 None => part.into(),
             }
         };
-        Vec::from_iter(words.split("line ").enumerate().map(mend)).join("line ")
+        Vec::from_iter(words.split("line ").enumerate().map(renumbered)).join("line ")
     }
 }

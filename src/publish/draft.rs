@@ -8,12 +8,12 @@ use crate::{
     project::{Bindings, IMAGE, Part},
     publish::{
         marker::{LessonMarker, StepMarker},
-        spelling::{self, block, lines, quoted},
+        toml_text::{self, block, lines, quoted},
     },
 };
 
 #[derive(Default)]
-pub struct Draft {
+pub struct LessonDraft {
     /// Lines to keep as comments at the top, such as the article's author.
     pub notes: Vec<String>,
     pub head: LessonMarker,
@@ -46,7 +46,7 @@ impl DraftStep {
     }
 }
 
-impl Draft {
+impl LessonDraft {
     /// A draft with all of a lesson that a learner sees. The file's comments are left out.
     pub fn of(lesson: &Lesson) -> Self {
         let step = |step: &Step| DraftStep {
@@ -84,9 +84,9 @@ impl Draft {
             ("summary", (!self.head.summary.is_empty()).then(|| quoted(&self.head.summary))),
             ("part", self.head.part.as_deref().map(quoted)),
             ("language", self.head.language.as_deref().map(quoted)),
-            ("aspect", self.head.aspect.map(spelling::number)),
+            ("aspect", self.head.aspect.map(toml_text::number)),
         ]);
-        toml.extend(self.head.params.iter().map(spelling::param_table));
+        toml.extend(self.head.params.iter().map(toml_text::param_table));
         toml.extend(self.steps.iter().enumerate().map(|(index, step)| self.step_table(index, step)));
         toml
     }
@@ -107,7 +107,7 @@ impl Draft {
             ("diff", diff.as_deref().map(block)),
             (
                 "channels",
-                spelling::channels(&step.channels, parent.map_or(&Bindings::new(), |parent| &parent.channels)),
+                toml_text::channels(&step.channels, parent.map_or(&Bindings::new(), |parent| &parent.channels)),
             ),
             ("watch", step.marker.watch.as_deref().map(quoted)),
         ];
@@ -116,13 +116,13 @@ impl Draft {
             table += &format!("\n[steps.passes.{}]\n{}", toml_writer::ToTomlKey::to_toml_key(name), lines(fields));
         }
         if let Some(exercise) = &step.marker.exercise {
-            table += &format!("\n[steps.exercise]\n{}", lines(spelling::exercise(exercise, block)));
+            table += &format!("\n[steps.exercise]\n{}", lines(toml_text::exercise(exercise, block)));
         }
         for slip in &step.marker.slips {
-            table += &format!("\n[[steps.slips]]\n{}", lines(spelling::slip(slip, block)));
+            table += &format!("\n[[steps.slips]]\n{}", lines(toml_text::slip(slip, block)));
         }
         for claim in &step.marker.expect {
-            table += &format!("\n[[steps.expect]]\n{}", lines(spelling::expect(claim)));
+            table += &format!("\n[[steps.expect]]\n{}", lines(toml_text::expect(claim)));
         }
         table
     }
@@ -133,14 +133,14 @@ pub fn pass_changes<'a>(
     now: &'a [Part],
     before: &'a [Part],
     spell: fn(&str) -> String,
-) -> Vec<(&'a str, spelling::Fields)> {
+) -> Vec<(&'a str, toml_text::Fields)> {
     let change = |part: &'a Part| {
         let old = before.iter().find(|old| old.name == part.name);
         let changes = old.is_none_or(|old| old.code != part.code);
         let diff = old.filter(|_| changes).and_then(|old| exact_diff(&old.code, &part.code));
         // Empty code would remove the pass.
         let code = if part.code.is_empty() { "\n" } else { &part.code };
-        let channels = spelling::channels(&part.channels, old.map_or(&Bindings::new(), |old| &old.channels));
+        let channels = toml_text::channels(&part.channels, old.map_or(&Bindings::new(), |old| &old.channels));
         let fields = vec![
             ("code", (changes && diff.is_none()).then(|| spell(code))),
             ("diff", diff.as_deref().map(spell)),

@@ -3,7 +3,7 @@
 
 use serde::Deserialize;
 
-use super::spelling::{self, quoted};
+use super::toml_text::{self, quoted};
 use crate::lesson::{Exercise, Expect, Lesson, Params, Slip, Step, unified};
 use crate::project::{Bindings, Part};
 
@@ -158,29 +158,29 @@ impl StepMarker {
     pub fn written(&self) -> String {
         let string = |value: &Option<String>| value.as_deref().map(quoted);
         let part = |Part { name, code, channels }: &Part| {
-            spelling::inline(vec![
+            toml_text::inline(vec![
                 ("name", Some(quoted(name))),
                 ("code", Some(quoted(code))),
-                ("channels", Some(spelling::all_channels(channels))),
+                ("channels", Some(toml_text::all_channels(channels))),
             ])
         };
-        let toml = spelling::lines(vec![
+        let toml = toml_text::lines(vec![
             ("id", string(&self.id)),
             ("from", string(&self.from)),
             ("title", string(&self.title)),
             ("watch", string(&self.watch)),
-            ("exercise", self.exercise.as_ref().map(|found| spelling::inline(spelling::exercise(found, quoted)))),
-            ("expect", spelling::list(self.expect.iter().map(|claim| spelling::inline(spelling::expect(claim))))),
+            ("exercise", self.exercise.as_ref().map(|found| toml_text::inline(toml_text::exercise(found, quoted)))),
+            ("expect", toml_text::list(self.expect.iter().map(|claim| toml_text::inline(toml_text::expect(claim))))),
             ("predict", self.predict.then(|| true.to_string())),
             ("question", string(&self.question)),
             ("basics", string(&self.basics)),
-            ("slips", spelling::list(self.slips.iter().map(|slip| spelling::inline(spelling::slip(slip, quoted))))),
+            ("slips", toml_text::list(self.slips.iter().map(|slip| toml_text::inline(toml_text::slip(slip, quoted))))),
             ("text", string(&self.text)),
             ("code", string(&self.code)),
-            ("channels", self.channels.as_ref().map(spelling::all_channels)),
+            ("channels", self.channels.as_ref().map(toml_text::all_channels)),
             (
                 "passes",
-                self.passes.as_ref().map(|passes| spelling::list(passes.iter().map(part)).unwrap_or("[]".into())),
+                self.passes.as_ref().map(|passes| toml_text::list(passes.iter().map(part)).unwrap_or("[]".into())),
             ),
         ]);
         let is_short =
@@ -207,14 +207,14 @@ impl LessonMarker {
     }
 
     pub fn written(&self) -> String {
-        let head = spelling::lines(vec![
+        let head = toml_text::lines(vec![
             ("title", self.title.as_deref().map(quoted)),
             ("summary", (!self.summary.is_empty()).then(|| quoted(&self.summary))),
             ("part", self.part.as_deref().map(quoted)),
             ("language", self.language.as_deref().map(quoted)),
             ("maths", self.maths.then(|| true.to_string())),
-            ("aspect", self.aspect.map(spelling::number)),
+            ("aspect", self.aspect.map(toml_text::number)),
         ]);
-        comment("shaderstep lesson", &(head + &self.params.iter().map(spelling::param_table).collect::<String>()))
+        comment("shaderstep lesson", &(head + &self.params.iter().map(toml_text::param_table).collect::<String>()))
     }
 }

@@ -17,7 +17,7 @@ mod preface;
 pub mod prose;
 pub mod share;
 pub mod site;
-pub mod spelling;
+pub mod toml_text;
 #[cfg(not(target_family = "wasm"))]
 pub mod typeset;
 pub mod video;
@@ -27,7 +27,7 @@ use std::{collections::HashMap, path::Path};
 #[cfg(not(target_family = "wasm"))]
 pub use animation::Animation;
 
-use crate::{files, lesson::Entry};
+use crate::{files, lesson::CourseEntry};
 
 pub const COURSE_TITLE: &str = "Fragment shaders, step by step";
 
@@ -47,7 +47,7 @@ pub fn numbered(index: usize, count: usize, id: &str) -> String {
 
 /// A title from a file's name: `02-soft_edge.frag` gives "Soft edge".
 pub fn title_of(path: &Path) -> String {
-    let words = Entry::file(path).id.replace(['-', '_'], " ");
+    let words = CourseEntry::file(path).id.replace(['-', '_'], " ");
     let mut letters = words.trim().chars();
     letters.next().map_or("Untitled".into(), |first| first.to_uppercase().chain(letters).collect())
 }

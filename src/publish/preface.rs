@@ -23,7 +23,7 @@ pub fn written(branches_from: Option<&str>, exercise: Option<&Exercise>) -> Stri
 
 /// The text without its preface. If the exercise's quote has been edited, `exercise` gets the new words.
 pub fn taken_from<'a>(text: &'a str, branches_from: Option<&str>, exercise: Option<&mut Exercise>) -> &'a str {
-    let after = |lead: String| text.strip_prefix(&lead).filter(|rest| lead.is_empty() || !is_continued(rest));
+    let after = |preface: String| text.strip_prefix(&preface).filter(|rest| preface.is_empty() || !is_continued(rest));
     if let Some(rest) = after(written(branches_from, exercise.as_deref())) {
         return trimmed(rest);
     }

@@ -5,13 +5,13 @@ use base64::{Engine as _, engine::general_purpose::URL_SAFE_NO_PAD};
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 
 use super::{
-    draft::{Draft, DraftStep},
+    draft::{DraftStep, LessonDraft},
     marker::LessonMarker,
 };
 use crate::{
     diagnostic::Diagnostic,
     engine::{Control, Sketch},
-    lesson::{Entry, Param, Params, Step, format::Numbers},
+    lesson::{CourseEntry, Param, Params, Step, format::Numbers},
 };
 
 /// The start of such a link's fragment.
@@ -56,7 +56,7 @@ pub fn fragment(from: &Step, aspect: Option<f32>, sketch: &Sketch) -> Result<Str
         step.take_code(sketch);
         let head =
             LessonMarker { title: Some(format!("{TITLE_START}{title}")), aspect, params, ..LessonMarker::default() };
-        Draft { head, steps: vec![step], ..Draft::default() }.toml()
+        LessonDraft { head, steps: vec![step], ..LessonDraft::default() }.toml()
     };
     // Edited code may no longer suit a slider that its lesson describes. That slider is then left out.
     let loads = |params: &Params| entry(&lesson(params.clone())).load().whole().map(drop);
@@ -74,16 +74,16 @@ pub fn fragment(from: &Step, aspect: Option<f32>, sketch: &Sketch) -> Result<Str
 }
 
 /// Each link gets a collection of its own, so that its saved drafts stay apart from those of other links.
-fn entry(toml: &str) -> Entry {
-    Entry::text(&format!("shared://{:08x}", crc32fast::hash(toml.as_bytes())), "shared.toml", toml)
+fn entry(toml: &str) -> CourseEntry {
+    CourseEntry::text(&format!("shared://{:08x}", crc32fast::hash(toml.as_bytes())), "shared.toml", toml)
 }
 
-/// The lesson in a link. Nothing for a text that is no such link.
-pub fn open(link: &str) -> Option<Result<Entry, Diagnostic>> {
+/// The lesson in a link. `None` for a text that is no such link.
+pub fn open(link: &str) -> Option<Result<CourseEntry, Diagnostic>> {
     link.split_once('#')?.1.strip_prefix(MARK).map(unpack)
 }
 
-fn unpack(packed: &str) -> Result<Entry, Diagnostic> {
+fn unpack(packed: &str) -> Result<CourseEntry, Diagnostic> {
     let damaged =
         || Diagnostic::error("this link is damaged, or was cut short").hint("ask for it again, and copy all of it");
     if packed.len() > MAX_LINK_BYTES {

@@ -6,7 +6,7 @@ use crate::gpu::Size;
 
 /// The page's `#site` element.
 #[derive(Serialize, Deserialize)]
-pub struct Site {
+pub struct SiteManifest {
     /// A checksum of all that the page loads. It ends their addresses, so that no cache mixes two exports.
     pub version: String,
     /// Whether there is a course page, and a folder for each lesson.

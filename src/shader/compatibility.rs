@@ -16,7 +16,7 @@ pub const EMPTY: &str = "SHADERSTEP_EMPTY";
 /// them.
 pub fn spaces(text: &str, dialect: Dialect) -> String {
     let joins_lines = matches!(dialect, Dialect::WebGl1 | Dialect::Desktop);
-    let (mut result, mut done, mut blanking, mut owed) = (String::with_capacity(text.len()), 0, false, 0);
+    let (mut result, mut done, mut blanking, mut pending_newlines) = (String::with_capacity(text.len()), 0, false, 0);
     let end = Token { kind: Kind::Comment, text: "", start: text.len(), in_directive: false };
     for token in glsl::tokens(text).chain([end]) {
         let mut gap = text[done..token.start].chars();
@@ -26,11 +26,11 @@ pub fn spaces(text: &str, dialect: Dialect) -> String {
                     // Replace the backslash and its line ending with spaces. One byte is kept back for the newline that
                     // is added later.
                     result += &" ".repeat(1 + gap.by_ref().take_while(|&c| c != '\n').count());
-                    owed += 1;
+                    pending_newlines += 1;
                 }
                 '\\' => result.push(c),
                 '\r' if result.ends_with('\\') => result.push(c),
-                '\n' => result += &"\n".repeat(1 + std::mem::take(&mut owed)),
+                '\n' => result += &"\n".repeat(1 + std::mem::take(&mut pending_newlines)),
                 _ => result += &" ".repeat(c.len_utf8()),
             }
         }
@@ -42,7 +42,7 @@ pub fn spaces(text: &str, dialect: Dialect) -> String {
         }
         done = token.end();
     }
-    result + &"\n".repeat(owed)
+    result + &"\n".repeat(pending_newlines)
 }
 
 /// glslang rejects a macro call whose only argument is empty, which browsers accept. So `EMPTY` is added to each
@@ -69,7 +69,7 @@ pub fn empty_arguments(text: &str) -> Vec<Edit> {
     };
     let pasting: HashSet<_> = macros.iter().filter(pastes).map(|found| found.name.text).collect();
     let mut edits = Vec::new();
-    let mut mend = |tokens: &[Token], parameters: HashSet<&str>| {
+    let mut fill_arguments = |tokens: &[Token], parameters: HashSet<&str>| {
         for open in (1..tokens.len()).filter(|&open| tokens[open].text == "(") {
             let callee = tokens[open - 1].text;
             let count = tokens[open + 1..].iter().take_while(|token| parameters.contains(token.text)).count();
@@ -82,14 +82,14 @@ pub fn empty_arguments(text: &str) -> Vec<Edit> {
         }
     };
     for found in &macros {
-        mend(&found.body, found.parameters.iter().flatten().copied().collect());
+        fill_arguments(&found.body, found.parameters.iter().flatten().copied().collect());
     }
     let mut in_define = false;
     let outside_defines = glsl::tokens(text).filter(|token| {
         in_define = token.directive().map_or(in_define && token.in_directive, |word| word == "define");
         !in_define && token.kind != Kind::Comment
     });
-    mend(&outside_defines.collect::<Vec<_>>(), HashSet::new());
+    fill_arguments(&outside_defines.collect::<Vec<_>>(), HashSet::new());
     edits
 }
 

@@ -25,7 +25,7 @@ pub enum Dialect {
 }
 
 /// Why a text was refused before it was parsed.
-pub enum Refusal {
+pub enum PreprocessError {
     Plain(Diagnostic),
     Compiler(Log),
 }
@@ -45,7 +45,7 @@ pub struct Wrapping {
     declarations: String,
     /// The learner's text with unusual whitespace replaced. Byte offsets are unchanged.
     body: String,
-    mends: Vec<Edit>,
+    compatibility_edits: Vec<Edit>,
     /// Whether a global's initializer is a constant expression that glslang cannot fold.
     computes_globals: bool,
     /// The line on which `mainImage` is defined as a macro, as the shortest shaders have it.
@@ -53,9 +53,9 @@ pub struct Wrapping {
 }
 
 impl Wrapping {
-    pub fn new(text: &str) -> Result<Self, Refusal> {
+    pub fn new(text: &str) -> Result<Self, PreprocessError> {
         let all: Vec<_> = glsl::tokens(text).filter(|token| token.kind != Kind::Comment).collect();
-        let stated = stated_version(&all).map_err(Refusal::Plain)?;
+        let stated = stated_version(&all).map_err(PreprocessError::Plain)?;
         let mut wrapping = Self::bare(text, stated.as_deref(), detect(text, stated.as_deref()), &all);
 
         // Only the expanded text tells what is really declared and used.
@@ -74,22 +74,22 @@ impl Wrapping {
                 expanded = wrapping.expanded(&wrapping.main())?;
             }
         }
-        limits::check_expansion(&expanded).map_err(Refusal::Plain)?;
+        limits::check_expansion(&expanded).map_err(PreprocessError::Plain)?;
         let outline = Outline::new(&expanded);
         limits::check_tokens(&outline.tokens).map_err(|mut problem| {
             problem.span = problem.span.take().map(|span| line_span(text, line_of(&expanded, span.start)));
-            Refusal::Plain(problem)
+            PreprocessError::Plain(problem)
         })?;
         if let Some(word) = all.iter().find(|token| matches!(token.text, "origin_upper_left" | "pixel_center_integer"))
         {
             let problem = Diagnostic::error(format!("`{}` is not supported", word.text)).at(word.span());
-            return Err(Refusal::Plain(problem.hint("`gl_FragCoord` is (0.5, 0.5) in the bottom left pixel")));
+            return Err(PreprocessError::Plain(problem.hint("`gl_FragCoord` is (0.5, 0.5) in the bottom left pixel")));
         }
         wrapping.declarations = wrapping.supplied(&outline);
-        wrapping.mends.extend(compatibility::unknown_swizzles(&outline, &all));
-        wrapping.mends.extend(remainder::of_constants(&wrapping.body));
+        wrapping.compatibility_edits.extend(compatibility::unknown_swizzles(&outline, &all));
+        wrapping.compatibility_edits.extend(remainder::of_constants(&wrapping.body));
         if let Some(edits) = compatibility::unfolded_constants(&Outline::new(&wrapping.body)) {
-            wrapping.mends.extend(edits);
+            wrapping.compatibility_edits.extend(edits);
             wrapping.computes_globals = true;
         }
         Ok(wrapping)
@@ -99,17 +99,26 @@ impl Wrapping {
     fn bare(text: &str, stated: Option<&str>, dialect: Dialect, tokens: &[Token]) -> Self {
         let version = stated.unwrap_or(if dialect == Dialect::WebGl1 { "100" } else { "300 es" }).into();
         let body = compatibility::spaces(text, dialect);
-        let mends = [compatibility::empty_arguments(&body), compatibility::touching_bodies(tokens)].concat();
+        let compatibility_edits =
+            [compatibility::empty_arguments(&body), compatibility::touching_bodies(tokens)].concat();
         let defines_image = |pair: &&[Token]| pair[0].directive() == Some("define") && pair[1].text == "mainImage";
         let image_macro = tokens.windows(2).find(defines_image).map(|pair| line_of(text, pair[1].start));
-        Self { dialect, version, declarations: String::new(), body, mends, computes_globals: false, image_macro }
+        Self {
+            dialect,
+            version,
+            declarations: String::new(),
+            body,
+            compatibility_edits,
+            computes_globals: false,
+            image_macro,
+        }
     }
 
-    fn expanded(&self, main: &str) -> Result<String, Refusal> {
-        preprocessed(&self.join(Vec::new(), "", main)).map_err(Refusal::Compiler)
+    fn expanded(&self, main: &str) -> Result<String, PreprocessError> {
+        preprocessed(&self.join(Vec::new(), "", main)).map_err(PreprocessError::Compiler)
     }
 
-    /// Nothing for a text that the preprocessor leaves as it is.
+    /// `None` for a text that the preprocessor leaves as it is.
     pub fn expansion(&self) -> Option<Expansion> {
         if !glsl::tokens(&self.body).any(|token| needs_preprocessor(&token) || token.text.starts_with("__")) {
             return None;
@@ -118,7 +127,7 @@ impl Wrapping {
         let tokens = glsl::code_tokens(&self.body);
         let mut edits: Vec<_> = tokens.iter().map(|token| Edit::insert(token.start, "\n")).collect();
         // Apply only the insertions. The replacements, such as a blanked `const`, would mislead the lints.
-        edits.extend(self.mends.iter().filter(|mend| mend.span.is_empty()).cloned());
+        edits.extend(self.compatibility_edits.iter().filter(|edit| edit.span.is_empty()).cloned());
         let spread = Edit::apply_all(&self.body, edits);
         let text = preprocessed(&format!("{}{}{spread}\n", self.head(""), self.first_line())).unwrap_or_default();
         let lines: Vec<_> =
@@ -216,7 +225,7 @@ impl Wrapping {
     }
 
     fn join(&self, mut edits: Vec<Edit>, prelude: &str, main: &str) -> String {
-        edits.extend(self.mends.iter().cloned());
+        edits.extend(self.compatibility_edits.iter().cloned());
         let (head, body) = (self.head(prelude), Edit::apply_all(&self.body, edits));
         format!("{head}{}{prelude}{}{body}\n\n{main}", self.declarations, self.first_line())
     }

@@ -33,7 +33,7 @@ pub use watched::{Begun, Compiler};
 
 use crate::{
     diagnostic::{Diagnostic, Span},
-    glsl::knob::{Scalar, Shape},
+    glsl::literal::{Scalar, Shape},
     project::{Dimension, Output},
 };
 
@@ -108,7 +108,7 @@ pub struct Compiled {
     pub checks: Vec<undefined::Check>,
     /// Slips in the text that was compiled. `warnings_for` gives them for that text with its sliders moved.
     pub warnings: Vec<Diagnostic>,
-    pub sliders: lint::Sliders,
+    pub sliders: lint::SliderSpans,
 }
 
 impl Compiled {

@@ -7,7 +7,7 @@ use crate::{
     diagnostic::Edit,
     glsl::{
         self, Kind, Token,
-        tree::{Access, Expression, Form, Tree},
+        tree::{Access, Expression, ExpressionKind, Tree},
     },
 };
 
@@ -37,8 +37,10 @@ pub fn of_constants(text: &str) -> Vec<Edit> {
         constants.extend(may_be_negative(&found.body, &constants).map(|is_negative| (found.name.text, is_negative)));
     }
     let mut edits = Vec::new();
-    for Expression { form, tokens, parts } in tree.expressions() {
-        if let (Form::Initializer, [Expression { form: Form::Variable(index), .. }, value]) = (form, &parts[..]) {
+    for Expression { kind, tokens, parts } in tree.expressions() {
+        if let (ExpressionKind::Initializer, [Expression { kind: ExpressionKind::Variable(index), .. }, value]) =
+            (kind, &parts[..])
+        {
             let variable = &tree.variables[*index];
             let is_negative = may_be_negative(&tree.tokens[value.tokens.clone()], &constants);
             match is_negative.filter(|_| variable.access == Access::Constant) {
@@ -46,7 +48,8 @@ pub fn of_constants(text: &str) -> Vec<Edit> {
                 None => constants.remove(tree.word(variable.name)),
             };
         }
-        let is_remainder = |right: &&Expression| *form == Form::Operation && tree.word(right.tokens.start - 1) == "%";
+        let is_remainder =
+            |right: &&Expression| *kind == ExpressionKind::Operation && tree.word(right.tokens.start - 1) == "%";
         for right in parts.iter().skip(1).filter(is_remainder) {
             let both = &tree.tokens[tokens.start..right.tokens.end];
             if may_be_negative(both, &constants) == Some(true) {

@@ -5,7 +5,7 @@ use crate::{
     diagnostic::{Edit, Span},
     glsl::{
         self, Kind, Outline, Scope,
-        knob::{Scalar, Shape},
+        literal::{Scalar, Shape},
     },
 };
 

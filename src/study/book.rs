@@ -12,12 +12,12 @@ use crate::{
     engine::Sketch,
     files,
     gpu::Settings,
-    lesson::{BUILT_IN, Course, Entry, Lesson, Origin, Step, id_of},
+    lesson::{BUILT_IN, Course, CourseEntry, Lesson, Origin, Step, id_of},
 };
 
 #[derive(Clone, Debug)]
 pub struct Book {
-    pub entry: Entry,
+    pub entry: CourseEntry,
     /// What its progress is saved under.
     pub key: String,
     /// The last state that loaded. With neither this nor problems, it has not been read yet.
@@ -68,14 +68,14 @@ pub fn survey(progress: &Progress, shelf: &[Book]) -> Present {
     let mut by_id = BTreeMap::<_, Vec<_>>::new();
     beside.iter().for_each(|path| by_id.entry(id_of(path)).or_default().push(path));
     for path in by_id.into_values().filter(|namesakes| namesakes.len() > 1).flatten() {
-        present.insert(real(path), Entry::file(path).load().lesson.as_ref().map(Identity::of));
+        present.insert(real(path), CourseEntry::file(path).load().lesson.as_ref().map(Identity::of));
     }
     present
 }
 
 impl Book {
     pub fn all_unread(course: &Course) -> Vec<Self> {
-        let unread = |entry: &Entry| {
+        let unread = |entry: &CourseEntry| {
             let key = match &entry.origin {
                 Origin::Text { collection, .. } if **collection == *BUILT_IN => format!("{BUILT_IN}:{}", entry.id),
                 Origin::Text { collection, name, .. } => format!("{collection}/{name}"),

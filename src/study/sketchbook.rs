@@ -3,7 +3,7 @@
 use super::Book;
 use crate::{
     diagnostic::Diagnostic,
-    lesson::{Course, Entry},
+    lesson::{Course, CourseEntry},
 };
 
 /// Room for a title, well within any file system's limit.
@@ -19,7 +19,7 @@ pub struct Listed {
 }
 
 impl Listed {
-    pub fn read(name: &str, address: &str, entry: Entry) -> Self {
+    pub fn read(name: &str, address: &str, entry: CourseEntry) -> Self {
         Self { name: name.into(), address: address.into(), book: Book::all_unread(&Course::of_one(entry))[0].read() }
     }
 }

@@ -16,7 +16,7 @@ use crate::{
     diagnostic::Diagnostic,
     engine::Problems,
     gpu::{Picture, Size},
-    lesson::{Course, Entry, Target},
+    lesson::{Course, CourseEntry, Target},
     publish::{
         piece::files::PieceFiles,
         prose::Raster,
@@ -217,13 +217,13 @@ impl Opened {
         Ok(Box::new(Self { study: Study::open(&target, None, progress)?, course: target.course }))
     }
 
-    pub fn for_authoring(entry: Entry, progress: Progress) -> Result<Box<Self>, Problems> {
+    pub fn for_authoring(entry: CourseEntry, progress: Progress) -> Result<Box<Self>, Problems> {
         let mut opened = Self::new(Target::of_one(entry), progress)?;
         opened.study.apply(Command::Author(true));
         Ok(opened)
     }
 
-    pub fn sketch(entry: Entry, progress: Progress) -> Result<Box<Self>, Problems> {
+    pub fn sketch(entry: CourseEntry, progress: Progress) -> Result<Box<Self>, Problems> {
         let mut opened = Self::new(Target::of_one(entry), progress)?;
         opened.study.keep_as_sketch();
         Ok(opened)

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     engine::{Sketch, VIEWED_VALUE, grade::Task},
-    glsl::{self, knob::Literal},
+    glsl::{self, literal::Literal},
     gpu::{Inputs, Mouse},
     shader::{Variant, Watch},
     study::Page,

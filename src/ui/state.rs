@@ -123,7 +123,7 @@ pub struct ViewState {
     pub pin: Option<Vec2>,
     pub hover: Option<Vec2>,
     /// The pixel that the last verdict spoke of.
-    pub witness: Option<Vec2>,
+    pub counterexample: Option<Vec2>,
     /// The expression that is shown in place of the picture.
     pub selected: Option<Watch>,
     pub marked_check: Option<usize>,
@@ -177,7 +177,7 @@ impl ViewState {
     pub fn arrive(&mut self) {
         (self.selected, self.marked_check, self.live_number, self.choices, self.wants_slider) = Default::default();
         (self.viewed, self.keys, self.picture_has_keys) = Default::default();
-        (self.witness, self.caret, self.typed) = Default::default();
+        (self.counterexample, self.caret, self.typed) = Default::default();
         self.notices.drop_passing();
     }
 
@@ -219,7 +219,7 @@ impl ViewState {
     pub fn place(&self, page: &Page) -> Option<Vec2> {
         let claimed = page.step().expects.first().map(|(claim, _)| Vec2::new(claim.at[0] as f32, claim.at[1] as f32));
         let usual = self.plot(page).map(|_| claimed.unwrap_or(Vec2::splat(0.5)));
-        let pointed = self.pin.or(self.hover).or(self.witness);
+        let pointed = self.pin.or(self.hover).or(self.counterexample);
         pointed.filter(|_| self.can_inspect(page) && (self.inspects || usual.is_some())).or(usual)
     }
 

@@ -9,11 +9,11 @@ use super::{
 };
 use crate::{
     diagnostic::Diagnostic,
-    lesson::{BUILT_IN, CHOSEN, Course, Entry, Target},
+    lesson::{BUILT_IN, CHOSEN, Course, CourseEntry, Target},
     project::{Assets, Blob},
     publish::{
         share,
-        site::{Site, SiteLesson},
+        site::{SiteLesson, SiteManifest},
     },
     study::{Place, Study},
 };
@@ -24,7 +24,7 @@ const SKETCH_MARK: &str = "sketch=";
 
 /// The site's own lessons.
 pub struct Home {
-    pub site: Site,
+    pub site: SiteManifest,
     /// The page's address, without query and fragment.
     pub url: String,
     /// What its progress is saved under.
@@ -38,12 +38,13 @@ pub enum Destination {
     Lesson(usize),
     Step(Place),
     /// A lesson or shader from elsewhere.
-    Foreign(Entry),
+    Foreign(CourseEntry),
 }
 
 impl Home {
     pub fn read(site: &str, lessons: &str) -> serde_json::Result<Self> {
-        let (site, href): (Site, _) = (serde_json::from_str(site)?, window().location().href().unwrap_or_default());
+        let (site, href): (SiteManifest, _) =
+            (serde_json::from_str(site)?, window().location().href().unwrap_or_default());
         let url = href.split(['?', '#']).next().unwrap_or_default().to_owned();
         let key = if site.is_built_in { BUILT_IN } else { url.rsplit_once('/').map_or(&*url, |parts| parts.0) }.into();
         Ok(Self { site, url, key, lessons: serde_json::from_str(lessons)? })
@@ -64,7 +65,7 @@ impl Home {
             let (files, textures) = (lesson.files.iter().map(file).collect(), lesson.textures.clone());
             // Any stock files came along under the names that `--media` gives them.
             let assets = Assets { files, textures, media: Some(Default::default()), ..Assets::default() };
-            Entry { assets: assets.into(), ..Entry::text(&self.key, &lesson.name, &lesson.text) }
+            CourseEntry { assets: assets.into(), ..CourseEntry::text(&self.key, &lesson.name, &lesson.text) }
         };
         let entries = self.lessons.iter().map(entry).collect();
         (Target { course: Course { entries, folder: None }, chosen }, step)

@@ -8,7 +8,7 @@ use web_sys::{Blob, File, HtmlAnchorElement, HtmlInputElement, Url};
 use super::page::{after, element, listen, window};
 use crate::{
     diagnostic::{Diagnostic, Source},
-    lesson::{CHOSEN, Entry},
+    lesson::{CHOSEN, CourseEntry},
     project::limits::IMAGE_FILE_BYTES,
 };
 
@@ -45,17 +45,17 @@ fn key(name: &str) -> String {
 }
 
 /// Keeps a file's text for Back and reload, if there is room. Edits are kept as drafts, like any others.
-pub fn remember(file: &Source) -> Entry {
+pub fn remember(file: &Source) -> CourseEntry {
     if let Ok(Some(storage)) = window().session_storage() {
         _ = storage.remove_item(&key(file.name()));
         _ = storage.set_item(&key(file.name()), file.text());
     }
-    Entry::text(CHOSEN, file.name(), file.text())
+    CourseEntry::text(CHOSEN, file.name(), file.text())
 }
 
-pub fn recall(name: &str) -> Result<Entry, Diagnostic> {
+pub fn recall(name: &str) -> Result<CourseEntry, Diagnostic> {
     let text = window().session_storage().ok().flatten().and_then(|storage| storage.get_item(&key(name)).ok()?);
-    text.map(|text| Entry::text(CHOSEN, name, &text)).ok_or_else(|| {
+    text.map(|text| CourseEntry::text(CHOSEN, name, &text)).ok_or_else(|| {
         Diagnostic::error(format!("{name} is not open in this tab"))
             .hint("open the file again, and your edits come back with it; to send it to someone, use Share")
     })

@@ -8,7 +8,7 @@ use super::{files, host::Browser, page::Page};
 use crate::{
     diagnostic::Diagnostic,
     engine::Problems,
-    lesson::{Course, Entry},
+    lesson::{Course, CourseEntry},
     project::{Assets, Blob, IMAGE},
     study::{
         Book, Command, Study,
@@ -54,7 +54,7 @@ impl Sketches {
         old
     }
 
-    pub fn entry(&self, name: &str) -> Result<Entry, Diagnostic> {
+    pub fn entry(&self, name: &str) -> Result<CourseEntry, Diagnostic> {
         let (mut files, file) = (self.files(name), shader_file(name));
         let missing = || {
             Diagnostic::error(format!("this browser has no sketch called “{name}”"))
@@ -63,9 +63,9 @@ impl Sketches {
         let shader = files.remove(&file).ok_or_else(missing)?;
         let assets =
             Assets { files: files.into_iter().map(|(name, blob)| (name, Ok(blob))).collect(), ..Assets::default() };
-        Ok(Entry {
+        Ok(CourseEntry {
             assets: assets.into(),
-            ..Entry::text(COLLECTION, &file, &String::from_utf8_lossy(shader.bytes().unwrap_or_default()))
+            ..CourseEntry::text(COLLECTION, &file, &String::from_utf8_lossy(shader.bytes().unwrap_or_default()))
         })
     }
 }

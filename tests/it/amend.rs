@@ -114,7 +114,7 @@ fn a_true_conflict_shows_both_sides_and_its_resolution_is_carried_on() {
     let marked = "<<<<<<< amendment\n    float size = 0.1;\n=======\n    float size = 0.7;\n>>>>>>> step";
     assert_eq!(found.merged, START.replace("    float size = 0.5;", marked));
 
-    let settle = |code: String| amend(&lesson, std::slice::from_ref(&amendment), &[found.settled_with(code)]);
+    let settle = |code: String| amend(&lesson, std::slice::from_ref(&amendment), &[found.resolved_with(code)]);
     assert!(
         matches!(settle(found.merged.clone()), Err(Refusal::Invalid(words)) if words.contains("marker, on line 7"))
     );

@@ -10,7 +10,7 @@ use shaderstep::{
         grade::{Batch, Task},
     },
     gpu::Settings,
-    lesson::{Course, Entry, Lesson, Target},
+    lesson::{Course, CourseEntry, Lesson, Target},
     study::{
         Command, Stroke, Study,
         progress::{Preferences, Progress},
@@ -66,7 +66,7 @@ fn shader(value: &str) -> String {
 }
 
 fn study_of(lesson: &str, step: &str) -> Study {
-    let target = Target { course: Course::of_one(Entry::text("site", "own.toml", lesson)), chosen: Some(0) };
+    let target = Target { course: Course::of_one(CourseEntry::text("site", "own.toml", lesson)), chosen: Some(0) };
     Study::open(&target, Some(step), Progress::default()).unwrap()
 }
 

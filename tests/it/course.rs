@@ -168,5 +168,5 @@ fn no_built_in_function_is_used_before_the_prose_has_named_it() {
 }
 
 fn is_type(word: &str) -> bool {
-    ["void", "mat2"].contains(&word) || shaderstep::glsl::knob::Shape::parse(word).is_some()
+    ["void", "mat2"].contains(&word) || shaderstep::glsl::literal::Shape::parse(word).is_some()
 }

@@ -2,8 +2,8 @@
 
 use proptest::prelude::*;
 use shaderstep::lesson::{
-    Change, changes,
-    patch::{Misfit, Quote, Reason, apply},
+    LineChange, changes,
+    patch::{Quote, Reason, RejectedHunk, apply},
     unified,
 };
 
@@ -28,7 +28,7 @@ fn patched(diff: &str) -> String {
     apply(SHADER, diff).unwrap().text
 }
 
-fn refused(diff: &str) -> Vec<Misfit> {
+fn refused(diff: &str) -> Vec<RejectedHunk> {
     apply(SHADER, diff).unwrap_err()
 }
 
@@ -106,7 +106,7 @@ fn wrapped_lines_are_indented_and_not_marked_as_changed() {
     let old = "void main() {\n    a();\n    b();\n}\n";
     let new = apply(old, "void main(){\n+ for (;;) {\n...\nb();\n+ }\n}").unwrap().text;
     assert_eq!(new, "void main() {\n    for (;;) {\n        a();\n        b();\n    }\n}\n");
-    let changed = changes(old, &new).into_iter().filter(|line| line.change != Change::Same);
+    let changed = changes(old, &new).into_iter().filter(|line| line.change != LineChange::Same);
     assert_eq!(changed.map(|line| line.number).collect::<Vec<_>>(), [2, 5]);
     assert_eq!(apply(&new, "- for (;;) {\n...\nb();\n- }").unwrap().text, old);
 }
@@ -128,7 +128,7 @@ fn a_printed_diff_keeps_lines_that_look_like_its_own_marks() {
 #[test]
 fn a_hunk_that_fits_nowhere_shows_the_nearest_line() {
     let nearest = Some(Quote { line: 6, text: "float d = length(uv);".into() });
-    assert_eq!(refused("\n- float d = length(p);"), [Misfit { line: 1, reason: Reason::Nowhere { nearest } }]);
+    assert_eq!(refused("\n- float d = length(p);"), [RejectedHunk { line: 1, reason: Reason::Nowhere { nearest } }]);
     assert_eq!(refused("- nothing\n...\n- like it").len(), 2);
 }
 
@@ -136,7 +136,7 @@ fn a_hunk_that_fits_nowhere_shows_the_nearest_line() {
 fn a_hunk_that_fits_twice_shows_both_places_until_context_or_order_settles_it() {
     let places =
         [Quote { line: 7, text: "float d = length(uv);".into() }, Quote { line: 9, text: "d = 0.2 / d;".into() }];
-    assert_eq!(refused("- d = abs(d);"), [Misfit { line: 0, reason: Reason::Twice(places) }]);
+    assert_eq!(refused("- d = abs(d);"), [RejectedHunk { line: 0, reason: Reason::Twice(places) }]);
     let wanted = SHADER.replace("/ d;\n    d = abs(d);\n", "/ d;\n");
     assert_eq!(patched("d = 0.2 / d;\n- d = abs(d);"), wanted);
     assert_eq!(patched("d = 0.2 / d;\n...\n- d = abs(d);"), wanted);
@@ -223,7 +223,7 @@ proptest! {
     fn applying_the_printed_diff_gives_the_new_shader(old in shader(), new in shader()) {
         prop_assume!(lines(&old) != lines(&new));
         let diff = unified(&old, &new);
-        let text = apply(&old, &diff).map_err(|misfits| TestCaseError::fail(format!("{diff}{misfits:?}")))?.text;
+        let text = apply(&old, &diff).map_err(|rejections| TestCaseError::fail(format!("{diff}{rejections:?}")))?.text;
         prop_assert_eq!(solid_lines(&text), solid_lines(&new), "{}", diff);
     }
 
@@ -231,7 +231,7 @@ proptest! {
     fn a_diff_in_the_form_of_git_applies_with_any_context(old in shader(), new in shader(), context in 0..4_usize) {
         prop_assume!(lines(&old) != lines(&new));
         let diff = similar::udiff::unified_diff(similar::Algorithm::Lcs, &old, &new, context, Some(("a", "b")));
-        let text = apply(&old, &diff).map_err(|misfits| TestCaseError::fail(format!("{diff}{misfits:?}")))?.text;
+        let text = apply(&old, &diff).map_err(|rejections| TestCaseError::fail(format!("{diff}{rejections:?}")))?.text;
         prop_assert_eq!(lines(&text), lines(&new), "{}", diff);
     }
 
@@ -247,7 +247,7 @@ proptest! {
     fn any_text_is_applied_or_refused(old in shader(), diff in "([-+ −]{0,2}(a\\(\\);|\\}|é|\\.\\.\\.|@@ -[0-9],[01] @@|)\n){0,8}") {
         match apply(&old, &diff) {
             Ok(patched) => prop_assert_eq!(patched.lines.len(), patched.text.lines().count()),
-            Err(misfits) => prop_assert!(misfits.iter().all(|misfit| misfit.line <= diff.lines().count())),
+            Err(rejections) => prop_assert!(rejections.iter().all(|rejection| rejection.line <= diff.lines().count())),
         }
     }
 }

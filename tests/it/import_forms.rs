@@ -290,7 +290,7 @@ fn any_text_in_any_form_gives_a_lesson_that_loads() {
         for name in ["a.txt", "a.html"] {
             work.write(name, &scraps.concat());
             let [source, start, lesson] = [name, "a.frag", "a.toml"].map(|name| work.path(name));
-            let imported = import::path(&import::Request { source: &source, start: Some(&start), lesson: &lesson }, compiler).unwrap();
+            let imported = import::path(&import::ImportRequest { source: &source, start: Some(&start), lesson: &lesson }, compiler).unwrap();
             prop_assert!(Lesson::load("a", Source::new("a.toml", imported.toml)).whole().is_ok());
             prop_assert!(imported.warnings.iter().all(|warning| warning.to_string().starts_with("warning")));
         }

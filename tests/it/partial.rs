@@ -1,7 +1,7 @@
 //! A lesson with a faulty step: the others work, and the errors are still reported.
 
 use shaderstep::{
-    lesson::{Entry, Target},
+    lesson::{CourseEntry, Target},
     study::{Command, progress::Progress},
 };
 
@@ -48,7 +48,7 @@ fn commands_work_on_the_good_steps() {
 
 #[test]
 fn any_fault_within_a_step_costs_only_that_step_and_what_follows_from_it() {
-    let usable = |text: &str| Entry::file(&Workspace::with(&[("a.toml", text)]).path("a.toml")).load().usable();
+    let usable = |text: &str| CourseEntry::file(&Workspace::with(&[("a.toml", text)]).path("a.toml")).load().usable();
     for fault in [BAD, "dif = 'x'", "from = 'nothing'", "title = 3", "[steps.exercise]\nhint = 'x'"] {
         let (lesson, problems) = usable(&lesson(fault)).unwrap_or_else(|problems| panic!("{}", problems[0]));
         assert_eq!(Vec::from_iter(lesson.steps.iter().map(|step| &step.id)), ["one", "beside"], "{fault}");

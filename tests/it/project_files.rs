@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use shaderstep::{
     engine::Sketch,
     gpu::{Inputs, Settings},
-    lesson::Entry,
+    lesson::CourseEntry,
     project::{Assets, Blob, Part, Project, Stock},
 };
 
@@ -218,7 +218,7 @@ fn stock(name: &str, flip: bool, statements: &str) -> Sketch {
         "format = 2\ntitle = 'A'\n[[steps]]\nid = 'a'\nchannels.iChannel0 = {{ source = '{name}', flip = {flip} }}\ncode = '''{}'''",
         toy(statements)
     );
-    let lesson = Entry::text("tests", "a.toml", &toml).load().whole().unwrap();
+    let lesson = CourseEntry::text("tests", "a.toml", &toml).load().whole().unwrap();
     Sketch::of_step(&lesson, &lesson.steps[0], &Settings::new())
 }
 

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use shaderstep::{
     engine::Sketch,
     gpu::{Inputs, Picture, Settings},
-    lesson::{Entry, Lesson},
+    lesson::{CourseEntry, Lesson},
 };
 
 use crate::{
@@ -36,12 +36,12 @@ pub fn project(passes: &[(&str, &str, &str)]) -> Value {
 }
 
 pub fn sketch(json: &Value) -> Sketch {
-    let lesson = Entry::text("tests", "own.json", &json.to_string()).load().whole().unwrap();
+    let lesson = CourseEntry::text("tests", "own.json", &json.to_string()).load().whole().unwrap();
     Sketch::of_step(&lesson, &lesson.steps[0], &Settings::new())
 }
 
 pub fn life() -> Lesson {
-    Entry::file(&case("projects/life.toml")).load().whole().unwrap()
+    CourseEntry::file(&case("projects/life.toml")).load().whole().unwrap()
 }
 
 pub fn frame(number: u32) -> Inputs {

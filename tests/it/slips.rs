@@ -5,7 +5,7 @@
 use shaderstep::{
     diagnostic::{Diagnostic, Source},
     engine::Sketch,
-    glsl::{Outline, knob::Literal},
+    glsl::{Outline, literal::Literal},
     gpu::Settings,
     lesson::{Param, Params},
     shader::{Job, Variant, compile},

@@ -4,7 +4,7 @@ use egui::{Event, Key, Modifiers, Pos2, Role, vec2};
 use egui_kittest::kittest::Queryable;
 use shaderstep::{
     gpu::FORMAT,
-    lesson::{Change, changes},
+    lesson::{LineChange, changes},
     study::progress::Sheet,
 };
 
@@ -62,7 +62,7 @@ fn every_diff_of_the_core_lessons_is_in_view_as_its_step_opens() {
             };
             assert_eq!(
                 shown("Added:") + shown("Removed:"),
-                lines.iter().filter(|line| line.change != Change::Same).count(),
+                lines.iter().filter(|line| line.change != LineChange::Same).count(),
                 "{lesson}/{}",
                 window.step()
             );

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use shaderstep::lesson::{Entry, Lesson};
+use shaderstep::lesson::{CourseEntry, Lesson};
 use tempfile::TempDir;
 
 use crate::support::{Run, run_in};
@@ -51,7 +51,7 @@ impl Workspace {
     }
 
     pub fn lesson(&self, name: &str) -> Lesson {
-        Entry::file(&self.path(name)).load().whole().unwrap()
+        CourseEntry::file(&self.path(name)).load().whole().unwrap()
     }
 
     /// The files in and below a folder, in name order.

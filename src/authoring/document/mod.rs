@@ -3,7 +3,7 @@
 mod items;
 mod table;
 
-pub use table::Table;
+pub use table::TomlTable;
 use toml::{
     Spanned,
     de::{DeTable, DeValue},
@@ -12,7 +12,7 @@ use toml::{
 use super::Refusal;
 use crate::diagnostic::{Edit, Span};
 
-pub type Value<'a> = Spanned<DeValue<'a>>;
+pub type TomlValue<'a> = Spanned<DeValue<'a>>;
 
 /// The blank line that goes before a new section.
 const GAP: &str = "\n\n";
@@ -28,16 +28,16 @@ impl<'a> Document<'a> {
     pub fn parse(text: &'a str) -> Result<Self, Refusal> {
         let refuse = |error: toml::de::Error| Refusal::Invalid(format!("this is not valid TOML: {}", error.message()));
         let root = DeTable::parse(text).map_err(refuse)?.into_inner();
-        let mut ends = Vec::from_iter(stretches_in(text, &root).iter().map(|stretch| stretch.span.end));
+        let mut ends = Vec::from_iter(extents_in(text, &root).iter().map(|extent| extent.span.end));
         ends.sort_unstable();
         Ok(Self { text, root, ends })
     }
 
-    pub fn root(&'a self) -> Table<'a> {
-        Table::root(self)
+    pub fn root(&'a self) -> TomlTable<'a> {
+        TomlTable::root(self)
     }
 
-    pub fn steps(&'a self) -> Vec<Table<'a>> {
+    pub fn steps(&'a self) -> Vec<TomlTable<'a>> {
         self.root().items("steps")
     }
 
@@ -77,43 +77,43 @@ impl<'a> Document<'a> {
 }
 
 /// Whether a table has a `[header]`.
-fn is_section(text: &str, value: &Value) -> bool {
+fn is_section(text: &str, value: &TomlValue) -> bool {
     value.get_ref().is_table() && text[value.span()].starts_with('[')
 }
 
 /// Whether a table exists only through a dotted key, or through the header of a sub-table.
-fn is_implied(text: &str, value: &Value) -> bool {
+fn is_implied(text: &str, value: &TomlValue) -> bool {
     value.get_ref().is_table() && !text[value.span()].starts_with(['[', '{'])
 }
 
 /// A contiguous range of the file: one `key = value`, or a header with its pairs.
-struct Stretch {
+struct Extent {
     span: Span,
     is_section: bool,
 }
 
-fn stretches_in(text: &str, table: &DeTable) -> Vec<Stretch> {
-    table.iter().flat_map(|(key, value)| stretches(text, key.span().start, value)).collect()
+fn extents_in(text: &str, table: &DeTable) -> Vec<Extent> {
+    table.iter().flat_map(|(key, value)| extents(text, key.span().start, value)).collect()
 }
 
 /// All the ranges that define a value, since TOML lets a table be written in several places. `key` is the offset of the
 /// last segment of its key.
-fn stretches(text: &str, key: usize, value: &Value) -> Vec<Stretch> {
+fn extents(text: &str, key: usize, value: &TomlValue) -> Vec<Extent> {
     match value.get_ref() {
         DeValue::Table(table) if is_section(text, value) => {
             let (mut sections, pairs): (Vec<_>, Vec<_>) =
-                stretches_in(text, table).into_iter().partition(|inner| inner.is_section);
+                extents_in(text, table).into_iter().partition(|inner| inner.is_section);
             let end = pairs.iter().map(|pair| pair.span.end).max().unwrap_or(value.span().end);
-            sections.push(Stretch { span: value.span().start..end, is_section: true });
+            sections.push(Extent { span: value.span().start..end, is_section: true });
             sections
         }
-        DeValue::Table(table) if is_implied(text, value) => stretches_in(text, table),
+        DeValue::Table(table) if is_implied(text, value) => extents_in(text, table),
         DeValue::Array(items) if items.first().is_some_and(|item| is_section(text, item)) => {
-            items.iter().flat_map(|item| stretches(text, key, item)).collect()
+            items.iter().flat_map(|item| extents(text, key, item)).collect()
         }
         _ => {
             let start = text[..key].rfind(['\n', ',', '{']).map_or(0, |before| before + 1);
-            vec![Stretch { span: start..value.span().end, is_section: false }]
+            vec![Extent { span: start..value.span().end, is_section: false }]
         }
     }
 }

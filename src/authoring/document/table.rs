@@ -3,11 +3,11 @@
 use toml::de::DeTable;
 use toml_writer::ToTomlKey;
 
-use super::{Document, GAP, Stretch, Value, is_implied, stretches, stretches_in};
+use super::{Document, Extent, GAP, TomlValue, extents, extents_in, is_implied};
 use crate::{
     diagnostic::{Edit, Span},
     lesson::FilePosition,
-    publish::spelling::{self, Fields},
+    publish::toml_text::{self, Fields},
 };
 
 /// The order in which new keys are inserted. A key that is not listed goes last.
@@ -15,7 +15,7 @@ const ORDER: [&str; 11] =
     ["id", "from", "title", "predict", "question", "text", "basics", "pass", "channels", "code", "diff"];
 
 #[derive(Clone)]
-pub struct Table<'a> {
+pub struct TomlTable<'a> {
     pub(super) document: &'a Document<'a>,
     entries: &'a DeTable<'a>,
     /// The table in whose body this one's keys are written: itself or, with dotted keys, an ancestor.
@@ -27,13 +27,13 @@ pub struct Table<'a> {
     pub(super) path: String,
 }
 
-impl<'a> Table<'a> {
+impl<'a> TomlTable<'a> {
     pub(super) fn root(document: &'a Document<'a>) -> Self {
         let (entries, prefix, path) = (&document.root, String::new(), String::new());
         Self { document, entries, host: entries, span: 0..0, prefix, path }
     }
 
-    pub(super) fn child(&self, key: &str, value: &'a Value<'a>) -> Option<Self> {
+    pub(super) fn child(&self, key: &str, value: &'a TomlValue<'a>) -> Option<Self> {
         let (entries, key) = (value.get_ref().as_table()?, key.to_toml_key());
         let path = format!("{}{key}.", self.path);
         Some(match is_implied(self.document.text, value) {
@@ -46,7 +46,7 @@ impl<'a> Table<'a> {
         self.child(key, self.get(key)?)
     }
 
-    pub fn get(&self, key: &str) -> Option<&'a Value<'a>> {
+    pub fn get(&self, key: &str) -> Option<&'a TomlValue<'a>> {
         self.entries.get(key)
     }
 
@@ -81,26 +81,26 @@ impl<'a> Table<'a> {
         Some(self.entries.get_key_value(key)?.0.span())
     }
 
-    fn stretches(&self, key: &str) -> Vec<Stretch> {
+    fn extents(&self, key: &str) -> Vec<Extent> {
         let found = self.key_span(key).zip(self.get(key));
-        found.map_or(Vec::new(), |(key, value)| stretches(self.document.text, key.start, value))
+        found.map_or(Vec::new(), |(key, value)| extents(self.document.text, key.start, value))
     }
 
     /// The ranges of all its keys and sub-tables.
-    pub(super) fn all_stretches(&self) -> Vec<Stretch> {
-        stretches_in(self.document.text, self.entries)
+    pub(super) fn all_extents(&self) -> Vec<Extent> {
+        extents_in(self.document.text, self.entries)
     }
 
     /// Where the host's last pair ends.
     pub(super) fn end_of_pairs(&self) -> usize {
-        let pairs = stretches_in(self.document.text, self.host).into_iter().filter(|own| !own.is_section);
+        let pairs = extents_in(self.document.text, self.host).into_iter().filter(|own| !own.is_section);
         pairs.map(|pair| pair.span.end).max().unwrap_or(self.span.end)
     }
 
     /// Sets a key to `value`, which is TOML source text. `None` removes the key.
     pub fn set(&self, key: &str, value: Option<String>) -> Vec<Edit> {
         let Some(value) = value else { return self.remove(key) };
-        match (self.get(key), &self.stretches(key)[..]) {
+        match (self.get(key), &self.extents(key)[..]) {
             (Some(old), [pair]) if !pair.is_section && pair.span.end == old.span().end => {
                 vec![Edit::new(old.span(), value)]
             }
@@ -116,7 +116,7 @@ impl<'a> Table<'a> {
             return Edit::insert(self.span.start + 1, format!(" {pair},"));
         }
         let earlier = ORDER.iter().position(|own| *own == key).filter(|_| self.prefix.is_empty()).map(|at| {
-            let pairs = ORDER[..at].iter().flat_map(|key| self.stretches(key)).filter(|own| !own.is_section);
+            let pairs = ORDER[..at].iter().flat_map(|key| self.extents(key)).filter(|own| !own.is_section);
             pairs.map(|pair| pair.span).max_by_key(|span| span.end).unwrap_or(self.span.clone())
         });
         let indentation = self.document.indentation(earlier.as_ref().unwrap_or(&self.span).start);
@@ -126,12 +126,12 @@ impl<'a> Table<'a> {
 
     pub fn remove(&self, key: &str) -> Vec<Edit> {
         let document = self.document;
-        let cut = |Stretch { span, is_section }| match (is_section, self.is_inline()) {
+        let cut = |Extent { span, is_section }| match (is_section, self.is_inline()) {
             (true, _) => document.cut_lines(span),
             (false, true) => document.cut_entry(span),
             (false, false) => Edit::new(span.start.saturating_sub(1)..document.line_end(span.end), ""),
         };
-        self.stretches(key).into_iter().map(cut).collect()
+        self.extents(key).into_iter().map(cut).collect()
     }
 
     /// Comments a key's lines out. In an inline table the key is removed instead.
@@ -139,11 +139,11 @@ impl<'a> Table<'a> {
         if self.is_inline() {
             return self.remove(key);
         }
-        let comment = |own: Stretch| {
+        let comment = |own: Extent| {
             let lines = self.document.text[own.span.clone()].replace('\n', "\n# ");
             Edit::new(own.span, format!("# {lines}"))
         };
-        self.stretches(key).into_iter().map(comment).collect()
+        self.extents(key).into_iter().map(comment).collect()
     }
 
     /// Renames a key. `None` for an implied table, whose key may be written several times.
@@ -155,7 +155,7 @@ impl<'a> Table<'a> {
     /// Adds the sub-table `group.name`, such as `passes.A`.
     pub fn add_named(&self, group: &str, name: &str, fields: Fields) -> Edit {
         match self.table(group).filter(Self::is_inline) {
-            Some(group) => group.add(&name.to_toml_key(), &spelling::inline(fields)),
+            Some(group) => group.add(&name.to_toml_key(), &toml_text::inline(fields)),
             None => self.add_table(&format!("{group}.{}", name.to_toml_key()), fields, group),
         }
     }
@@ -163,9 +163,9 @@ impl<'a> Table<'a> {
     /// Adds a sub-table after this table's pairs, and after everything under the key `follows`.
     pub fn add_table(&self, key: &str, fields: Fields, follows: &str) -> Edit {
         if self.is_inline() {
-            return self.add(key, &spelling::inline(fields));
+            return self.add(key, &toml_text::inline(fields));
         }
-        let end = self.stretches(follows).iter().map(|own| own.span.end).fold(self.end_of_pairs(), usize::max);
+        let end = self.extents(follows).iter().map(|own| own.span.end).fold(self.end_of_pairs(), usize::max);
         Edit::insert(self.document.line_end(end), section(&format!("[{}{key}]", self.path), fields))
     }
 
@@ -187,5 +187,5 @@ impl<'a> Table<'a> {
 }
 
 pub(super) fn section(heading: &str, fields: Fields) -> String {
-    format!("{GAP}{heading}\n{}", spelling::lines(fields)).trim_end().into()
+    format!("{GAP}{heading}\n{}", toml_text::lines(fields)).trim_end().into()
 }

@@ -7,23 +7,23 @@ mod tokens;
 use std::collections::{HashMap, HashSet};
 
 pub use regions::Versions;
-use regions::{Hunk, Piece, Pieces, Region, joined, regions};
+use regions::{MergeHunk, MergeRegion, Segment, SegmentVersions, joined, regions};
 
-use crate::{glsl, lesson::patch::squeezed};
+use crate::{glsl, lesson::patch::without_whitespace};
 
 const MARKERS: [&str; 3] = ["<<<<<<<", "=======", ">>>>>>>"];
 
 /// The result of a failed merge: a `Conflict` without its step and pass.
 #[derive(Default)]
-pub struct Clash {
+pub struct MergeConflict {
     pub ours: String,
     pub theirs: String,
     pub merged: String,
     pub reason: String,
 }
 
-impl Clash {
-    fn add(&mut self, ours: &[Piece], theirs: &[Piece]) {
+impl MergeConflict {
+    fn add(&mut self, ours: &[Segment], theirs: &[Segment]) {
         let ([open, middle, close], ours, theirs) = (MARKERS, joined(ours), joined(theirs));
         // A blank line that both sides have above them is no part of the conflict.
         let blank = usize::from(ours.starts_with("\n\n") && theirs.starts_with("\n\n"));
@@ -37,7 +37,7 @@ impl Clash {
     }
 
     fn finished(self, reason: String) -> Self {
-        Self { merged: unopened(&self.merged), reason, ..self }
+        Self { merged: without_leading_newline(&self.merged), reason, ..self }
     }
 
     /// A conflict for a merge that succeeded but gave an unusable shader. It sets that shader (`made`) against the
@@ -45,21 +45,21 @@ impl Clash {
     /// marked.
     pub fn between(made: &str, had: &str, blamed: Option<usize>, reason: String) -> Self {
         let above = blamed.map(|line| had.lines().take(line - 1).filter(|line| !line.trim().is_empty()).count());
-        let [made, had] = [made, had].map(opened);
-        let [made, had] = [&made, &had].map(|text| lines::pieces(text));
+        let [made, had] = [made, had].map(with_leading_newline);
+        let [made, had] = [&made, &had].map(|text| lines::segments(text));
         let mut hunks = lines::hunks(&had, &made);
         if hunks.is_empty() {
-            hunks.extend(above.filter(|&at| at < had.len()).map(|at| Hunk { base: at..at + 1, new: at..at }));
+            hunks.extend(above.filter(|&at| at < had.len()).map(|at| MergeHunk { base: at..at + 1, new: at..at }));
         }
-        let (mut clash, mut done) = (Self::default(), 0);
+        let (mut merge_conflict, mut done) = (Self::default(), 0);
         for run in hunks.chunk_by(|above, below| above.base.end == below.base.start) {
             let (first, last) = (&run[0], &run[run.len() - 1]);
-            clash.merged += &joined(&had[done..first.base.start]);
-            clash.add(&made[first.new.start..last.new.end], &had[first.base.start..last.base.end]);
+            merge_conflict.merged += &joined(&had[done..first.base.start]);
+            merge_conflict.add(&made[first.new.start..last.new.end], &had[first.base.start..last.base.end]);
             done = last.base.end;
         }
-        clash.merged += &joined(&had[done..]);
-        clash.finished(reason)
+        merge_conflict.merged += &joined(&had[done..]);
+        merge_conflict.finished(reason)
     }
 }
 
@@ -70,27 +70,29 @@ pub fn marker_line(text: &str) -> Option<usize> {
 }
 
 /// Each segment includes the newline before it, so the first line needs one too in order to be moved.
-fn opened(text: &str) -> String {
+fn with_leading_newline(text: &str) -> String {
     format!("\n{text}")
 }
 
-fn unopened(text: &str) -> String {
+fn without_leading_newline(text: &str) -> String {
     format!("{}\n", text.strip_prefix('\n').unwrap_or(text))
 }
 
-pub fn merge(texts: Versions<&str>) -> Result<String, Clash> {
+pub fn merge(texts: Versions<&str>) -> Result<String, MergeConflict> {
     if texts.base == texts.ours || texts.base == texts.theirs {
         return Ok(texts.changed().into());
     }
-    let texts = texts.map(opened);
-    let all = texts.as_ref().map(|text| lines::pieces(text));
+    let texts = texts.map(with_leading_newline);
+    let all = texts.as_ref().map(|text| lines::segments(text));
     let (ours, theirs) = (lines::hunks(&all.base, &all.ours), lines::hunks(&all.base, &all.theirs));
-    let binds = |ours: &Hunk, theirs: &Hunk| add_the_same(&all.ours[ours.new.clone()], &all.theirs[theirs.new.clone()]);
-    let (mut result, mut is_clean) = (Clash::default(), true);
-    for region in regions(all.as_ref().map(Vec::as_slice), &ours, &theirs, binds) {
+    let must_join = |ours: &MergeHunk, theirs: &MergeHunk| {
+        add_the_same(&all.ours[ours.new.clone()], &all.theirs[theirs.new.clone()])
+    };
+    let (mut result, mut is_clean) = (MergeConflict::default(), true);
+    for region in regions(all.as_ref().map(Vec::as_slice), &ours, &theirs, must_join) {
         match region {
-            Region::Settled(text) => result.merged += &text,
-            Region::Contested(lines) => match settle(lines) {
+            MergeRegion::Resolved(text) => result.merged += &text,
+            MergeRegion::Conflicting(lines) => match resolve(lines) {
                 Some(text) => result.merged += &text,
                 None => {
                     result.add(lines.ours, lines.theirs);
@@ -103,7 +105,7 @@ pub fn merge(texts: Versions<&str>) -> Result<String, Clash> {
     if is_clean { Ok(result.merged) } else { Err(result) }
 }
 
-fn settle(lines: Pieces) -> Option<String> {
+fn resolve(lines: SegmentVersions) -> Option<String> {
     let Versions { base, ours, theirs } = lines;
     if includes(base, theirs, ours) {
         Some(joined(theirs))
@@ -121,41 +123,41 @@ fn has_words(line: &str) -> bool {
 }
 
 /// Whether the change from `base` to `whole` contains the change from `base` to `part`, as when a step is split in two.
-fn includes(base: &[Piece], whole: &[Piece], part: &[Piece]) -> bool {
-    let keys = |lines: &[Piece]| Vec::from_iter(lines.iter().map(|line| squeezed(line.body)));
+fn includes(base: &[Segment], whole: &[Segment], part: &[Segment]) -> bool {
+    let keys = |lines: &[Segment]| Vec::from_iter(lines.iter().map(|line| without_whitespace(line.body)));
     let (base, whole, part) = (keys(base), keys(whole), keys(part));
-    let gains = |lines: &[String]| {
-        let mut gains = HashMap::<String, isize>::new();
-        lines.iter().for_each(|line| *gains.entry(line.clone()).or_default() += 1);
-        base.iter().for_each(|line| *gains.entry(line.clone()).or_default() -= 1);
-        gains
+    let line_deltas = |lines: &[String]| {
+        let mut line_deltas = HashMap::<String, isize>::new();
+        lines.iter().for_each(|line| *line_deltas.entry(line.clone()).or_default() += 1);
+        base.iter().for_each(|line| *line_deltas.entry(line.clone()).or_default() -= 1);
+        line_deltas
     };
-    let (of_whole, of_part) = (gains(&whole), gains(&part));
-    let is_shared = |(line, gain): (&String, &isize)| of_whole.get(line).unwrap_or(&0) * gain.signum() >= gain.abs();
+    let (of_whole, of_part) = (line_deltas(&whole), line_deltas(&part));
+    let is_shared = |(line, delta): (&String, &isize)| of_whole.get(line).unwrap_or(&0) * delta.signum() >= delta.abs();
     // A plain deletion does not count as contained in a replacement of the same line.
-    let adds = of_part.iter().any(|(line, gain)| *gain > 0 && has_words(line));
-    let both_remove = of_whole.values().all(|gain| *gain <= 0) && of_part.values().any(|gain| *gain < 0);
+    let adds = of_part.iter().any(|(line, delta)| *delta > 0 && has_words(line));
+    let both_remove = of_whole.values().all(|delta| *delta <= 0) && of_part.values().any(|delta| *delta < 0);
     whole == part || (of_part.iter().all(is_shared) && (adds || both_remove))
 }
 
 /// The lines that are not nested inside brackets opened by these same lines.
-fn outer_lines(lines: &[Piece]) -> HashSet<String> {
+fn outer_lines(lines: &[Segment]) -> HashSet<String> {
     let (mut depth, mut found) = (0, HashSet::new());
     for line in lines {
-        found.extend((depth <= 0 && has_words(line.body)).then(|| squeezed(line.body)));
+        found.extend((depth <= 0 && has_words(line.body)).then(|| without_whitespace(line.body)));
         depth += glsl::tokens(line.body).map(|token| token.nesting()).sum::<isize>();
     }
     found
 }
 
 /// Whether both sides add the same statement, which would run twice if both were kept.
-fn add_the_same(ours: &[Piece], theirs: &[Piece]) -> bool {
+fn add_the_same(ours: &[Segment], theirs: &[Segment]) -> bool {
     !outer_lines(ours).is_disjoint(&outer_lines(theirs))
 }
 
 /// Joins lines that both sides insert at one place. The amendment's go first where the syntax allows, as its step comes
 /// first.
-fn both_added(ours: &[Piece], theirs: &[Piece]) -> Option<String> {
+fn both_added(ours: &[Segment], theirs: &[Segment]) -> Option<String> {
     let continues =
         |text: &str| glsl::code_tokens(text).first().is_some_and(|token| matches!(token.text, "}" | "else"));
     let is_finished = |text: &str| glsl::code_tokens(text).last().is_none_or(|token| ";{}".contains(token.text));

@@ -1,21 +1,21 @@
-//! Lines up two changed copies of one text, whether its pieces are lines or tokens.
+//! Aligns two edited copies of one text for a three-way merge, whether its segments are lines or tokens.
 
 use crate::diagnostic::Span;
 
 /// A line or a token, with the spacing and blank lines before it.
 #[derive(Clone, Copy)]
-pub struct Piece<'a> {
-    pub lead: &'a str,
+pub struct Segment<'a> {
+    pub leading: &'a str,
     pub body: &'a str,
 }
 
-pub fn joined(pieces: &[Piece]) -> String {
-    pieces.iter().flat_map(|piece| [piece.lead, piece.body]).collect()
+pub fn joined(segments: &[Segment]) -> String {
+    segments.iter().flat_map(|segment| [segment.leading, segment.body]).collect()
 }
 
 /// A range of the base's segments, and the range of one side's segments that replaces it.
 #[derive(Clone)]
-pub struct Hunk {
+pub struct MergeHunk {
     pub base: Span,
     pub new: Span,
 }
@@ -46,28 +46,28 @@ impl<T> Versions<T> {
     }
 }
 
-pub type Pieces<'a> = Versions<&'a [Piece<'a>]>;
+pub type SegmentVersions<'a> = Versions<&'a [Segment<'a>]>;
 
-pub enum Region<'a> {
+pub enum MergeRegion<'a> {
     /// At most one side changed it.
-    Settled(String),
-    Contested(Pieces<'a>),
+    Resolved(String),
+    Conflicting(SegmentVersions<'a>),
 }
 
 /// One side's remaining hunks, and the index of its next segment.
 struct Cursor<'a> {
-    hunks: &'a [Hunk],
+    hunks: &'a [MergeHunk],
     at: usize,
 }
 
 /// Splits a three-way merge into regions, as diff3 does. `must_join` says whether two adjacent hunks, one from each
 /// side, belong in one conflicting region.
 pub fn regions<'a>(
-    pieces: Pieces<'a>,
-    ours: &[Hunk],
-    theirs: &[Hunk],
-    binds: impl Fn(&Hunk, &Hunk) -> bool,
-) -> Vec<Region<'a>> {
+    segments: SegmentVersions<'a>,
+    ours: &[MergeHunk],
+    theirs: &[MergeHunk],
+    must_join: impl Fn(&MergeHunk, &MergeHunk) -> bool,
+) -> Vec<MergeRegion<'a>> {
     let (mut sides, mut done, mut found) = ([ours, theirs].map(|hunks| Cursor { hunks, at: 0 }), 0, Vec::new());
     loop {
         let first = |sides: &[Cursor; 2]| {
@@ -75,20 +75,24 @@ pub fn regions<'a>(
             order.sort_by_key(|&side| (sides[side].hunks[0].base.start, sides[side].hunks[0].base.end));
             order
         };
-        let start = first(&sides).first().map_or(pieces.base.len(), |&side| sides[side].hunks[0].base.start);
+        let start = first(&sides).first().map_or(segments.base.len(), |&side| sides[side].hunks[0].base.start);
         let mut same = String::new();
-        for base in &pieces.base[done..start] {
-            let piece = Versions { base, ours: &pieces.ours[sides[0].at], theirs: &pieces.theirs[sides[1].at] };
-            same.extend([piece.map(|piece| piece.lead).changed(), piece.map(|piece| piece.body).changed()]);
+        for base in &segments.base[done..start] {
+            let segment = Versions { base, ours: &segments.ours[sides[0].at], theirs: &segments.theirs[sides[1].at] };
+            same.extend([
+                segment.map(|segment| segment.leading).changed(),
+                segment.map(|segment| segment.body).changed(),
+            ]);
             sides.iter_mut().for_each(|side| side.at += 1);
         }
-        found.push(Region::Settled(same));
+        found.push(MergeRegion::Resolved(same));
 
-        let (mut end, mut last) = (start, [None::<&Hunk>; 2]);
-        let joins = |side: usize, hunk: &Hunk, end: usize, last: [Option<&Hunk>; 2]| {
-            let touches = |other: &Hunk| {
+        let (mut end, mut last) = (start, [None::<&MergeHunk>; 2]);
+        let joins = |side: usize, hunk: &MergeHunk, end: usize, last: [Option<&MergeHunk>; 2]| {
+            let touches = |other: &MergeHunk| {
                 other.base.end == hunk.base.start
-                    && (other.base == hunk.base || if side == 0 { binds(hunk, other) } else { binds(other, hunk) })
+                    && (other.base == hunk.base
+                        || if side == 0 { must_join(hunk, other) } else { must_join(other, hunk) })
             };
             last.iter().all(Option::is_none) || hunk.base.start < end || last[1 - side].is_some_and(touches)
         };
@@ -101,12 +105,12 @@ pub fn regions<'a>(
             at..last[side].map_or(at + end - start, |hunk| hunk.new.end + end - hunk.base.end)
         });
         (done, sides[0].at, sides[1].at) = (end, our_span.end, their_span.end);
-        let (ours, theirs) = (&pieces.ours[our_span], &pieces.theirs[their_span]);
+        let (ours, theirs) = (&segments.ours[our_span], &segments.theirs[their_span]);
         found.push(match last {
             [None, None] => return found,
-            [_, None] => Region::Settled(joined(ours)),
-            [None, _] => Region::Settled(joined(theirs)),
-            _ => Region::Contested(Versions { base: &pieces.base[start..end], ours, theirs }),
+            [_, None] => MergeRegion::Resolved(joined(ours)),
+            [None, _] => MergeRegion::Resolved(joined(theirs)),
+            _ => MergeRegion::Conflicting(Versions { base: &segments.base[start..end], ours, theirs }),
         });
     }
 }

@@ -1,17 +1,17 @@
 //! `render`: steps as PNG files, animated GIFs or videos, with no display.
 
-mod seal;
+mod checksum;
 
 use std::{
     path::{Path, PathBuf},
     sync::atomic::{AtomicBool, Ordering},
 };
 
+use checksum::Provenance;
 use indicatif::ProgressBar;
-use seal::Provenance;
 
 use super::{
-    Outcome,
+    CommandResult,
     options::{Canvas, Choice, locate, number},
     output,
 };
@@ -57,7 +57,7 @@ struct Item<'a> {
 }
 
 impl Render {
-    pub fn run(self, pool: &Pool) -> Outcome {
+    pub fn run(self, pool: &Pool) -> CommandResult {
         self.canvas.size()?;
         if !self.all {
             let chosen = self.choice.load()?;
@@ -87,7 +87,7 @@ impl Render {
         Ok(())
     }
 
-    fn draw(&self, pool: &Pool, items: &[Item]) -> Outcome {
+    fn draw(&self, pool: &Pool, items: &[Item]) -> CommandResult {
         let steps: Vec<_> = items.iter().map(|item| (item.lesson, item.step)).collect();
         check_settings(&self.canvas.sliders.settings(), &steps)?;
         items.iter().try_for_each(|item| self.check_output(item))?;
@@ -109,7 +109,7 @@ impl Render {
                 Ok(drawn) => drawn,
                 Err(problems) => return locate(item.lesson, item.step, &sketch, problems),
             };
-            match files::write(&item.path, &seal::sealed(bytes)) {
+            match files::write(&item.path, &checksum::with_checksum(bytes)) {
                 Ok(()) => {
                     let silent = item.step.has_sound.then(|| Diagnostic::warning("the sound pass stays silent"));
                     locate(item.lesson, item.step, &sketch, warnings)
@@ -206,7 +206,7 @@ fn check_replaceable(path: &Path) -> Result<(), Diagnostic> {
     if !path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0) {
         return Ok(());
     }
-    let fault = match std::fs::read(path).map_or(Provenance::Foreign, |file| seal::provenance(&file)) {
+    let fault = match std::fs::read(path).map_or(Provenance::Foreign, |file| checksum::provenance(&file)) {
         Provenance::Untouched => return Ok(()),
         Provenance::Edited => "may have been edited since shaderstep made it",
         Provenance::Foreign => "shaderstep did not make it",

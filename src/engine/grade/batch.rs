@@ -8,7 +8,7 @@ use lru::LruCache;
 use super::{
     Criterion, Grader, Task, Verdict,
     compare::{ROUNDING, distance},
-    trials::{Plan, Trial, Varied},
+    trials::{Trial, TrialPlan, Varied},
 };
 use crate::{
     engine::{Engine, Problems, Sketch},
@@ -19,13 +19,13 @@ use crate::{
 const KEPT_BYTES: usize = 48 << 20;
 
 /// A cache of the most recently used draws, by `draw_key`.
-pub(super) struct Recent<T> {
+pub(super) struct DrawCache<T> {
     entries: RefCell<LruCache<String, T>>,
     bytes: Cell<usize>,
     bytes_of: fn(&T) -> usize,
 }
 
-impl<T: Clone> Recent<T> {
+impl<T: Clone> DrawCache<T> {
     fn new(bytes_of: fn(&T) -> usize) -> Self {
         Self { entries: LruCache::unbounded().into(), bytes: Cell::new(0), bytes_of }
     }
@@ -48,25 +48,25 @@ impl<T: Clone> Recent<T> {
 
 /// The cache key of a draw. The sketch's sliders must be set for the trial already.
 pub(super) fn draw_key(sketch: &Sketch, trial: &Trial, shift: [f32; 2], rate: f32) -> String {
-    format!("{} {:?}", sketch.code_key(), (trial.size, trial.comb, &trial.inputs, shift, rate))
+    format!("{} {:?}", sketch.code_key(), (trial.size, trial.stride, &trial.inputs, shift, rate))
 }
 
 pub struct Batch<'a> {
     task: &'a Task,
     engine: &'a Engine,
-    pub(super) pictures: Recent<Picture>,
-    pub(super) samples: Recent<Vec<Sample>>,
-    explained: RefCell<Vec<(Look, String)>>,
+    pub(super) pictures: DrawCache<Picture>,
+    pub(super) samples: DrawCache<Vec<Sample>>,
+    explained: RefCell<Vec<(FailureSignature, String)>>,
 }
 
 /// What identifies a mistake: the answer's pictures in the trial that it fails, and in one trial of each kind.
-struct Look {
+struct FailureSignature {
     /// The failed trial, and every other property of the answer that feedback may mention.
     conditions: String,
     pictures: Vec<Picture>,
 }
 
-impl Look {
+impl FailureSignature {
     fn is_like(&self, other: &Self) -> bool {
         let are_alike = |(a, b): (&Picture, &Picture)| {
             a.pixels.as_flattened() == b.pixels.as_flattened()
@@ -87,8 +87,8 @@ pub struct Marked {
 impl<'a> Batch<'a> {
     /// Fails if the goal itself does not draw, so that no answer is blamed for that.
     pub fn new(task: &'a Task, engine: &'a Engine, pace: Pace) -> Result<Self, Problems> {
-        let pictures = Recent::new(|picture: &Picture| size_of_val(&picture.pixels[..]));
-        let samples = Recent::new(|samples: &Vec<Sample>| size_of_val(&samples[..]));
+        let pictures = DrawCache::new(|picture: &Picture| size_of_val(&picture.pixels[..]));
+        let samples = DrawCache::new(|samples: &Vec<Sample>| size_of_val(&samples[..]));
         let batch = Self { task, engine, pictures, samples, explained: RefCell::default() };
         engine.gpu()?;
         if task.criterion != Criterion::Open {
@@ -107,7 +107,7 @@ impl<'a> Batch<'a> {
         let grader = self.grader(answer, pace);
         let marked = grader.plan().and_then(|plan| {
             let Some(failure) = grader.first_failure(&plan)? else {
-                let picture = grader.draw(answer, &portrait(&plan))?;
+                let picture = grader.draw(answer, &thumbnail_trial(&plan))?;
                 return Ok(Marked { verdict: Verdict::Solved, picture: Some(picture), goal: None });
             };
             let trial = match failure.trial.varied {
@@ -130,9 +130,9 @@ impl<'a> Batch<'a> {
 impl Grader<'_> {
     /// Runs `explain`, which costs more than the verdict does. In a batch, its result is reused for answers that fail
     /// in the same way.
-    pub(super) fn once_for_each_look(
+    pub(super) fn explain_cached(
         &self,
-        plan: &Plan,
+        plan: &TrialPlan,
         failed: &Trial,
         given: &Picture,
         explain: impl FnOnce() -> Result<String, Problems>,
@@ -145,17 +145,17 @@ impl Grader<'_> {
         let traits = self.engine.traits(self.answer)?;
         let trial = (failed.size, &failed.inputs, &failed.settings);
         let conditions = format!("{:?}", (trial, sliders, traits.follows_clock, traits.follows_mouse, self.is_start()));
-        let look = Look { conditions, pictures };
-        if let Some((_, words)) = batch.explained.borrow().iter().find(|(known, _)| known.is_like(&look)) {
+        let signature = FailureSignature { conditions, pictures };
+        if let Some((_, words)) = batch.explained.borrow().iter().find(|(known, _)| known.is_like(&signature)) {
             return Ok(words.clone());
         }
-        explain().inspect(|words| batch.explained.borrow_mut().push((look, words.clone())))
+        explain().inspect(|words| batch.explained.borrow_mut().push((signature, words.clone())))
     }
 }
 
 /// The trial to take an answer's thumbnail from. It is a later time if there is one, since an animation may start
 /// black.
-fn portrait<'a>(plan: &Plan<'a>) -> Trial<'a> {
+fn thumbnail_trial<'a>(plan: &TrialPlan<'a>) -> Trial<'a> {
     let mut timed = plan.trials().into_iter().filter(|trial| matches!(trial.varied, Varied::Time));
     let chosen = if plan.has_memory { timed.next_back() } else { timed.next() };
     chosen.unwrap_or_else(|| plan.plain(Varied::Nothing))

@@ -4,10 +4,10 @@
 use std::collections::HashMap;
 
 use super::{
-    BlamedLine, Criterion, Feedback, Grader, Witness,
+    BlamedLine, Counterexample, Criterion, Feedback, Grader,
     compare::distance,
-    statements::{Comparison, Hunk, Statement},
-    trials::{Plan, Trial, Varied},
+    statements::{Comparison, FlatStatement, StatementHunk},
+    trials::{Trial, TrialPlan, Varied},
     values::is_close,
 };
 use crate::{
@@ -24,7 +24,7 @@ const SEARCHED_ROWS: u32 = 200;
 
 /// One value that a shader computed at the pixel.
 #[derive(Clone, Copy)]
-struct Value<'a> {
+struct TracedValue<'a> {
     name: &'a str,
     /// An index into the file's statements.
     statement: usize,
@@ -33,8 +33,8 @@ struct Value<'a> {
 
 /// A value of the answer, and the one that the goal has in its place.
 struct Pair<'a> {
-    given: Value<'a>,
-    wanted: Value<'a>,
+    given: TracedValue<'a>,
+    wanted: TracedValue<'a>,
 }
 
 impl Pair<'_> {
@@ -45,7 +45,7 @@ impl Pair<'_> {
 }
 
 /// The assigned and returned values of the file in view, in the order run.
-fn values<'a>(trace: &'a Trace, statements: &[Statement]) -> Vec<Value<'a>> {
+fn values<'a>(trace: &'a Trace, statements: &[FlatStatement]) -> Vec<TracedValue<'a>> {
     let mut met = HashMap::<_, usize>::new();
     let of_site = |site: &'a crate::shader::Site| {
         let Event::Value { role: Role::Assigned | Role::Returned, name, .. } = &site.event else { return None };
@@ -57,15 +57,15 @@ fn values<'a>(trace: &'a Trace, statements: &[Statement]) -> Vec<Value<'a>> {
     };
     let sites = Vec::from_iter(trace.compiled.sites.iter().map(of_site));
     let value = |entry: &'a crate::gpu::Entry| {
-        sites[entry.site].map(|(name, statement)| Value { name, statement, numbers: &entry.value })
+        sites[entry.site].map(|(name, statement)| TracedValue { name, statement, numbers: &entry.value })
     };
     trace.entries.iter().filter_map(value).collect()
 }
 
 /// For each statement, the function that holds it.
-fn functions<'a>(text: &'a str, statements: &[Statement]) -> Vec<&'a str> {
+fn functions<'a>(text: &'a str, statements: &[FlatStatement]) -> Vec<&'a str> {
     let outline = Outline::new(text);
-    let function = |statement: &Statement| outline.function_at(outline.index_at(statement.span().start));
+    let function = |statement: &FlatStatement| outline.function_at(outline.index_at(statement.span().start));
     let name = |name| if name == "mainImage" { "main" } else { name };
     statements.iter().map(|statement| function(statement).map_or("", |found| name(found.name.text))).collect()
 }
@@ -73,8 +73,8 @@ fn functions<'a>(text: &'a str, statements: &[Statement]) -> Vec<&'a str> {
 /// Pairs the answer's values with the goal's of the same variable and function. If both texts assign the variable in
 /// equally many statements, the nth execution of each is paired. Otherwise only the final values are.
 fn pairs<'a>(
-    given: &[Value<'a>],
-    wanted: &[Value<'a>],
+    given: &[TracedValue<'a>],
+    wanted: &[TracedValue<'a>],
     texts: &Comparison,
     functions: &[Vec<&str>; 2],
 ) -> Vec<Pair<'a>> {
@@ -85,20 +85,20 @@ fn pairs<'a>(
             || Vec::from_iter((0..all.len()).filter(|&at| functions[side][at] == function && all[at].sets(name)));
         setters.entry((side, function.to_owned(), name)).or_insert_with(find).clone()
     };
-    let (mut runs, mut lasts) = (HashMap::<_, Vec<Value>>::new(), [HashMap::new(), HashMap::new()]);
+    let (mut runs, mut lasts) = (HashMap::<_, Vec<TracedValue>>::new(), [HashMap::new(), HashMap::new()]);
     wanted.iter().for_each(|value| runs.entry((value.statement, value.name)).or_default().push(*value));
     for (side, values) in [given, wanted].into_iter().enumerate() {
         lasts[side].extend(values.iter().enumerate().map(|(at, own)| ((functions[side][own.statement], own.name), at)));
     }
     let (mut counts, mut totals) = (HashMap::<_, usize>::new(), HashMap::<_, usize>::new());
     given.iter().for_each(|value| *totals.entry((value.statement, value.name)).or_default() += 1);
-    let pair = |(at, &given): (usize, &Value<'a>)| {
+    let pair = |(at, &given): (usize, &TracedValue<'a>)| {
         let variable = (functions[0][given.statement], given.name);
         let [own, others] = [0, 1].map(|side| setters_of(side, variable.0, given.name));
         let nth = *counts.entry((given.statement, given.name)).and_modify(|count| *count += 1).or_default();
         let partner = own.iter().position(|&setter| setter == given.statement).filter(|_| own.len() == others.len());
         // If a statement ran more or less often than its counterpart, only their first executions can be compared.
-        let is_in_step = |runs: &&Vec<Value>| nth == 0 || runs.len() == totals[&(given.statement, given.name)];
+        let is_in_step = |runs: &&Vec<TracedValue>| nth == 0 || runs.len() == totals[&(given.statement, given.name)];
         let in_step =
             partner.and_then(|partner| runs.get(&(others[partner], given.name)).filter(is_in_step)?.get(nth).copied());
         let last = || (lasts[0][&variable] == at).then(|| Some(wanted[*lasts[1].get(&variable)?])).flatten();
@@ -109,7 +109,7 @@ fn pairs<'a>(
 }
 
 /// Formats both values, with four decimals if two do not tell them apart.
-fn spoken(pair: &Pair) -> [String; 2] {
+fn format_pair(pair: &Pair) -> [String; 2] {
     let with = |digits: usize| {
         [pair.given, pair.wanted].map(|value| {
             let number = |number: &Number| match number {
@@ -133,7 +133,7 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn is_mended_by(&self, text: String) -> bool {
+    fn is_fixed_by(&self, text: String) -> bool {
         let answer = self.answer.with_text(&self.grader.task.params, text.into());
         Grader { answer: &answer, ..*self.grader }.passes(self.trial)
     }
@@ -141,47 +141,50 @@ impl Search<'_> {
     /// The wrong value to report: the first that plays the same role as in the solution, or else the last.
     fn first_wrong<'a>(&self, pairs: &'a [Pair<'a>], color: &str) -> Option<&'a Pair<'a>> {
         let texts = &self.texts;
-        let feeding = match &self.grader.task.criterion {
-            Criterion::Variables(names) => Some(texts.feeding(names)),
+        let dependencies = match &self.grader.task.criterion {
+            Criterion::Variables(names) => Some(texts.dependencies(names)),
             _ => None,
         };
-        let mut suspects = Vec::<&Pair>::new();
+        let mut candidates = Vec::<&Pair>::new();
         for pair in pairs.iter().filter(|pair| !pair.agrees() && texts.hunk_of(pair.given.statement).is_some()) {
-            let Value { name, statement, .. } = pair.given;
+            let TracedValue { name, statement, .. } = pair.given;
             // The output colour is wrong whatever the cause. Blame it only if it reads no variable of the learner's
             // own, which cannot be checked.
             let is_known = |name: &str| texts.solution.iter().any(|statement| statement.names().any(|own| own == name));
             let is_own = |name: &&str| !is_known(name) && texts.answer.iter().any(|statement| statement.sets(name));
-            let is_telling = name != color || !texts.answer[statement].names().any(|name| is_own(&name));
-            let is_new = suspects.iter().all(|known| known.given.statement != statement);
-            if is_new && is_telling && feeding.as_ref().is_none_or(|feeding| feeding.contains(name)) {
-                suspects.push(pair);
+            let is_informative = name != color || !texts.answer[statement].names().any(|name| is_own(&name));
+            let is_new = candidates.iter().all(|known| known.given.statement != statement);
+            if is_new && is_informative && dependencies.as_ref().is_none_or(|dependencies| dependencies.contains(name))
+            {
+                candidates.push(pair);
             }
         }
         let means_the_same = |pair: &&&Pair| {
             let Pair { given, wanted } = pair;
             let mut later = (given.statement + 1..texts.answer.len()).filter(|&at| texts.hunk_of(at).is_some());
-            let hunk =
-                Hunk { answer: given.statement..given.statement + 1, solution: wanted.statement..wanted.statement + 1 };
+            let hunk = StatementHunk {
+                answer: given.statement..given.statement + 1,
+                solution: wanted.statement..wanted.statement + 1,
+            };
             !later.any(|at| texts.answer[at].names().any(|name| name == given.name))
-                || self.is_mended_by(texts.grafted(&hunk))
+                || self.is_fixed_by(texts.with_solution_hunk(&hunk))
         };
-        let (last, earlier) = suspects.split_last()?;
+        let (last, earlier) = candidates.split_last()?;
         Some(earlier.iter().take(MOST_TESTS).find(means_the_same).unwrap_or(last))
     }
 
     /// Feedback for an assignment that is right but out of order: moving it past another assignment of its variable
     /// fixes the answer.
-    fn misplaced(&self, Value { name, statement, .. }: Value) -> Option<String> {
+    fn misplaced(&self, TracedValue { name, statement, .. }: TracedValue) -> Option<String> {
         let all = &self.texts.answer;
         let others = (0..all.len()).filter(|&at| at != statement && all[at].is_plain_assignment(name));
         let mut others = Vec::from_iter(others.filter(|_| all[statement].is_plain_assignment(name)));
         others.sort_by_key(|at| at.abs_diff(statement));
-        let mends = |&other: &usize| {
+        let is_fixed_there = |&other: &usize| {
             let to = if other < statement { all[other].span().start } else { all[other].span().end };
-            self.is_mended_by(self.texts.moved(statement, to))
+            self.is_fixed_by(self.texts.moved(statement, to))
         };
-        let other = others.into_iter().take(MOST_TESTS).find(mends)?;
+        let other = others.into_iter().take(MOST_TESTS).find(is_fixed_there)?;
         let when = if other < statement { "late" } else { "early" };
         Some(format!("This line is right, but it comes too {when}: the order of the lines that set `{name}` matters."))
     }
@@ -189,13 +192,14 @@ impl Search<'_> {
     /// The fallback without a trace: the line of a one-statement hunk that alone makes the answer wrong.
     fn line_by_text(&self) -> Option<usize> {
         let hunks = &self.texts.hunks;
-        let is_to_blame = |hunk: &&Hunk| hunks.len() == 1 || self.is_mended_by(self.texts.grafted(hunk));
+        let is_to_blame =
+            |hunk: &&StatementHunk| hunks.len() == 1 || self.is_fixed_by(self.texts.with_solution_hunk(hunk));
         let hunk = hunks.iter().filter(|hunk| hunk.answer.len() == 1).take(MOST_TESTS).find(is_to_blame)?;
         Some(self.texts.line_in(hunk.answer.start))
     }
 
     fn sentence(&self, wrong: &Pair, pairs: &[Pair], function: &str) -> String {
-        let (Value { name, statement, .. }, [given, wanted]) = (wrong.given, spoken(wrong));
+        let (TracedValue { name, statement, .. }, [given, wanted]) = (wrong.given, format_pair(wrong));
         let earlier = &pairs[..pairs.iter().position(|pair| std::ptr::eq(pair, wrong)).unwrap_or(0)];
         let reads = |pair: &&Pair| {
             pair.given.name != name && self.texts.answer[statement].names().any(|own| own == pair.given.name)
@@ -222,7 +226,7 @@ impl Search<'_> {
 
 impl Grader<'_> {
     /// Adds the cause of a failed trial, as far as it can be found, to its message.
-    pub(super) fn blame(&self, plan: &Plan, trial: &Trial, words: String) -> Feedback {
+    pub(super) fn blame(&self, plan: &TrialPlan, trial: &Trial, words: String) -> Feedback {
         let [answer, goal] = [self.answer, &self.task.goal].map(|sketch| self.set_for(sketch, trial));
         let differs = |(name, text): &(&str, &std::sync::Arc<str>)| {
             goal.text_of(name).is_some_and(|wanted| !Comparison::new(text, wanted).hunks.is_empty())
@@ -231,11 +235,12 @@ impl Grader<'_> {
         let [answer, goal] = [&answer, &goal].map(|sketch| sketch.at_name(file).unwrap_or_else(|_| sketch.clone()));
         let search = Search { grader: self, trial, answer: &answer, texts: Comparison::new(&answer.text, &goal.text) };
         let blamed = |line| BlamedLine { file: file.into(), line };
-        let witness = self.witness(plan, trial).map(Box::new);
-        let traced = |witness: &Witness| {
+        let counterexample = self.counterexample(plan, trial).map(Box::new);
+        let traced = |counterexample: &Counterexample| {
             let [given, wanted] = [&answer, &goal].map(|sketch| {
-                let shot = self.engine.shot(sketch, &Variant::Inspect, witness.canvas, &witness.inputs).ok()?;
-                let trace = self.engine.run(sketch, |gpu| gpu.trace(&shot, witness.pixel, self.pace)).ok()?;
+                let shot =
+                    self.engine.shot(sketch, &Variant::Inspect, counterexample.canvas, &counterexample.inputs).ok()?;
+                let trace = self.engine.run(sketch, |gpu| gpu.trace(&shot, counterexample.pixel, self.pace)).ok()?;
                 Some(sketch.localize(trace))
             });
             let (given, wanted, texts) = (given?, wanted?, &search.texts);
@@ -248,16 +253,16 @@ impl Grader<'_> {
             let sentence = search.sentence(wrong, &pairs, functions[0][wrong.given.statement]) + &cause;
             Some((texts.line_in(wrong.given.statement), sentence))
         };
-        match witness.as_deref().and_then(traced) {
+        match counterexample.as_deref().and_then(traced) {
             Some((line, sentence)) => {
-                Feedback { message: format!("{words} {sentence}"), line: Some(blamed(line)), witness }
+                Feedback { message: format!("{words} {sentence}"), line: Some(blamed(line)), counterexample }
             }
-            None => Feedback { message: words, line: search.line_by_text().map(blamed), witness },
+            None => Feedback { message: words, line: search.line_by_text().map(blamed), counterexample },
         }
     }
 
     /// A pixel at which the answer is wrong: on the learner's own canvas if possible, or else on the trial's.
-    fn witness(&self, plan: &Plan, trial: &Trial) -> Option<Witness> {
+    fn counterexample(&self, plan: &TrialPlan, trial: &Trial) -> Option<Counterexample> {
         let is_bound_to_canvas = plan.has_memory || plan.follows_pointer || matches!(trial.varied, Varied::Canvas);
         let canvases = self.task.canvas.filter(|_| !is_bound_to_canvas).into_iter().chain([trial.size]);
         // Reset the mouse if neither shader reads it, so that the learner need not reproduce it.
@@ -266,13 +271,13 @@ impl Grader<'_> {
             ..trial.inputs.clone()
         };
         canvases.into_iter().find_map(|canvas| {
-            let trial = Trial { size: canvas, comb: 1, glance: None, inputs: inputs.clone(), ..trial.clone() };
+            let trial = Trial { size: canvas, stride: 1, quick_size: None, inputs: inputs.clone(), ..trial.clone() };
             let pixel = match &self.task.criterion {
                 Criterion::Variables(names) => names.iter().find_map(|name| self.wrong_value(name, &trial).ok()?)?,
                 _ => self
                     .most_wrong_pixel(&trial, if plan.has_derivatives { 1 } else { (canvas[1] / SEARCHED_ROWS) | 1 })?,
             };
-            Some(Witness { canvas, pixel, inputs: trial.inputs, settings: trial.settings })
+            Some(Counterexample { canvas, pixel, inputs: trial.inputs, settings: trial.settings })
         })
     }
 

@@ -2,27 +2,27 @@
 
 use std::collections::HashMap;
 
-use super::compare::{Pixel, ROUNDING, VISIBLE, distance};
+use super::compare::{ROUNDING, Rgb, VISIBLE, distance};
 use crate::gpu::Picture;
 
 const CHANNELS: [&str; 3] = ["red", "green", "blue"];
 /// An explanation is given when undoing it leaves less than this share of the difference.
 pub const EXPLAINED: f32 = 0.125;
 
-pub struct Pictures {
+pub struct TrialPictures {
     pub goal: Picture,
     pub given: Picture,
-    /// Nothing when the starting code does not draw.
+    /// `None` when the starting code does not draw.
     pub start: Option<Picture>,
 }
 
 /// The mean distance between the goal and the pixels that `other` gives for each place.
-fn error(goal: &Picture, other: impl Fn(u32, u32) -> Pixel) -> f32 {
+fn error(goal: &Picture, other: impl Fn(u32, u32) -> Rgb) -> f32 {
     let places = (0..goal.size[1]).flat_map(|y| (0..goal.size[0]).map(move |x| (x, y)));
     places.map(|(x, y)| u64::from(distance(goal.at(x, y), other(x, y)))).sum::<u64>() as f32 / goal.pixels.len() as f32
 }
 
-fn light(pixel: &Pixel) -> u64 {
+fn brightness(pixel: &Rgb) -> u64 {
     u64::from(pixel[0]) + u64::from(pixel[1]) + u64::from(pixel[2])
 }
 
@@ -31,7 +31,7 @@ fn is_flat(picture: &Picture) -> bool {
 }
 
 /// The ratio of the answer's brightness to the goal's. Saturated channels are left out, unless there are no others.
-fn gain<'a>(pairs: impl Iterator<Item = (&'a Pixel, &'a Pixel)>) -> f32 {
+fn gain<'a>(pairs: impl Iterator<Item = (&'a Rgb, &'a Rgb)>) -> f32 {
     let mut sums = [[0; 2]; 2];
     for (&goal, &given) in pairs.flat_map(|(goal, given)| goal.iter().zip(given)) {
         let sum = &mut sums[usize::from(goal.max(given) == u8::MAX)];
@@ -41,7 +41,7 @@ fn gain<'a>(pairs: impl Iterator<Item = (&'a Pixel, &'a Pixel)>) -> f32 {
     given as f32 / goal as f32
 }
 
-fn without_gain(pixel: Pixel, gain: f32) -> Pixel {
+fn without_gain(pixel: Rgb, gain: f32) -> Rgb {
     pixel.map(|level| (f32::from(level) / gain).round() as u8)
 }
 
@@ -49,25 +49,28 @@ fn too_dim_or_bright(gain: f32) -> String {
     format!("{:.0}% too {}", (gain - 1.0).abs() * 100.0, if gain < 1.0 { "dim" } else { "bright" })
 }
 
-fn spoken(pixel: Pixel) -> String {
+fn format_color(pixel: Rgb) -> String {
     let [r, g, b] = pixel.map(|level| f32::from(level) / 255.0);
     format!("({r:.2}, {g:.2}, {b:.2})")
 }
 
-impl Pictures {
+impl TrialPictures {
     /// `squares` are the goal and the answer on a square canvas, where the axes can be swapped.
     pub fn describe(&self, squares: &[Picture; 2]) -> String {
         if is_flat(&self.given) && !is_flat(&self.goal) {
-            return format!("Your picture is one flat colour, {}, and the goal is not.", spoken(self.given.pixels[0]));
+            return format!(
+                "Your picture is one flat colour, {}, and the goal is not.",
+                format_color(self.given.pixels[0])
+            );
         }
         let plain = error(&self.goal, |x, y| self.given.at(x, y));
-        let found = self.turned(plain, squares).or_else(|| self.recolored(plain)).or_else(|| self.edge());
+        let found = self.flipped(plain, squares).or_else(|| self.recolored(plain)).or_else(|| self.edge());
         let found = found.or_else(|| self.extent()).or_else(|| self.zoomed());
         found.unwrap_or_else(|| self.worst_place())
     }
 
     /// Detects a picture that is mirrored, transposed or rotated by half a turn.
-    fn turned(&self, plain: f32, [square_goal, square]: &[Picture; 2]) -> Option<String> {
+    fn flipped(&self, plain: f32, [square_goal, square]: &[Picture; 2]) -> Option<String> {
         let [right, top] = self.goal.size.map(|side| side - 1);
         let is_undone_by = |place: &dyn Fn(u32, u32) -> [u32; 2]| {
             let moved = |x, y| {
@@ -93,15 +96,15 @@ impl Pictures {
     /// Detects the right shapes in the wrong colours: inverted, scaled in brightness, or with two channels swapped.
     fn recolored(&self, plain: f32) -> Option<String> {
         let Self { goal, given, .. } = self;
-        let left = |mend: &dyn Fn(Pixel) -> Pixel| error(goal, |x, y| mend(given.at(x, y)));
+        let left = |recolor: &dyn Fn(Rgb) -> Rgb| error(goal, |x, y| recolor(given.at(x, y)));
         let (dark, bright) =
-            (goal.pixels.iter().min_by_key(|p| light(p))?, goal.pixels.iter().max_by_key(|p| light(p))?);
-        let inverted = |pixel: Pixel| [0, 1, 2].map(|c| bright[c].saturating_sub(pixel[c]).saturating_add(dark[c]));
+            (goal.pixels.iter().min_by_key(|p| brightness(p))?, goal.pixels.iter().max_by_key(|p| brightness(p))?);
+        let inverted = |pixel: Rgb| [0, 1, 2].map(|c| bright[c].saturating_sub(pixel[c]).saturating_add(dark[c]));
         if !is_flat(goal) && left(&inverted) < EXPLAINED * plain {
             return Some("It is inverted: light and dark are swapped.".into());
         }
         // Recolouring can also bring a wrong shape closer to the goal, so the remaining error must be tiny.
-        let is_undone_by = |mend: &dyn Fn(Pixel) -> Pixel| left(mend) < (2.0 * EXPLAINED * plain).min(3.0);
+        let is_undone_by = |recolor: &dyn Fn(Rgb) -> Rgb| left(recolor) < (2.0 * EXPLAINED * plain).min(3.0);
         let gain = gain(goal.pixels.iter().zip(&given.pixels));
         // A flat colour that is saturated in a channel does not scale evenly, so its hue differs too.
         let is_clipped = is_flat(goal) && [goal, given].iter().all(|picture| picture.pixels[0].contains(&u8::MAX));
@@ -122,11 +125,11 @@ impl Pictures {
     /// Compares the size, position and brightness of the shape that is drawn. The background is the goal's most common
     /// colour, or else the starting picture.
     pub fn extent(&self) -> Option<String> {
-        let mut counts = HashMap::<Pixel, usize>::new();
+        let mut counts = HashMap::<Rgb, usize>::new();
         self.goal.pixels.iter().step_by(7).for_each(|&pixel| *counts.entry(pixel).or_default() += 7);
         let (common, count) = counts.into_iter().max_by_key(|&(pixel, count)| (count, pixel))?;
         let is_plain = count * 3 > self.goal.pixels.len() && !is_flat(&self.goal);
-        let on_plain = is_plain.then(|| self.other_ground(common).or_else(|| self.extent_on("It", &|_| common)));
+        let on_plain = is_plain.then(|| self.wrong_background(common).or_else(|| self.extent_on("It", &|_| common)));
         on_plain.flatten().or_else(|| {
             let start = self.start.as_ref()?;
             self.extent_on("Your change", &|index| start.pixels[index])
@@ -134,17 +137,18 @@ impl Pictures {
     }
 
     /// Detects a background of the wrong colour: one other colour wherever the goal has its most common one.
-    fn other_ground(&self, common: Pixel) -> Option<String> {
+    fn wrong_background(&self, common: Rgb) -> Option<String> {
         let pairs = self.goal.pixels.iter().zip(&self.given.pixels);
         let mut found: Vec<_> = pairs.filter(|pair| *pair.0 == common).map(|pair| *pair.1).collect();
         let middle = found.len() / 2;
         let other = *found.select_nth_unstable(middle).1;
         let alike = found.iter().filter(|&&pixel| distance(pixel, other) <= ROUNDING).count();
-        (distance(other, common) > VISIBLE && alike * 10 > found.len() * 9)
-            .then(|| format!("Where the goal has the colour {}, yours has {}.", spoken(common), spoken(other)))
+        (distance(other, common) > VISIBLE && alike * 10 > found.len() * 9).then(|| {
+            format!("Where the goal has the colour {}, yours has {}.", format_color(common), format_color(other))
+        })
     }
 
-    fn extent_on(&self, subject: &str, background: &dyn Fn(usize) -> Pixel) -> Option<String> {
+    fn extent_on(&self, subject: &str, background: &dyn Fn(usize) -> Rgb) -> Option<String> {
         let (mut areas, mut both, mut masks) = ([0.0; 2], Vec::new(), [Vec::new(), Vec::new()]);
         for (index, (goal, given)) in self.goal.pixels.iter().zip(&self.given.pixels).enumerate() {
             let drawn = [goal, given].map(|&pixel| distance(pixel, background(index)) > VISIBLE);
@@ -189,7 +193,7 @@ impl Pictures {
             [one, other] => format!("The {one} and {other} channels differ"),
             _ => "The colour differs".into(),
         };
-        let [goal, given] = [&self.goal, &self.given].map(|picture| spoken(picture.pixels[index]));
+        let [goal, given] = [&self.goal, &self.given].map(|picture| format_color(picture.pixels[index]));
         if is_flat(&self.goal) && is_flat(&self.given) {
             return format!("{what}: the goal has {goal} and yours has {given}.");
         }

@@ -13,7 +13,7 @@ mod values;
 mod words;
 
 pub use batch::{Batch, Marked};
-use describe::Pictures;
+use describe::TrialPictures;
 use trials::Trial;
 pub use words::UNCHANGED;
 
@@ -30,11 +30,11 @@ use crate::{
 /// Samples are moved off the pixel centres, where an edge can fall exactly and `>` and `>=` would differ.
 const OFF_CENTRE: [f32; 2] = [0.0137, 0.0291];
 /// The tolerance in position, as a fraction of the canvas's height. It absorbs rounding errors.
-const PLACE_SLACK: f32 = 0.0003;
+const POSITION_TOLERANCE: f32 = 0.0003;
 /// The tolerance in time, as a fraction of the time. It lets 3.14 pass for π, and 0.524 for π/6.
-const TIME_SLACK: f32 = 0.001;
+const TIME_TOLERANCE: f32 = 0.001;
 /// The directions, in x, y and time, in which the goal is jittered by those tolerances.
-const WOBBLES: [[f32; 3]; 6] =
+const JITTERS: [[f32; 3]; 6] =
     [[1.0, 1.0, 0.0], [-1.0, -1.0, 0.0], [1.0, -1.0, 0.0], [-1.0, 1.0, 0.0], [0.0, 0.0, 1.0], [0.0, 0.0, -1.0]];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,7 +52,7 @@ pub struct Feedback {
     pub message: String,
     pub line: Option<BlamedLine>,
     /// The pixel that the message speaks of.
-    pub witness: Option<Box<Witness>>,
+    pub counterexample: Option<Box<Counterexample>>,
 }
 
 impl From<String> for Feedback {
@@ -70,7 +70,7 @@ pub struct BlamedLine {
 
 /// A pixel at which the answer is wrong, and the conditions under which it is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Witness {
+pub struct Counterexample {
     pub canvas: Size,
     /// From the bottom left.
     pub pixel: [u32; 2],
@@ -110,7 +110,7 @@ pub struct Task {
 }
 
 impl Task {
-    /// Nothing for a step that is no exercise.
+    /// `None` for a step that is no exercise.
     pub fn of(lesson: &Lesson, step: &Step, settings: &Settings) -> Option<Self> {
         let ((exercise, _), parent) = step.exercise.as_ref().zip(lesson.parent_of(step))?;
         // Where the exercise is to change a number, the slider must not change the goal.
@@ -198,11 +198,11 @@ impl Grader<'_> {
         }
     }
 
-    fn plan(&self) -> Result<trials::Plan<'_>, Problems> {
+    fn plan(&self) -> Result<trials::TrialPlan<'_>, Problems> {
         let [given, goal] = [self.answer, &self.task.goal].map(|sketch| self.engine.traits(sketch));
         let (given, goal) = (given?, goal?);
 
-        Ok(trials::Plan {
+        Ok(trials::TrialPlan {
             aspect: self.task.aspect,
             sliders: self.task.followed(self.answer),
             moves: goal.follows_clock || given.follows_clock,
@@ -221,7 +221,7 @@ impl Grader<'_> {
         }))
     }
 
-    fn first_failure<'a>(&self, plan: &trials::Plan<'a>) -> Result<Option<Failure<'a>>, Problems> {
+    fn first_failure<'a>(&self, plan: &trials::TrialPlan<'a>) -> Result<Option<Failure<'a>>, Problems> {
         match &self.task.criterion {
             Criterion::Open => {
                 for trial in plan.one_of_each_kind() {
@@ -240,19 +240,19 @@ impl Grader<'_> {
         let trials = plan.trials();
         // The test for colours from 0 to 255 costs a compile. If the picture fails anyway, the test can only improve
         // the message, so a batch runs it only when the answer has a suspicious number.
-        let skips_scale =
-            plan.has_memory || (self.batch.is_some() && !self.has_own_byte() && self.failure(&trials[0])?.is_some());
+        let skips_scale = plan.has_memory
+            || (self.batch.is_some() && !self.has_own_byte_literal() && self.failure(&trials[0])?.is_some());
         if let Some(words) = (!skips_scale).then(|| self.wrong_scale(plan)).transpose()?.flatten() {
             let slip = self.failure(&trials[0])?.and_then(|_| self.slip(plan, &trials[0]));
             return Ok(Some(Failure { trial: trials[0].clone(), words: slip.unwrap_or(words) }));
         }
         for trial in trials {
             if let Some(pictures) = self.failure(&trial)? {
-                let words = self.once_for_each_look(plan, &trial, &pictures.given, || {
+                let words = self.explain_cached(plan, &trial, &pictures.given, || {
                     let slip = (!self.is_start()).then(|| self.slip(plan, &trial)).flatten();
                     slip.map_or_else(|| self.explain(plan, &trial, &pictures), Ok)
                 })?;
-                return Ok(Some(Failure { trial, words: words + &self.other_number() }));
+                return Ok(Some(Failure { trial, words: words + &self.overridden_slider_note() }));
             }
         }
         Ok(None)
@@ -300,7 +300,7 @@ impl Grader<'_> {
         let mut whole = Picture { size: [0; 2], pixels: Vec::new() };
         for offset in trial.offsets() {
             let shift = [0, 1].map(|axis| offset[axis] + by[axis]);
-            let view = View { coarseness: trial.comb, shift, ..View::EXACT };
+            let view = View { coarseness: trial.stride, shift, ..View::EXACT };
             let pass = self.engine.run(sketch, |gpu| gpu.picture(&shot, view, self.pace))?;
             whole.size = [pass.size[0], whole.size[1] + pass.size[1]];
             whole.pixels.extend(pass.pixels);
@@ -309,9 +309,9 @@ impl Grader<'_> {
     }
 
     /// The trial's pictures, if the answer's is not the goal's.
-    fn failure(&self, trial: &Trial) -> Result<Option<Pictures>, Problems> {
-        if let Some(glance) = trial.at_a_glance()
-            && self.failure(&glance)?.is_none()
+    fn failure(&self, trial: &Trial) -> Result<Option<TrialPictures>, Problems> {
+        if let Some(quick_size) = trial.quick_version()
+            && self.failure(&quick_size)?.is_none()
         {
             return Ok(None);
         }
@@ -324,19 +324,20 @@ impl Grader<'_> {
         if compare::is_same(&centred(&self.task.goal)?, &centred(self.answer)?) {
             return Ok(None);
         }
-        let wobbled = |(by, rate)| self.draw_moved(&self.task.goal, trial, by, rate);
-        let nearby: Vec<_> = wobbles(trial).map(wobbled).collect::<Result<_, _>>()?;
+        let jittered = |(by, rate)| self.draw_moved(&self.task.goal, trial, by, rate);
+        let nearby: Vec<_> = jitters(trial).map(jittered).collect::<Result<_, _>>()?;
         // The starting code may not compile, if the exercise is to fix it.
-        let pictures = Pictures { goal, given, start: self.draw(&self.task.start, trial).ok() };
-        Ok((!compare::is_forgivable(&pictures, &nearby)).then_some(pictures))
+        let pictures = TrialPictures { goal, given, start: self.draw(&self.task.start, trial).ok() };
+        Ok((!compare::is_within_tolerance(&pictures, &nearby)).then_some(pictures))
     }
 }
 
 /// The shifts and time factors with which the goal is redrawn, to find the range of values that an answer may have.
-fn wobbles(trial: &Trial) -> impl Iterator<Item = ([f32; 2], f32)> {
+fn jitters(trial: &Trial) -> impl Iterator<Item = ([f32; 2], f32)> {
     // Limit the shift, so that a sample stays inside its own pixel.
-    let (slack, is_timed) = ((PLACE_SLACK * trial.size[1] as f32).min(0.45), trial.inputs.time != 0.0);
-    let wobbled =
-        move |[x, y, time]: [f32; 3]| ([OFF_CENTRE[0] + x * slack, OFF_CENTRE[1] + y * slack], 1.0 + time * TIME_SLACK);
-    WOBBLES.into_iter().filter(move |wobble| wobble[2] == 0.0 || is_timed).map(wobbled)
+    let (tolerance, is_timed) = ((POSITION_TOLERANCE * trial.size[1] as f32).min(0.45), trial.inputs.time != 0.0);
+    let jittered = move |[x, y, time]: [f32; 3]| {
+        ([OFF_CENTRE[0] + x * tolerance, OFF_CENTRE[1] + y * tolerance], 1.0 + time * TIME_TOLERANCE)
+    };
+    JITTERS.into_iter().filter(move |jitter| jitter[2] == 0.0 || is_timed).map(jittered)
 }

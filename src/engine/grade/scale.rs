@@ -2,7 +2,7 @@
 //! accident. Unclamped, they form a plateau far above 1. That tells them from a glow, which slopes, and from
 //! overlapping lines, which add up to little.
 
-use super::{Grader, trials::Plan};
+use super::{Grader, trials::TrialPlan};
 use crate::{
     engine::{Problems, Sketch},
     glsl::{self, Kind},
@@ -24,7 +24,7 @@ const TIMES: [f32; 2] = [0.0, 1.3];
 const CHANNELS: [&str; 4] = ["red", "green", "blue", "opacity"];
 
 /// One pixel of a shader, and the same pixel of the goal.
-struct Sample {
+struct ColorSample {
     /// The colour before the screen clamps it.
     unclamped: [f32; 4],
     /// The goal's colour on screen.
@@ -33,7 +33,7 @@ struct Sample {
 
 impl Grader<'_> {
     /// The words for an answer whose colours run up to 255, where the goal's do not.
-    pub(super) fn wrong_scale(&self, plan: &Plan) -> Result<Option<String>, Problems> {
+    pub(super) fn wrong_scale(&self, plan: &TrialPlan) -> Result<Option<String>, Problems> {
         // Reading unclamped colours costs a compile, so skip it if the answer has the same large numbers as the goal.
         if large_numbers(self.answer) == large_numbers(&self.task.goal) {
             return Ok(None);
@@ -60,13 +60,13 @@ impl Grader<'_> {
     }
 
     /// Whether the answer has a literal in `BYTE_LEVELS` that the goal does not have.
-    pub(super) fn has_own_byte(&self) -> bool {
+    pub(super) fn has_own_byte_literal(&self) -> bool {
         let goals = large_numbers(&self.task.goal);
         large_numbers(self.answer).iter().any(|number| BYTE_LEVELS.contains(number) && !goals.contains(number))
     }
 
     /// The unclamped colours of a few rows in which the shader may exceed 1. Empty if it clearly does not.
-    fn samples(&self, sketch: &Sketch, size: Size, inputs: &Inputs) -> Result<Vec<Sample>, Problems> {
+    fn samples(&self, sketch: &Sketch, size: Size, inputs: &Inputs) -> Result<Vec<ColorSample>, Problems> {
         let draw = |sketch: &Sketch| {
             let shot = self.engine.shot(sketch, &Variant::Picture, size, inputs)?;
             self.engine.run(sketch, |gpu| gpu.picture(&shot, View::EXACT, self.pace))
@@ -90,7 +90,7 @@ impl Grader<'_> {
                 row => row,
             })?;
             let colors = row.iter().zip(0..).filter_map(|(sample, x)| Some((sample.numbers().try_into().ok()?, x)));
-            samples.extend(colors.map(|(color, x)| Sample { unclamped: color, goal: goal.at(x, y) }));
+            samples.extend(colors.map(|(color, x)| ColorSample { unclamped: color, goal: goal.at(x, y) }));
         }
         Ok(samples)
     }
@@ -119,7 +119,7 @@ fn saturated_rows(picture: &Picture, except: Option<&Picture>) -> Vec<u32> {
 }
 
 /// The value that shows a channel to be written from 0 to 255, if there is one.
-fn byte_level(samples: &[Sample], channel: usize) -> Option<f32> {
+fn byte_level(samples: &[ColorSample], channel: usize) -> Option<f32> {
     let mut over: Vec<_> =
         samples.iter().map(|sample| sample.unclamped[channel]).filter(|&level| level > 1.01).collect();
     over.sort_by(f32::total_cmp);
@@ -135,7 +135,7 @@ fn byte_level(samples: &[Sample], channel: usize) -> Option<f32> {
 }
 
 /// Whether a channel's large values are the goal's times 255. That detects a gradient, which has no plateau.
-fn is_scaled_goal(samples: &[Sample], channel: usize) -> bool {
+fn is_scaled_goal(samples: &[ColorSample], channel: usize) -> bool {
     let pairs =
         samples.iter().filter_map(|sample| Some((sample.unclamped[channel], f32::from(*sample.goal.get(channel)?))));
     let mut high = pairs.filter(|(level, goal)| level > BYTE_LEVELS.start() && *goal < 255.0).peekable();

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 
 use super::{
-    compare::{Pixel, VISIBLE, distance},
-    describe::{EXPLAINED, Pictures},
+    compare::{Rgb, VISIBLE, distance},
+    describe::{EXPLAINED, TrialPictures},
 };
 use crate::gpu::Picture;
 
 /// The structuring elements for dilation: each lists the offsets by which a shape may have grown.
-const GROWTHS: [&[[i32; 2]]; 8] = [
+const DILATIONS: [&[[i32; 2]]; 8] = [
     &[[1, 0], [-1, 0], [0, 1], [0, -1]],
     &[[1, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [-1, 1], [1, -1], [-1, -1]],
     &[[1, 0], [-1, 0]],
@@ -24,7 +24,7 @@ const STRIDE: usize = 4;
 
 /// Dilates the picture's shape, a ring of pixels at a time, until it covers as many pixels as the mask `larger`. Each
 /// new pixel takes its neighbour's colour. If the last ring is too large, only its part within `larger` is used.
-fn grown(picture: &Picture, is_drawn: &[bool], steps: &[[i32; 2]], larger: &[bool]) -> Vec<Pixel> {
+fn dilated(picture: &Picture, is_drawn: &[bool], steps: &[[i32; 2]], larger: &[bool]) -> Vec<Rgb> {
     let ([width, height], mut pixels, mut is_drawn) =
         (picture.size.map(|side| side as i32), picture.pixels.clone(), is_drawn.to_vec());
     let mut ring = Vec::from_iter((0..pixels.len()).filter(|&index| is_drawn[index]));
@@ -46,12 +46,12 @@ fn grown(picture: &Picture, is_drawn: &[bool], steps: &[[i32; 2]], larger: &[boo
     pixels
 }
 
-fn total_distance(a: &[Pixel], b: &[Pixel]) -> f32 {
+fn total_distance(a: &[Rgb], b: &[Rgb]) -> f32 {
     a.iter().zip(b).map(|(&a, &b)| u64::from(distance(a, b))).sum::<u64>() as f32
 }
 
 /// The sum of the squared differences between neighbouring pixels. Blurring an edge lowers it, and moving one does not.
-fn steepness(picture: &Picture) -> f32 {
+fn gradient_energy(picture: &Picture) -> f32 {
     let steps = |apart: usize| {
         picture
             .pixels
@@ -63,22 +63,22 @@ fn steepness(picture: &Picture) -> f32 {
     (steps(1) + steps(picture.size[0] as usize)) as f32
 }
 
-impl Pictures {
+impl TrialPictures {
     /// Whether dilating the smaller of the two shapes gives the larger. `is_drawn` holds the goal's mask and the
     /// answer's.
     pub(super) fn differ_in_width(&self, is_drawn: &[Vec<bool>; 2]) -> bool {
         let (pictures, areas) =
             ([&self.goal, &self.given], is_drawn.each_ref().map(|all| all.iter().filter(|&&is| is).count()));
         let (small, plain) = (usize::from(areas[1] < areas[0]), total_distance(&self.goal.pixels, &self.given.pixels));
-        GROWTHS.iter().any(|steps| {
-            let grown = grown(pictures[small], &is_drawn[small], steps, &is_drawn[1 - small]);
-            total_distance(&grown, &pictures[1 - small].pixels) < 2.0 * EXPLAINED * plain
+        DILATIONS.iter().any(|steps| {
+            let dilated = dilated(pictures[small], &is_drawn[small], steps, &is_drawn[1 - small]);
+            total_distance(&dilated, &pictures[1 - small].pixels) < 2.0 * EXPLAINED * plain
         })
     }
 
     /// The fraction of the error that remains when the answer is resampled through `place`. Only samples inside the
     /// canvas count, and they must hold over a third of the error, or the result is 1.
-    fn left_after(&self, place: impl Fn([f32; 2]) -> [f32; 2]) -> f32 {
+    fn residual_error(&self, place: impl Fn([f32; 2]) -> [f32; 2]) -> f32 {
         let ([width, height], mut sums) = (self.goal.size, [0_u32; 3]);
         for (x, y) in (0..height).step_by(STRIDE).flat_map(|y| (0..width).step_by(STRIDE).map(move |x| (x, y))) {
             let (goal, [u, v]) = (self.goal.at(x, y), place([x as f32 + 0.5, y as f32 + 0.5]));
@@ -93,7 +93,8 @@ impl Pictures {
     /// Detects the goal's picture scaled about the centre.
     pub(super) fn zoomed(&self) -> Option<String> {
         let centre = self.goal.size.map(|side| side as f32 / 2.0);
-        let left = |zoom: f32| self.left_after(|at| [0, 1].map(|axis| centre[axis] + (at[axis] - centre[axis]) * zoom));
+        let left =
+            |zoom: f32| self.residual_error(|at| [0, 1].map(|axis| centre[axis] + (at[axis] - centre[axis]) * zoom));
         let zooms = (-48..=48_i8).filter(|step| step.abs() > 1).map(|step| (f32::from(step) / 24.0).exp2());
         let (left, zoom) = zooms.map(|zoom| (left(zoom), zoom)).min_by(|a, b| a.0.total_cmp(&b.0))?;
         let (factor, size) = if zoom > 1.0 { (zoom, "large") } else { (zoom.recip(), "small") };
@@ -110,7 +111,7 @@ impl Pictures {
             );
             let width = hard.size[0] as usize;
             // A smooth edge's pixel lies between the colours on its two sides, nearer to the one that the hard edge has.
-            let is_blend = |&&(at, (&own, &blend)): &&(usize, (&Pixel, &Pixel))| {
+            let is_blend = |&&(at, (&own, &blend)): &&(usize, (&Rgb, &Rgb))| {
                 let around = [1, 2, 4, 8]
                     .into_iter()
                     .flat_map(|far| [at.wrapping_sub(far), at + far, at.wrapping_sub(far * width), at + far * width]);
@@ -122,11 +123,11 @@ impl Pictures {
                     (0..3).all(is_between) && f32::from(distance(own, blend)) < 0.6 * f32::from(distance(own, other))
                 })
             };
-            let colors = |side: fn(&(&Pixel, &Pixel)) -> Pixel| {
+            let colors = |side: fn(&(&Rgb, &Rgb)) -> Rgb| {
                 HashMap::<_, _>::from_iter(pairs.iter().map(|pair| (side(&pair.1), ()))).len()
             };
             pairs.len() > 8
-                && steepness(hard) > 1.1 * steepness(soft)
+                && gradient_energy(hard) > 1.1 * gradient_energy(soft)
                 && pairs.iter().filter(is_blend).count() * 20 >= pairs.len() * 19
                 && colors(|pair| *pair.0) < colors(|pair| *pair.1)
         };

@@ -7,25 +7,25 @@ use web_time::{Duration, Instant};
 
 use crate::{
     diagnostic::{Edit, Span, line_of},
-    glsl::{self, Kind, Token, knob::parse_number},
+    glsl::{self, Kind, Token, literal::parse_number},
 };
 
 const SEARCH_TIME: Duration = Duration::from_millis(200);
 
 /// The tokens up to a `;`, `{` or `}`, or those of one preprocessor line. A whole `for (...)` header counts as one.
-pub struct Statement<'a> {
+pub struct FlatStatement<'a> {
     pub tokens: Vec<Token<'a>>,
     /// From 1.
     pub lines: std::ops::RangeInclusive<usize>,
 }
 
 /// A token's text with numbers normalised, so that `.5` equals `0.50`.
-fn meaning(token: &Token) -> String {
+fn normalized(token: &Token) -> String {
     let number = (token.kind == Kind::Number).then(|| parse_number(token.text)).flatten();
     number.map_or_else(|| token.text.into(), |number| format!("{number:?}"))
 }
 
-impl<'a> Statement<'a> {
+impl<'a> FlatStatement<'a> {
     pub fn all(text: &'a str) -> Vec<Self> {
         let (mut found, mut is_open, mut depth) = (Vec::<Self>::new(), false, 0);
         let (mut line, mut counted) = (1, 0);
@@ -53,7 +53,7 @@ impl<'a> Statement<'a> {
     }
 
     pub fn key(&self) -> Vec<String> {
-        self.tokens.iter().map(meaning).collect()
+        self.tokens.iter().map(normalized).collect()
     }
 
     /// The names of its variables and functions, without members.
@@ -88,7 +88,7 @@ impl<'a> Statement<'a> {
 }
 
 /// Statements of the answer that stand where the solution has others. Either run may be empty.
-pub struct Hunk {
+pub struct StatementHunk {
     pub answer: Span,
     pub solution: Span,
 }
@@ -96,29 +96,29 @@ pub struct Hunk {
 pub struct Comparison<'a> {
     pub text: &'a str,
     solution_text: &'a str,
-    pub answer: Vec<Statement<'a>>,
-    pub solution: Vec<Statement<'a>>,
-    pub hunks: Vec<Hunk>,
+    pub answer: Vec<FlatStatement<'a>>,
+    pub solution: Vec<FlatStatement<'a>>,
+    pub hunks: Vec<StatementHunk>,
 }
 
 impl<'a> Comparison<'a> {
     pub fn new(text: &'a str, solution_text: &'a str) -> Self {
-        let (answer, solution) = (Statement::all(text), Statement::all(solution_text));
-        let [old, new] = [&solution, &answer].map(|all| Vec::from_iter(all.iter().map(Statement::key)));
+        let (answer, solution) = (FlatStatement::all(text), FlatStatement::all(solution_text));
+        let [old, new] = [&solution, &answer].map(|all| Vec::from_iter(all.iter().map(FlatStatement::key)));
         let runs = capture_diff_slices_deadline(Algorithm::Myers, &old, &new, Some(Instant::now() + SEARCH_TIME));
         let changed = runs.iter().map(|run| run.as_tag_tuple()).filter(|run| run.0 != DiffTag::Equal);
-        let hunks = changed.map(|(_, solution, answer)| Hunk { answer, solution }).collect();
+        let hunks = changed.map(|(_, solution, answer)| StatementHunk { answer, solution }).collect();
         Self { text, solution_text, answer, solution, hunks }
     }
 
-    pub fn hunk_of(&self, statement: usize) -> Option<&Hunk> {
+    pub fn hunk_of(&self, statement: usize) -> Option<&StatementHunk> {
         self.hunks.iter().find(|hunk| hunk.answer.contains(&statement))
     }
 
     /// Whether the answer has the solution's statements and no others, in another order.
     pub fn is_reordering(&self) -> bool {
         let [mut own, mut wanted] =
-            [&self.answer, &self.solution].map(|all| Vec::from_iter(all.iter().map(Statement::key)));
+            [&self.answer, &self.solution].map(|all| Vec::from_iter(all.iter().map(FlatStatement::key)));
         own.sort();
         wanted.sort();
         own == wanted && !self.hunks.is_empty()
@@ -129,7 +129,7 @@ impl<'a> Comparison<'a> {
     pub fn line_in(&self, statement: usize) -> usize {
         let (own, key) = (&self.answer[statement], self.answer[statement].key());
         let others = self.hunk_of(statement).map_or(&[][..], |hunk| &self.solution[hunk.solution.clone()]);
-        let shared = |other: &Statement| key.iter().zip(other.key()).take_while(|(a, b)| *a == b).count();
+        let shared = |other: &FlatStatement| key.iter().zip(other.key()).take_while(|(a, b)| *a == b).count();
         let first = others.iter().map(shared).max().unwrap_or(0).min(own.tokens.len() - 1);
         // If that token is on a line that the solution has too, the answer's line before it ended early, so blame that
         // one.
@@ -141,13 +141,13 @@ impl<'a> Comparison<'a> {
     }
 
     /// The answer's text with one hunk replaced by the solution's statements.
-    pub fn grafted(&self, hunk: &Hunk) -> String {
-        let bytes = |all: &[Statement], run: &Span| match run.is_empty() {
+    pub fn with_solution_hunk(&self, hunk: &StatementHunk) -> String {
+        let bytes = |all: &[FlatStatement], run: &Span| match run.is_empty() {
             true => run.start.checked_sub(1).map_or(0..0, |before| all[before].span().end..all[before].span().end),
             false => all[run.start].span().start..all[run.end - 1].span().end,
         };
-        let graft = &self.solution_text[bytes(&self.solution, &hunk.solution)];
-        Edit::new(bytes(&self.answer, &hunk.answer), format!("\n{graft}\n")).applied_to(self.text)
+        let replacement = &self.solution_text[bytes(&self.solution, &hunk.solution)];
+        Edit::new(bytes(&self.answer, &hunk.answer), format!("\n{replacement}\n")).applied_to(self.text)
     }
 
     /// The answer's text with one statement moved to the offset `to`.
@@ -157,7 +157,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// These names and all that they may depend on in the answer: a rough backward slice.
-    pub fn feeding(&self, names: &'a [String]) -> HashSet<&'a str> {
+    pub fn dependencies(&self, names: &'a [String]) -> HashSet<&'a str> {
         let mut found = HashSet::from_iter(names.iter().map(String::as_str).chain(["return"]));
         loop {
             let count = found.len();

@@ -2,17 +2,17 @@
 
 use crate::{
     engine::Control,
-    glsl::knob::Scalar,
+    glsl::literal::Scalar,
     gpu::{Inputs, Mouse, Settings, Size},
 };
 
 const TIMES: [f32; 3] = [1.3, 4.7, 11.9];
 /// Many tiny extra trials catch an answer that is wrong for only part of a cycle. Their times hit each hundredth of a
 /// one-second period once, offset a little from the round numbers at which an edge can fall.
-const GLANCES: u8 = 100;
-const GLANCE_STEP: f32 = 0.11;
+const QUICK_TRIALS: u8 = 100;
+const QUICK_TIME_STEP: f32 = 0.11;
 const OFF_ROUND: f32 = 0.003;
-const GLANCE_HEIGHT: u32 = 36;
+const QUICK_HEIGHT: u32 = 36;
 /// With buffers, these frames take the place of all the times.
 const FRAMES: [u32; 7] = [1, 2, 3, 7, 20, 45, 78];
 /// Left and up with space; right and down; and W and D.
@@ -46,9 +46,9 @@ pub struct Trial<'a> {
     pub varied: Varied<'a>,
     pub size: Size,
     /// Above 1, only one pixel in `stride` is drawn, in a pattern that still samples every row and every column.
-    pub comb: u32,
+    pub stride: u32,
     /// A tiny size to try first. If the answer matches there, the trial passes without being drawn at full size.
-    pub glance: Option<Size>,
+    pub quick_size: Option<Size>,
     pub inputs: Inputs,
     pub settings: Settings,
 }
@@ -57,12 +57,12 @@ impl Trial<'_> {
     /// A trial takes `stride` passes, each of which draws one pixel of every `stride` by `stride` block. These are that
     /// pixel's offsets from the block's centre.
     pub fn offsets(&self) -> impl Iterator<Item = [f32; 2]> {
-        let middle = (self.comb - 1) as f32 / 2.0;
-        (0..self.comb).map(move |pass| [pass, pass * 7 % self.comb].map(|pixel| pixel as f32 - middle))
+        let middle = (self.stride - 1) as f32 / 2.0;
+        (0..self.stride).map(move |pass| [pass, pass * 7 % self.stride].map(|pixel| pixel as f32 - middle))
     }
 
-    pub fn at_a_glance(&self) -> Option<Self> {
-        self.glance.map(|size| Self { size, glance: None, ..self.clone() })
+    pub fn quick_version(&self) -> Option<Self> {
+        self.quick_size.map(|size| Self { size, quick_size: None, ..self.clone() })
     }
 
     /// This trial with the input that it varies reset. Comparing the two shows whether a shader reacts to that input at
@@ -79,7 +79,7 @@ impl Trial<'_> {
 }
 
 /// What the goal and the answer depend on.
-pub struct Plan<'a> {
+pub struct TrialPlan<'a> {
     pub aspect: Option<f32>,
     pub sliders: Vec<&'a Control>,
     pub moves: bool,
@@ -90,11 +90,11 @@ pub struct Plan<'a> {
     pub has_derivatives: bool,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> TrialPlan<'a> {
     /// Heights are multiples of 9, and of 18 for a lesson's own aspect, so that the usual aspects come out exact.
     fn at_height(&self, height: u32, varied: Varied<'a>) -> Trial<'a> {
         let size = crate::lesson::size_at_height(self.aspect, height);
-        Trial { varied, size, comb: 1, glance: None, inputs: Inputs::default(), settings: Settings::new() }
+        Trial { varied, size, stride: 1, quick_size: None, inputs: Inputs::default(), settings: Settings::new() }
     }
 
     /// The basic trial. Its width and height are not multiples of 10, so that a pattern which repeats ten times is
@@ -103,24 +103,27 @@ impl<'a> Plan<'a> {
         self.at_height(if self.aspect.is_some() { 234 } else { 207 }, varied)
     }
 
-    fn glanced(&self, varied: Varied<'a>) -> Trial<'a> {
-        Trial { glance: Some(crate::lesson::size_at_height(self.aspect, GLANCE_HEIGHT)), ..self.plain(varied) }
+    fn quick(&self, varied: Varied<'a>) -> Trial<'a> {
+        Trial { quick_size: Some(crate::lesson::size_at_height(self.aspect, QUICK_HEIGHT)), ..self.plain(varied) }
     }
 
     /// A trial at the size that `render` uses. Derivatives need neighbouring pixels, so with them the stride is 1.
     pub fn full_size(&self) -> Trial<'a> {
-        Trial { comb: if self.has_derivatives { 1 } else { 5 }, ..self.at_height(720, Varied::Detail) }
+        Trial { stride: if self.has_derivatives { 1 } else { 5 }, ..self.at_height(720, Varied::Detail) }
     }
 
     /// A few small trials that vary the clock, the pointer and the sliders, which tell two wrong answers apart.
     pub fn one_of_each_kind(&self) -> Vec<Trial<'a>> {
         let time = if self.has_memory { 0.25 } else { TIMES[0] };
         let mut trials = vec![self.plain(Varied::Nothing)];
-        trials.extend((self.moves || self.follows_pointer).then(|| busy(self.plain(Varied::Time), time, POINTERS[0])));
+        trials.extend(
+            (self.moves || self.follows_pointer)
+                .then(|| with_time_and_mouse(self.plain(Varied::Time), time, POINTERS[0])),
+        );
         if !self.sliders.is_empty() {
             let nudged = |control: &&Control| (control.name.clone(), moved(control, SHARES[1], 0.5));
             let trial = Trial { settings: self.sliders.iter().map(nudged).collect(), ..self.plain(Varied::Sliders) };
-            trials.push(busy(trial, time, POINTERS[1]));
+            trials.push(with_time_and_mouse(trial, time, POINTERS[1]));
         }
         trials
     }
@@ -129,7 +132,7 @@ impl<'a> Plan<'a> {
         let mut trials = vec![self.plain(Varied::Nothing), self.full_size()];
         trials.extend(
             (!self.has_derivatives && !self.has_memory)
-                .then(|| Trial { comb: 30, ..self.at_height(2160, Varied::Detail) }),
+                .then(|| Trial { stride: 30, ..self.at_height(2160, Varied::Detail) }),
         );
         if self.has_memory {
             trials.extend(
@@ -137,11 +140,11 @@ impl<'a> Plan<'a> {
             );
         } else if self.moves {
             trials.extend(TIMES.map(|time| Trial { inputs: at_time(time), ..self.plain(Varied::Time) }));
-            let times = (1..=GLANCES).map(|index| f32::from(index) * GLANCE_STEP + OFF_ROUND);
-            trials.extend(times.map(|time| Trial { inputs: at_time(time), ..self.glanced(Varied::Time) }));
+            let times = (1..=QUICK_TRIALS).map(|index| f32::from(index) * QUICK_TIME_STEP + OFF_ROUND);
+            trials.extend(times.map(|time| Trial { inputs: at_time(time), ..self.quick(Varied::Time) }));
         }
         for (share, time) in POINTERS.into_iter().zip([0.0, TIMES[0]]).filter(|_| self.follows_pointer) {
-            trials.push(busy(self.plain(Varied::Pointer), time, share));
+            trials.push(with_time_and_mouse(self.plain(Varied::Pointer), time, share));
         }
         for codes in KEYS.into_iter().filter(|_| self.follows_keys) {
             let mut inputs = Inputs::default().in_frame(FRAMES[3]);
@@ -149,12 +152,12 @@ impl<'a> Plan<'a> {
             trials.push(Trial { inputs, ..self.plain(Varied::Keys) });
         }
         // Try each slider at a later time too, since one that sets a speed has no effect at time 0.
-        let later = |trial| busy(trial, if self.has_memory { 0.25 } else { TIMES[0] }, POINTERS[0]);
+        let later = |trial| with_time_and_mouse(trial, if self.has_memory { 0.25 } else { TIMES[0] }, POINTERS[0]);
         for &control in &self.sliders {
-            let (plain, glanced) = (self.plain(Varied::Slider(control)), self.glanced(Varied::Slider(control)));
+            let (plain, quick) = (self.plain(Varied::Slider(control)), self.quick(Varied::Slider(control)));
             let rest = choices(control).unwrap_or_else(|| END_SHARES.map(|shares| moved(control, shares, 1.0)).into());
             let usual = other_values(control).into_iter().map(|value| (value, &plain));
-            for (value, trial) in usual.chain(rest.into_iter().map(|value| (value, &glanced))) {
+            for (value, trial) in usual.chain(rest.into_iter().map(|value| (value, &quick))) {
                 let trial = Trial { settings: Settings::from([(control.name.clone(), value)]), ..trial.clone() };
                 let again = (self.moves || self.follows_pointer).then(|| later(trial.clone()));
                 trials.extend([trial].into_iter().chain(again));
@@ -166,7 +169,7 @@ impl<'a> Plan<'a> {
             let nudged = |control: &&Control| (control.name.clone(), moved(control, SHARES[1], 0.5));
             let settings = self.sliders.iter().map(nudged).collect();
             trials.push(later(Trial { settings, ..self.plain(Varied::Sliders) }));
-            let together = |settings| later(Trial { settings, ..self.glanced(Varied::Sliders) });
+            let together = |settings| later(Trial { settings, ..self.quick(Varied::Sliders) });
             trials.extend(combinations(&self.sliders).into_iter().map(together));
         }
         let other = self.at_height(162, Varied::Canvas);
@@ -180,7 +183,7 @@ fn at_time(time: f32) -> Inputs {
 }
 
 /// The trial with the clock running, and the pointer dragged to a share of the canvas.
-fn busy(trial: Trial, time: f32, share: [f32; 2]) -> Trial {
+fn with_time_and_mouse(trial: Trial, time: f32, share: [f32; 2]) -> Trial {
     let place = [0, 1].map(|axis| share[axis] * trial.size[axis] as f32);
     let clicked = place.map(|along| along / 2.0);
     let mouse = Mouse { pointer: place, dragged: place, clicked, is_down: true, is_new_click: false };

@@ -3,9 +3,9 @@
 use super::{
     Grader, OFF_CENTRE,
     batch::draw_key,
-    trials::{Plan, Trial, Varied},
-    wobbles,
-    words::spoken,
+    jitters,
+    trials::{Trial, TrialPlan, Varied},
+    words::format_value,
 };
 use crate::{
     engine::{Problems, Sketch},
@@ -37,7 +37,7 @@ impl Grader<'_> {
     /// The first trial in which one of the variables is wrong, and words for that.
     pub(super) fn first_wrong_variable<'a>(
         &self,
-        plan: &Plan<'a>,
+        plan: &TrialPlan<'a>,
         names: &[String],
     ) -> Result<Option<(Trial<'a>, String)>, Problems> {
         let trials = plan.trials();
@@ -51,7 +51,7 @@ impl Grader<'_> {
             }
         }
         for trial in trials.into_iter().filter(|trial| !matches!(trial.varied, Varied::Detail)) {
-            let trial = trial.at_a_glance().unwrap_or(trial);
+            let trial = trial.quick_version().unwrap_or(trial);
             for name in names {
                 if self.wrong_value(name, &trial)?.is_some() {
                     let words = self.variable_words(name, &trial);
@@ -70,7 +70,7 @@ impl Grader<'_> {
             Varied::Pointer => "once the pointer moves".into(),
             Varied::Keys => "once keys are pressed".into(),
             Varied::Slider(control) => {
-                format!("with {} at {}", control.label(), spoken(&trial.settings[&control.name]))
+                format!("with {} at {}", control.label(), format_value(&trial.settings[&control.name]))
             }
             Varied::Sliders => "with several sliders moved".into(),
             Varied::Canvas => "on a canvas of another size or shape".into(),
@@ -118,7 +118,7 @@ impl Grader<'_> {
         if misses(&goals).is_empty() {
             return Ok(None);
         }
-        for (shift, rate) in wobbles(trial) {
+        for (shift, rate) in jitters(trial) {
             goals.push(self.samples_of(&self.task.goal, name, trial, shift, rate)?);
         }
         let missed = misses(&goals);

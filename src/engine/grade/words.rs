@@ -3,7 +3,7 @@
 
 use super::{
     Grader, Task, compare,
-    describe::Pictures,
+    describe::TrialPictures,
     trials::{self, Trial, Varied},
 };
 use crate::{
@@ -15,7 +15,7 @@ pub const UNCHANGED: &str = "The picture is still the one that you started from.
 
 impl Grader<'_> {
     /// The text of the first slip that draws the same as the answer, in the failed trial and in one trial of each kind.
-    pub(super) fn slip(&self, plan: &trials::Plan, failed: &Trial) -> Option<String> {
+    pub(super) fn slip(&self, plan: &trials::TrialPlan, failed: &Trial) -> Option<String> {
         let trials = plan.one_of_each_kind();
         let draws_alike = |slip: &&super::KnownSlip| {
             let task = Task { goal: slip.sketch.clone(), slips: Vec::new(), ..self.task.clone() };
@@ -25,7 +25,12 @@ impl Grader<'_> {
         self.task.slips.iter().find(draws_alike).map(|slip| slip.text.clone())
     }
 
-    pub(super) fn explain(&self, plan: &trials::Plan, trial: &Trial, pictures: &Pictures) -> Result<String, Problems> {
+    pub(super) fn explain(
+        &self,
+        plan: &trials::TrialPlan,
+        trial: &Trial,
+        pictures: &TrialPictures,
+    ) -> Result<String, Problems> {
         let other_canvas = "Right on one canvas, but not on one of another size or shape.";
         let is_given = |other: &Picture| compare::is_same(other, &pictures.given);
         if pictures.start.as_ref().is_some_and(is_given) && self.is_unchanged(plan, trial) {
@@ -73,17 +78,21 @@ impl Grader<'_> {
             Varied::Pointer if ignores_it() => "Right for now, but it doesn't follow the pointer.".into(),
             Varied::Pointer => format!("Right for now, but not once the pointer moves. {}", described()?),
             Varied::Slider(control) => {
-                let (name, right) = (&control.name, format!("Right at {} {}", control.label(), spoken(&control.value)));
+                let (name, right) =
+                    (&control.name, format!("Right at {} {}", control.label(), format_value(&control.value)));
                 if self.answer.control(name).is_none() {
                     format!("{right}, but it doesn't follow the slider, which needs a variable called `{name}`.")
                 } else if ignores_it() {
                     format!("{right}, but it doesn't follow the slider.")
                 } else {
-                    format!("{right}, but not at {}: it follows the slider differently.", spoken(&trial.settings[name]))
+                    format!(
+                        "{right}, but not at {}: it follows the slider differently.",
+                        format_value(&trial.settings[name])
+                    )
                 }
             }
             Varied::Sliders => {
-                let set = trial.settings.iter().map(|(name, value)| format!("`{name}` at {}", spoken(value)));
+                let set = trial.settings.iter().map(|(name, value)| format!("`{name}` at {}", format_value(value)));
                 format!(
                     "Right with one slider moved, but not with several moved together: {}.",
                     Vec::from_iter(set).join(", ")
@@ -94,29 +103,29 @@ impl Grader<'_> {
 
     /// Whether the answer is still the starting code, or fails the first trial and draws like the starting code in all
     /// of them.
-    fn is_unchanged(&self, plan: &trials::Plan, failed: &Trial) -> bool {
+    fn is_unchanged(&self, plan: &trials::TrialPlan, failed: &Trial) -> bool {
         let draws_the_same = |trial: &Trial| {
             let [start, given] = [&self.task.start, self.answer].map(|sketch| self.draw(sketch, trial).ok());
             start.zip(given).is_some_and(|(start, given)| compare::is_same(&start, &given))
         };
         self.is_start()
             || matches!(failed.varied, Varied::Nothing)
-                && plan.trials().into_iter().all(|trial| draws_the_same(&trial.at_a_glance().unwrap_or(trial)))
+                && plan.trials().into_iter().all(|trial| draws_the_same(&trial.quick_version().unwrap_or(trial)))
     }
 
     /// A note for an answer whose own slider value was overridden for grading, so that its picture is not what the
     /// learner sees.
-    pub(super) fn other_number(&self) -> String {
+    pub(super) fn overridden_slider_note(&self) -> String {
         let is_moved = |control: &&Control| {
             self.answer.control(&control.name).is_some_and(|own| own.literal.is_some() && own.value != control.value)
         };
         self.task.kept().find(is_moved).map_or(String::new(), |control| {
-            format!(" Yours was drawn, like the goal, with `{}` at {}.", control.name, spoken(&control.value))
+            format!(" Yours was drawn, like the goal, with `{}` at {}.", control.name, format_value(&control.value))
         })
     }
 }
 
-pub(super) fn spoken(value: &[f32]) -> String {
+pub(super) fn format_value(value: &[f32]) -> String {
     let numbers: Vec<_> = value.iter().map(ToString::to_string).collect();
     if let [one] = &numbers[..] { one.clone() } else { format!("({})", numbers.join(", ")) }
 }

@@ -22,7 +22,7 @@ type Point = [f32; 2];
 
 /// A glyph's outline, flattened to line segments.
 #[derive(Default)]
-struct Outline {
+struct GlyphOutline {
     edges: Vec<[Point; 2]>,
     start: Point,
     at: Point,
@@ -32,7 +32,7 @@ fn between(a: Point, b: Point, share: f32) -> Point {
     [0, 1].map(|axis| a[axis] + (b[axis] - a[axis]) * share)
 }
 
-impl OutlinePen for Outline {
+impl OutlinePen for GlyphOutline {
     fn move_to(&mut self, x: f32, y: f32) {
         (self.start, self.at) = ([x, y], [x, y]);
     }
@@ -59,7 +59,7 @@ impl OutlinePen for Outline {
     }
 }
 
-impl Outline {
+impl GlyphOutline {
     /// The texel at a point. `texel` is the width of one, in cells.
     fn sample(&self, at: Point, texel: f32) -> [u8; 4] {
         let (mut away, mut least, mut winding) = ([0.0, 0.5], 0.25, 0);
@@ -89,7 +89,7 @@ pub fn atlas(side: usize, flip: bool) -> Vec<[u8; 4]> {
             128..160 => GREEK.chars().nth(usize::from(code - 128))?,
             _ => code.into(),
         };
-        let (font, mut outline) = (font.as_ref()?, Outline::default());
+        let (font, mut outline) = (font.as_ref()?, GlyphOutline::default());
         let settings = DrawSettings::unhinted(Size::unscaled(), LocationRef::default());
         font.outline_glyphs().get(font.charmap().map(character)?)?.draw(settings, &mut outline).ok()?;
         let scale = EM / f32::from(font.metrics(Size::unscaled(), LocationRef::default()).units_per_em);

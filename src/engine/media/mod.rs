@@ -22,8 +22,8 @@ const KEPT_PIXELS: u64 = 150_000_000;
 
 /// The key of a texture in the cache.
 #[derive(PartialEq)]
-pub(super) struct Key {
-    /// Nothing for a sampler that is not bound.
+pub(super) struct TextureKey {
+    /// `None` for a sampler that is not bound.
     feed: Option<Feed>,
     dimension: Dimension,
     flip: bool,
@@ -33,9 +33,9 @@ pub(super) struct Key {
 }
 
 impl Engine {
-    fn kept_texture(
+    fn cached_texture(
         &self,
-        key: Key,
+        key: TextureKey,
         make: impl FnOnce(&Gpu) -> Result<wgpu::Texture, Problems>,
     ) -> Result<wgpu::Texture, Problems> {
         let textures = || self.textures.lock().unwrap_or_else(PoisonError::into_inner);
@@ -70,17 +70,19 @@ impl Engine {
         };
         // A still image always gets mipmaps, so that one cached texture serves both the shader and its thumbnail.
         let has_mipmaps = channel.filter == Filter::Mipmap || matches!(feed, Feed::Image { .. } | Feed::StandIn(_));
-        self.kept_texture(Key { feed: Some(feed.clone()), dimension, flip, has_mipmaps, moment }, |gpu| match feed {
-            Feed::Image { name, faces, stock } => Ok(images::upload(gpu, name, faces, *stock, channel)?),
-            Feed::Keyboard => Ok(keyboard(gpu, &inputs.keys)),
-            _ => self.stand_in(owner, channel, has_mipmaps, inputs.time),
+        self.cached_texture(TextureKey { feed: Some(feed.clone()), dimension, flip, has_mipmaps, moment }, |gpu| {
+            match feed {
+                Feed::Image { name, faces, stock } => Ok(images::upload(gpu, name, faces, *stock, channel)?),
+                Feed::Keyboard => Ok(keyboard(gpu, &inputs.keys)),
+                _ => self.stand_in(owner, channel, has_mipmaps, inputs.time),
+            }
         })
     }
 
     /// The texture for a sampler that has no channel. It reads as (0, 0, 0, 1).
     pub(super) fn unbound(&self, dimension: Dimension) -> Result<Bound, Problems> {
-        let key = Key { feed: None, dimension, flip: false, has_mipmaps: false, moment: Default::default() };
-        let texture = self.kept_texture(key, |gpu| {
+        let key = TextureKey { feed: None, dimension, flip: false, has_mipmaps: false, moment: Default::default() };
+        let texture = self.cached_texture(key, |gpu| {
             let texture = gpu.blank([1, 1], dimension, FORMAT, false);
             gpu.fill(&texture, 0, &[0, 0, 0, u8::MAX].repeat(texture.depth_or_array_layers() as usize));
             Ok(texture)

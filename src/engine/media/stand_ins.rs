@@ -19,19 +19,19 @@ impl Engine {
         has_mipmaps: bool,
         time: f32,
     ) -> Result<wgpu::Texture, Problems> {
-        let (look, size, is_grey, time) = match channel.feed {
-            Feed::StandIn(stock) => (stock.facts().look, stock.facts().size, stock.facts().is_grey, 0.0),
+        let (recipe, size, is_grey, time) = match channel.feed {
+            Feed::StandIn(stock) => (stock.facts().recipe, stock.facts().size, stock.facts().is_grey, 0.0),
             Feed::Audio => ("audio", [512, 2], true, time),
             _ => ("town", [640, 360], false, time),
         };
         let gpu = self.gpu()?;
-        match look {
+        match recipe {
             "font" => return Ok(flat(gpu, size, font::atlas(size[0] as usize, channel.flip).as_flattened())),
             "volume" => {
                 return Ok(volume(
                     gpu,
                     size[0] as usize,
-                    (0..size[0].pow(3)).map(|index| speck(index, is_grey)).collect(),
+                    (0..size[0].pow(3)).map(|index| noise_texel(index, is_grey)).collect(),
                 ));
             }
             _ => {}
@@ -39,7 +39,7 @@ impl Engine {
         let is_cube = channel.dimension == Dimension::Cube;
         let is_upside_down = if is_cube { channel.flip } else { !channel.flip && channel.feed != Feed::Audio };
         let settings = Settings::from([("upside_down".into(), vec![is_upside_down.into()])]);
-        let sketch = Sketch::of_text(&source(look, is_grey, is_cube).into(), &Params::new(), &settings);
+        let sketch = Sketch::of_text(&source(recipe, is_grey, is_cube).into(), &Params::new(), &settings);
         let program = self.plain_program(&sketch, &Variant::Store(Output::Bytes), Vec::new(), owner)?;
         let mut shot = sketch.shot(program, size, &Inputs::at_time(time));
         let draw = |face: u32| {
@@ -53,8 +53,8 @@ impl Engine {
 }
 
 /// The shader for a stand-in. `recipe` is a function's name, optionally followed by two colours in hexadecimal.
-fn source(look: &str, is_grey: bool, is_cube: bool) -> String {
-    let mut words = look.split(' ');
+fn source(recipe: &str, is_grey: bool, is_cube: bool) -> String {
+    let mut words = recipe.split(' ');
     let mut head = format!("#define LOOK {}\n", words.next().unwrap_or_default());
     for name in ["DARK", "LIGHT"] {
         let [_, r, g, b] = u32::from_str_radix(words.next().unwrap_or_default(), 16).unwrap_or(0).to_be_bytes();
@@ -70,8 +70,8 @@ fn source(look: &str, is_grey: bool, is_cube: bool) -> String {
 }
 
 /// A texel of noise.
-fn speck(index: u32, is_grey: bool) -> [u8; 4] {
-    let stirred = (0..3).fold(index, |bits, _| (bits ^ bits >> 15).wrapping_mul(0x2C1B_3C6D).wrapping_add(1));
-    let bytes = (stirred ^ stirred >> 16).to_le_bytes();
+fn noise_texel(index: u32, is_grey: bool) -> [u8; 4] {
+    let mixed = (0..3).fold(index, |bits, _| (bits ^ bits >> 15).wrapping_mul(0x2C1B_3C6D).wrapping_add(1));
+    let bytes = (mixed ^ mixed >> 16).to_le_bytes();
     if is_grey { [bytes[0], 0, 0, u8::MAX] } else { bytes }
 }

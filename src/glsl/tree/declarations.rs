@@ -1,6 +1,6 @@
 //! Parses declarations: of variables, structs, blocks and functions.
 
-use super::{Access, Expression, Form, Function, Type, Variable, statements::Parser};
+use super::{Access, Expression, ExpressionKind, FunctionDefinition, Type, Variable, statements::Parser};
 use crate::glsl::{Kind, Scope, closing, lexer::is_qualifier};
 
 impl<'a> Parser<'a> {
@@ -80,10 +80,10 @@ impl<'a> Parser<'a> {
             let head = variable.name..self.at;
             // A name comes into scope after its own initializer.
             let value = if self.take("=") { Some(self.value()?) } else { None };
-            let form = Form::Variable(self.declare(variable));
+            let kind = ExpressionKind::Variable(self.declare(variable));
             if let Some(value) = value {
-                let parts = vec![Expression { form, tokens: head.clone(), parts: Vec::new() }, value];
-                initializers.push(self.node(Form::Initializer, head.start, parts));
+                let parts = vec![Expression { kind, tokens: head.clone(), parts: Vec::new() }, value];
+                initializers.push(self.node(ExpressionKind::Initializer, head.start, parts));
             }
         }
         Some(initializers)
@@ -102,7 +102,7 @@ impl<'a> Parser<'a> {
         }
         if !self.take(";") {
             let body = self.body()?;
-            self.tree.functions.push(Function { name, result, parameters, body });
+            self.tree.functions.push(FunctionDefinition { name, result, parameters, body });
         }
         Some(())
     }

@@ -1,6 +1,6 @@
 //! Parses expressions, by precedence climbing.
 
-use super::{Expression, Form, statements::Parser};
+use super::{Expression, ExpressionKind, statements::Parser};
 use crate::glsl::{Kind, Token};
 
 /// How tightly a binary operator binds.
@@ -22,8 +22,8 @@ fn precedence(operator: &str) -> Option<u8> {
 }
 
 impl Parser<'_> {
-    pub(super) fn node(&self, form: Form, start: usize, parts: Vec<Expression>) -> Expression {
-        Expression { form, tokens: start..self.at, parts }
+    pub(super) fn node(&self, kind: ExpressionKind, start: usize, parts: Vec<Expression>) -> Expression {
+        Expression { kind, tokens: start..self.at, parts }
     }
 
     pub(super) fn expression(&mut self) -> Option<Expression> {
@@ -31,7 +31,7 @@ impl Parser<'_> {
         while self.take(",") {
             parts.push(self.value()?);
         }
-        if parts.len() == 1 { parts.pop() } else { Some(self.node(Form::Sequence, start, parts)) }
+        if parts.len() == 1 { parts.pop() } else { Some(self.node(ExpressionKind::Sequence, start, parts)) }
     }
 
     /// An expression without the comma operator.
@@ -42,11 +42,11 @@ impl Parser<'_> {
                 let chosen = parser.expression()?;
                 parser.expect(":")?;
                 let parts = vec![first, chosen, parser.value()?];
-                Some(parser.node(Form::Select, start, parts))
+                Some(parser.node(ExpressionKind::Select, start, parts))
             } else if parser.tree.tokens.get(parser.at).is_some_and(Token::is_assignment) {
                 parser.at += 1;
                 let parts = vec![first, parser.value()?];
-                Some(parser.node(Form::Assignment, start, parts))
+                Some(parser.node(ExpressionKind::Assignment, start, parts))
             } else {
                 Some(first)
             }
@@ -62,16 +62,16 @@ impl Parser<'_> {
                 self.at += 1;
                 parts.push(self.nested(|parser| parser.operation(level))?);
             }
-            left = self.node(Form::Operation, start, parts);
+            left = self.node(ExpressionKind::Operation, start, parts);
         }
         Some(left)
     }
 
     fn operand(&mut self) -> Option<Expression> {
         let start = self.at;
-        let form = match self.word() {
-            "++" | "--" => Form::Increment,
-            "+" | "-" | "!" | "~" => Form::Prefix,
+        let kind = match self.word() {
+            "++" | "--" => ExpressionKind::Increment,
+            "+" | "-" | "!" | "~" => ExpressionKind::Prefix,
             _ => {
                 let primary = self.primary()?;
                 return self.suffixed(primary);
@@ -79,52 +79,52 @@ impl Parser<'_> {
         };
         self.at += 1;
         let parts = vec![self.nested(Self::operand)?];
-        Some(self.node(form, start, parts))
+        Some(self.node(kind, start, parts))
     }
 
     fn suffixed(&mut self, owner: Expression) -> Option<Expression> {
         let start = owner.tokens.start;
-        let (form, parts) = if self.take(".") {
+        let (kind, parts) = if self.take(".") {
             self.at += 1;
             if self.take("(") {
                 self.expect(")")?;
             }
-            (Form::Member, vec![owner])
+            (ExpressionKind::Member, vec![owner])
         } else if self.take("[") {
             let index = self.expression()?;
             self.expect("]")?;
-            (Form::Index, vec![owner, index])
+            (ExpressionKind::Index, vec![owner, index])
         } else if self.take("++") || self.take("--") {
-            (Form::Increment, vec![owner])
+            (ExpressionKind::Increment, vec![owner])
         } else {
             return Some(owner);
         };
-        let whole = self.node(form, start, parts);
+        let whole = self.node(kind, start, parts);
         self.nested(|parser| parser.suffixed(whole))
     }
 
     fn primary(&mut self) -> Option<Expression> {
         let (start, token) = (self.at, *self.tree.tokens.get(self.at)?);
         self.at += 1;
-        let (form, parts) = match token.text {
+        let (kind, parts) = match token.text {
             "(" => {
                 let inner = self.expression()?;
                 self.expect(")")?;
-                (Form::Group, vec![inner])
+                (ExpressionKind::Group, vec![inner])
             }
             // Desktop GLSL's list of values is a constructor without a name.
-            "{" => (Form::Call, self.arguments("}")?),
-            "true" | "false" => (Form::Literal, Vec::new()),
-            _ if token.kind == Kind::Number => (Form::Literal, Vec::new()),
+            "{" => (ExpressionKind::Call, self.arguments("}")?),
+            "true" | "false" => (ExpressionKind::Literal, Vec::new()),
+            _ if token.kind == Kind::Number => (ExpressionKind::Literal, Vec::new()),
             _ if token.kind != Kind::Name => return None,
             name if self.word() == "(" || self.names_type(name) => {
                 self.sizes()?;
                 self.expect("(")?;
-                (Form::Call, self.arguments(")")?)
+                (ExpressionKind::Call, self.arguments(")")?)
             }
-            _ => (Form::Variable(self.resolve(start)), Vec::new()),
+            _ => (ExpressionKind::Variable(self.resolve(start)), Vec::new()),
         };
-        Some(self.node(form, start, parts))
+        Some(self.node(kind, start, parts))
     }
 
     fn arguments(&mut self, close: &str) -> Option<Vec<Expression>> {

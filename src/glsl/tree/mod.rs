@@ -16,7 +16,7 @@ pub struct Tree<'a> {
     /// Inputs and built-in variables that the text does not declare are globals of no known type.
     pub variables: Vec<Variable<'a>>,
     pub structs: IndexMap<&'a str, Vec<Variable<'a>>>,
-    pub functions: Vec<Function<'a>>,
+    pub functions: Vec<FunctionDefinition<'a>>,
     /// The declarations outside the functions.
     pub globals: Vec<Statement>,
 }
@@ -43,7 +43,7 @@ pub enum Access {
     Output,
 }
 
-pub struct Function<'a> {
+pub struct FunctionDefinition<'a> {
     /// The index of its name's token.
     pub name: usize,
     pub result: Type<'a>,
@@ -53,14 +53,14 @@ pub struct Function<'a> {
 }
 
 pub struct Statement {
-    pub form: StatementForm,
+    pub kind: StatementKind,
     pub tokens: Span,
     pub expressions: Vec<Expression>,
     pub children: Vec<Statement>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum StatementForm {
+pub enum StatementKind {
     Empty,
     Expression,
     /// Has an `Initializer` for each variable that gets a value.
@@ -79,13 +79,13 @@ pub enum StatementForm {
 }
 
 pub struct Expression {
-    pub form: Form,
+    pub kind: ExpressionKind,
     pub tokens: Span,
     pub parts: Vec<Expression>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
+pub enum ExpressionKind {
     Literal,
     /// An index into `Tree::variables`.
     Variable(usize),
@@ -111,7 +111,7 @@ pub enum Form {
 }
 
 impl<'a> Tree<'a> {
-    /// Nothing for code that is not valid, or is nested too deep to follow.
+    /// `None` for code that is not valid, or is nested too deep to follow.
     pub fn new(text: &'a str) -> Option<Self> {
         statements::Parser::new(text).tree()
     }
@@ -148,7 +148,7 @@ impl Statement {
     }
 
     pub fn is_loop(&self) -> bool {
-        matches!(self.form, StatementForm::For | StatementForm::While | StatementForm::Do)
+        matches!(self.kind, StatementKind::For | StatementKind::While | StatementKind::Do)
     }
 }
 
@@ -160,21 +160,23 @@ impl Expression {
 
     /// The variable at the base of this expression, as `a` is in `a.b[i].xy`, and the index of its token.
     pub fn root(&self) -> Option<(usize, usize)> {
-        match self.form {
-            Form::Variable(variable) => Some((variable, self.tokens.start)),
-            Form::Member | Form::Index | Form::Group => self.parts.first()?.root(),
+        match self.kind {
+            ExpressionKind::Variable(variable) => Some((variable, self.tokens.start)),
+            ExpressionKind::Member | ExpressionKind::Index | ExpressionKind::Group => self.parts.first()?.root(),
             _ => None,
         }
     }
 
     /// The `root` of what an assignment or an increment writes to.
     pub fn target(&self) -> Option<(usize, usize)> {
-        matches!(self.form, Form::Assignment | Form::Increment).then(|| self.parts.first()?.root()).flatten()
+        matches!(self.kind, ExpressionKind::Assignment | ExpressionKind::Increment)
+            .then(|| self.parts.first()?.root())
+            .flatten()
     }
 
     /// The parts of a sequence, or else the expression itself.
     pub fn sequenced(&self) -> &[Self] {
-        if self.form == Form::Sequence { &self.parts } else { std::slice::from_ref(self) }
+        if self.kind == ExpressionKind::Sequence { &self.parts } else { std::slice::from_ref(self) }
     }
 }
 

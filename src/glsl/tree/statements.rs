@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Access, Expression, Statement, StatementForm, Tree, Type, Variable};
+use super::{Access, Expression, Statement, StatementKind, Tree, Type, Variable};
 use crate::glsl::{Scope, code_tokens, is_type};
 
 /// The parser and the readers of its tree recurse, and must fit a small stack.
@@ -28,8 +28,8 @@ impl<'a> Parser<'a> {
     pub fn tree(mut self) -> Option<Tree<'a>> {
         while self.at < self.tree.tokens.len() {
             let (start, expressions) = (self.at, self.declaration(Scope::Global)?);
-            let form = StatementForm::Declaration;
-            self.tree.globals.push(Statement { form, tokens: start..self.at, expressions, children: Vec::new() });
+            let kind = StatementKind::Declaration;
+            self.tree.globals.push(Statement { kind, tokens: start..self.at, expressions, children: Vec::new() });
         }
         Some(self.tree)
     }
@@ -104,8 +104,8 @@ impl<'a> Parser<'a> {
 
     fn simple(&mut self, end: &str) -> Option<Statement> {
         let (start, expressions) = (self.at, self.optional(end)?);
-        let form = if expressions.is_empty() { StatementForm::Empty } else { StatementForm::Expression };
-        Some(Statement { form, tokens: start..self.at, expressions, children: Vec::new() })
+        let kind = if expressions.is_empty() { StatementKind::Empty } else { StatementKind::Expression };
+        Some(Statement { kind, tokens: start..self.at, expressions, children: Vec::new() })
     }
 
     /// Parses a statement in a scope of its own.
@@ -116,21 +116,21 @@ impl<'a> Parser<'a> {
     fn statement(&mut self) -> Option<Statement> {
         let (start, first, mut expressions, mut children) = (self.at, self.word(), Vec::new(), Vec::new());
         self.at += 1;
-        let form = match first {
+        let kind = match first {
             "{" => self.scoped(|parser| {
                 while !parser.take("}") {
                     children.push(parser.statement()?);
                 }
-                Some(StatementForm::Block)
+                Some(StatementKind::Block)
             })?,
             "if" => loop {
                 expressions.push(self.condition()?);
                 children.push(self.body()?);
                 if !self.take("else") {
-                    break StatementForm::If;
+                    break StatementKind::If;
                 } else if !self.take("if") {
                     children.push(self.body()?);
-                    break StatementForm::If;
+                    break StatementKind::If;
                 }
             },
             "for" => self.scoped(|parser| {
@@ -138,22 +138,22 @@ impl<'a> Parser<'a> {
                 children.push(parser.statement()?);
                 expressions = parser.optional(";")?;
                 children.extend([parser.simple(")")?, parser.body()?]);
-                Some(StatementForm::For)
+                Some(StatementKind::For)
             })?,
             "while" | "switch" => {
                 expressions.push(self.condition()?);
                 children.push(self.body()?);
-                if first == "while" { StatementForm::While } else { StatementForm::Switch }
+                if first == "while" { StatementKind::While } else { StatementKind::Switch }
             }
             "do" => {
                 children.push(self.body()?);
                 self.expect("while")?;
                 expressions.push(self.condition()?);
-                self.expect(";").map(|()| StatementForm::Do)?
+                self.expect(";").map(|()| StatementKind::Do)?
             }
             "return" | "break" | "continue" | "discard" | "case" | "default" => {
                 expressions = self.optional(if matches!(first, "case" | "default") { ":" } else { ";" })?;
-                if first == "return" { StatementForm::Return } else { StatementForm::Jump }
+                if first == "return" { StatementKind::Return } else { StatementKind::Jump }
             }
             _ => {
                 self.at = start;
@@ -161,9 +161,9 @@ impl<'a> Parser<'a> {
                     return self.simple(";");
                 }
                 expressions = self.declaration(Scope::Local)?;
-                StatementForm::Declaration
+                StatementKind::Declaration
             }
         };
-        Some(Statement { form, tokens: start..self.at, expressions, children })
+        Some(Statement { kind, tokens: start..self.at, expressions, children })
     }
 }

@@ -1,17 +1,17 @@
 //! Splits a diff's text into hunks of marked lines.
 
-use super::squeezed;
+use super::without_whitespace;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mark {
+pub enum HunkLineKind {
     Context,
     Removed,
     Added,
 }
 
 #[derive(Debug)]
-pub struct Line<'a> {
-    pub mark: Mark,
+pub struct HunkLine<'a> {
+    pub line_kind: HunkLineKind,
     /// The line after its sign.
     pub code: &'a str,
     pub key: String,
@@ -21,32 +21,36 @@ pub struct Line<'a> {
     pub skipped: usize,
 }
 
-impl Line<'_> {
+impl HunkLine<'_> {
     /// Whether the line must be found in the old shader: a context line or a removed one that is not blank.
     pub fn is_anchor(&self) -> bool {
-        self.mark != Mark::Added && !self.key.is_empty()
+        self.line_kind != HunkLineKind::Added && !self.key.is_empty()
     }
 }
 
 #[derive(Debug, Default)]
 pub struct Hunk<'a> {
-    pub lines: Vec<Line<'a>>,
+    pub lines: Vec<HunkLine<'a>>,
     /// The old line, from 0, at which git's `@@` line says that the hunk starts.
     pub stated_line: Option<usize>,
 }
 
 impl Hunk<'_> {
-    pub fn anchors(&self) -> impl Iterator<Item = &Line<'_>> {
+    pub fn anchors(&self) -> impl Iterator<Item = &HunkLine<'_>> {
         self.lines.iter().filter(|line| line.is_anchor())
     }
 
     /// How many blank old lines the hunk shows above its first anchor.
     pub fn blanks_above(&self) -> usize {
-        self.lines.iter().take_while(|line| !line.is_anchor()).filter(|line| line.mark != Mark::Added).count()
+        self.lines
+            .iter()
+            .take_while(|line| !line.is_anchor())
+            .filter(|line| line.line_kind != HunkLineKind::Added)
+            .count()
     }
 
     pub fn changes(&self) -> bool {
-        self.lines.iter().any(|line| line.mark != Mark::Context)
+        self.lines.iter().any(|line| line.line_kind != HunkLineKind::Context)
     }
 
     pub fn first_line(&self) -> usize {
@@ -61,21 +65,21 @@ pub fn parse<'a>(diff: &'a str, in_old: &dyn Fn(&str) -> bool) -> Vec<Hunk<'a>> 
     let mut hunks = vec![Hunk::default()];
     for (number, whole) in lines.iter().enumerate().skip(header_length(&lines)) {
         let text = whole.trim_start();
-        let key = squeezed(text);
+        let key = without_whitespace(text);
         let may_be_code = text.len() < whole.len() || text.starts_with("++") || text.starts_with("--");
         let skips = matches!(&*key, "..." | "…") || (matches!(&*key, "//..." | "/*...*/") && !in_old(&key));
         if skips || text.starts_with("@@") {
             hunks.push(Hunk { lines: Vec::new(), stated_line: stated_line(text) });
         } else if let Some(hunk) = hunks.last_mut().filter(|_| !text.starts_with("\\ No newline")) {
-            let mark = match text.chars().next() {
-                Some('+' | '-') if may_be_code && in_old(&key) => Mark::Context,
-                Some('+') => Mark::Added,
-                Some('-' | '−' | '–') => Mark::Removed,
-                _ => Mark::Context,
+            let line_kind = match text.chars().next() {
+                Some('+' | '-') if may_be_code && in_old(&key) => HunkLineKind::Context,
+                Some('+') => HunkLineKind::Added,
+                Some('-' | '−' | '–') => HunkLineKind::Removed,
+                _ => HunkLineKind::Context,
             };
-            let code = if mark == Mark::Context { whole } else { &text[text.ceil_char_boundary(1)..] };
+            let code = if line_kind == HunkLineKind::Context { whole } else { &text[text.ceil_char_boundary(1)..] };
             let skipped = text.len() - code.trim_start().len();
-            hunk.lines.push(Line { mark, code, key: squeezed(code), number, skipped });
+            hunk.lines.push(HunkLine { line_kind, code, key: without_whitespace(code), number, skipped });
         }
     }
     hunks.retain(|hunk| hunk.changes() || hunk.anchors().next().is_some());
@@ -85,7 +89,7 @@ pub fn parse<'a>(diff: &'a str, in_old: &dyn Fn(&str) -> bool) -> Vec<Hunk<'a>> 
 /// Whether `parse` might not take this line for context, as with `...` inside a comment.
 /// A diff that must show such a line removes it and adds it again.
 pub fn looks_like_markup(line: &str) -> bool {
-    let key = squeezed(line);
+    let key = without_whitespace(line);
     ["...", "…", "@@", "\\No", "−", "–", "+++"].into_iter().any(|start| key.starts_with(start))
 }
 

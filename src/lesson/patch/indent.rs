@@ -2,7 +2,7 @@
 
 use super::{
     LineFrom, Patched,
-    hunk::{Line, Mark},
+    hunk::{HunkLine, HunkLineKind},
 };
 use crate::glsl;
 
@@ -30,7 +30,7 @@ fn is_unfinished(line: &str) -> bool {
 
 /// The extra level of indentation for the body of an `if`, an `else` or a loop without braces: 1 if `line` is one, else
 /// 0.
-fn hanging(above: &str, line: &str) -> isize {
+fn body_indent(above: &str, line: &str) -> isize {
     let first = glsl::code_tokens(above).into_iter().find(|token| token.text != "}");
     let is_head = first.is_some_and(|token| matches!(token.text, "if" | "else" | "for" | "while"));
     let is_whole = above.matches('(').count() == above.matches(')').count();
@@ -50,11 +50,11 @@ struct Label {
 
 /// Follows block comments from line to line.
 #[derive(Clone, Copy, Default)]
-struct Comment {
+struct BlockCommentState {
     is_open: bool,
 }
 
-impl Comment {
+impl BlockCommentState {
     /// The line without the end of a comment that began above it.
     fn skip<'a>(&mut self, line: &'a str) -> &'a str {
         let code = if self.is_open { line.split_once("*/").map(|parts| parts.1) } else { Some(line) };
@@ -71,7 +71,7 @@ struct Level {
     indent: String,
 }
 
-pub struct Layout<'a> {
+pub struct Reindenter<'a> {
     old: &'a [&'a str],
     /// One level of indentation, as the old shader writes it.
     unit: &'a str,
@@ -85,14 +85,14 @@ pub struct Layout<'a> {
     last: &'a str,
     old_last: &'a str,
     label: Option<Label>,
-    old_comment: Comment,
-    new_comment: Comment,
+    old_comment: BlockCommentState,
+    new_comment: BlockCommentState,
     /// The stack of levels around the last added line. It preserves indentation that braces do not account for.
     levels: Vec<Level>,
     result: Patched,
 }
 
-impl<'a> Layout<'a> {
+impl<'a> Reindenter<'a> {
     pub fn new(old: &'a [&'a str]) -> Self {
         let opens =
             |pair: &&[&str]| indentation(pair[0]).is_empty() && brace_change(pair[0]) > 0 && !pair[1].trim().is_empty();
@@ -110,8 +110,8 @@ impl<'a> Layout<'a> {
             last: "",
             old_last: "",
             label: None,
-            old_comment: Comment::default(),
-            new_comment: Comment::default(),
+            old_comment: BlockCommentState::default(),
+            new_comment: BlockCommentState::default(),
             levels: Vec::new(),
             result,
         }
@@ -123,21 +123,24 @@ impl<'a> Layout<'a> {
 
     pub fn keep_until(&mut self, end: usize) {
         while self.next_old < end {
-            self.pass(Mark::Context);
+            self.pass(HunkLineKind::Context);
         }
     }
 
     /// Keeps or drops the next old line.
-    pub fn pass(&mut self, mark: Mark) {
+    pub fn pass(&mut self, line_kind: HunkLineKind) {
         let line = self.old[self.next_old];
-        let rehung =
-            if self.last == self.old_last { 0 } else { hanging(self.last, line) - hanging(self.old_last, line) };
-        let shift = self.new_depth - self.old_depth + rehung;
+        let body_shift = if self.last == self.old_last {
+            0
+        } else {
+            body_indent(self.last, line) - body_indent(self.old_last, line)
+        };
+        let shift = self.new_depth - self.old_depth + body_shift;
         let mut indent = self.units(shift) + indentation(line);
         for _ in shift..0 {
             indent = indent.strip_prefix(self.unit).unwrap_or(&indent).to_owned();
         }
-        if mark == Mark::Context {
+        if line_kind == HunkLineKind::Context {
             self.push(&indent, line, LineFrom::Old(self.next_old));
             self.statement_start = None;
             self.levels.clear();
@@ -150,7 +153,7 @@ impl<'a> Layout<'a> {
         self.next_old += 1;
     }
 
-    pub fn add(&mut self, line: &Line<'a>) {
+    pub fn add(&mut self, line: &HunkLine<'a>) {
         let (depth, width) = (own_depth(self.new_depth, line.code), indentation(line.code).chars().count());
         let continues = is_unfinished(self.last) && !line.code.trim_start().starts_with(['{', ')', '#']);
         let is_code = !line.code.trim().is_empty() && !line.key.starts_with('#');

@@ -7,7 +7,7 @@ mod indent;
 use std::collections::HashMap;
 
 pub(super) use hunk::looks_like_markup;
-use hunk::{Hunk, Mark};
+use hunk::{Hunk, HunkLineKind};
 
 use crate::diagnostic::Diagnostic;
 
@@ -53,13 +53,13 @@ pub enum Reason {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub struct Misfit {
+pub struct RejectedHunk {
     /// The line of the diff, from 0.
     pub line: usize,
     pub reason: Reason,
 }
 
-impl Misfit {
+impl RejectedHunk {
     /// The problem in words. `parent` names the shader that was to be changed.
     pub fn describe(&self, parent: &str) -> Diagnostic {
         let (message, hint) = match &self.reason {
@@ -100,7 +100,7 @@ impl Misfit {
 }
 
 /// A line without any whitespace, which is how lines are compared.
-pub fn squeezed(line: &str) -> String {
+pub fn without_whitespace(line: &str) -> String {
     line.chars().filter(|&c| !c.is_whitespace() && !matches!(c, '\u{200B}' | '\u{FEFF}')).collect()
 }
 
@@ -118,37 +118,38 @@ struct KeyedLine {
 }
 
 /// The shader that is being changed.
-struct Old<'a> {
+struct OldShader<'a> {
     lines: Vec<&'a str>,
     /// The lines that are not blank.
-    solid: &'a [KeyedLine],
+    non_blank: &'a [KeyedLine],
     /// For each of their keys, its indices in `non_blank`.
     index: HashMap<&'a str, Vec<usize>>,
 }
 
-impl Old<'_> {
+impl OldShader<'_> {
     fn quote(&self, at: usize) -> Quote {
-        let index = self.solid[at].index;
+        let index = self.non_blank[at].index;
         Quote { line: index + 1, text: self.lines[index].trim().to_owned() }
     }
 
     /// How many of the hunk's old lines match from `start` on.
     fn matching(&self, hunk: &Hunk, start: usize) -> usize {
-        hunk.anchors().zip(&self.solid[start..]).take_while(|(line, old)| line.key == old.key).count()
+        hunk.anchors().zip(&self.non_blank[start..]).take_while(|(line, old)| line.key == old.key).count()
     }
 
     fn places(&self, hunk: &Hunk) -> Vec<usize> {
         let found = hunk.anchors().map(|line| self.index.get(&*line.key).map_or(&[][..], Vec::as_slice));
         let Some((above, rarest)) = found.enumerate().min_by_key(|(_, places)| places.len()) else {
             // A hunk without anchors can be placed only by git's line number, or in an empty shader.
-            let line = hunk.stated_line.or(self.solid.is_empty().then_some(0)).filter(|&line| line <= self.lines.len());
-            return Vec::from_iter(line.map(|line| self.solid.partition_point(|old| old.index < line)));
+            let line =
+                hunk.stated_line.or(self.non_blank.is_empty().then_some(0)).filter(|&line| line <= self.lines.len());
+            return Vec::from_iter(line.map(|line| self.non_blank.partition_point(|old| old.index < line)));
         };
         let (starts, length) = (rarest.iter().filter_map(|at| at.checked_sub(above)), hunk.anchors().count());
         let mut places: Vec<_> = starts.filter(|&start| self.matching(hunk, start) == length).collect();
         // If the hunk matches in several places, git's line number decides.
         let stated = hunk.stated_line.map(|line| line + hunk.blanks_above());
-        let is_stated = |start: &usize| stated == Some(self.solid[*start].index);
+        let is_stated = |start: &usize| stated == Some(self.non_blank[*start].index);
         if places.iter().any(is_stated) {
             places.retain(is_stated);
         }
@@ -160,98 +161,101 @@ impl Old<'_> {
         if hunk.anchors().next().is_none() {
             return hunk.stated_line.unwrap_or(0);
         }
-        let above = self.lines[..self.solid[start].index].iter().rev().take(hunk.blanks_above());
-        self.solid[start].index - above.take_while(|line| line.trim().is_empty()).count()
+        let above = self.lines[..self.non_blank[start].index].iter().rev().take(hunk.blanks_above());
+        self.non_blank[start].index - above.take_while(|line| line.trim().is_empty()).count()
     }
 
     /// The error for a hunk that matches nowhere. It blames the first line that fails at the longest partial match.
-    fn nowhere(&self, hunk: &Hunk) -> Misfit {
-        let best = (0..self.solid.len()).map(|start| (self.matching(hunk, start), start)).max_by_key(|found| found.0);
+    fn nowhere(&self, hunk: &Hunk) -> RejectedHunk {
+        let best =
+            (0..self.non_blank.len()).map(|start| (self.matching(hunk, start), start)).max_by_key(|found| found.0);
         let (matched, start) = best.unwrap_or((0, 0));
         let Some(line) = hunk.anchors().nth(matched) else {
-            return Misfit { line: hunk.first_line(), reason: Reason::NoContext };
+            return RejectedHunk { line: hunk.first_line(), reason: Reason::NoContext };
         };
         if let Some(places) = self.index.get(&*line.key) {
             let found = places.iter().find(|&&at| at > start).unwrap_or(&places[0]);
-            return Misfit { line: line.number, reason: Reason::Apart { found: self.quote(*found) } };
+            return RejectedHunk { line: line.number, reason: Reason::Apart { found: self.quote(*found) } };
         }
-        let likeness = |index: &usize| (strsim::sorensen_dice(&line.key, &self.solid[*index].key) * 1e6) as u32;
-        let nearest = (0..self.solid.len()).rev().max_by_key(likeness);
-        Misfit { line: line.number, reason: Reason::Nowhere { nearest: nearest.map(|index| self.quote(index)) } }
+        let similarity = |index: &usize| (strsim::sorensen_dice(&line.key, &self.non_blank[*index].key) * 1e6) as u32;
+        let nearest = (0..self.non_blank.len()).rev().max_by_key(similarity);
+        RejectedHunk { line: line.number, reason: Reason::Nowhere { nearest: nearest.map(|index| self.quote(index)) } }
     }
 
     /// The one position of each hunk, as an index into `non_blank`.
-    fn place(&self, hunks: &[Hunk]) -> Result<Vec<usize>, Vec<Misfit>> {
-        let misfit = |hunk: &Hunk, reason| Misfit { line: hunk.first_line(), reason };
+    fn place(&self, hunks: &[Hunk]) -> Result<Vec<usize>, Vec<RejectedHunk>> {
+        let rejection = |hunk: &Hunk, reason| RejectedHunk { line: hunk.first_line(), reason };
         let places: Vec<_> = hunks.iter().map(|hunk| self.places(hunk)).collect();
         let unplaced = hunks.iter().zip(&places).filter(|(_, places)| places.is_empty());
-        let misfits: Vec<_> = unplaced.map(|(hunk, _)| self.nowhere(hunk)).collect();
-        if !misfits.is_empty() {
-            return Err(misfits);
+        let rejections: Vec<_> = unplaced.map(|(hunk, _)| self.nowhere(hunk)).collect();
+        if !rejections.is_empty() {
+            return Err(rejections);
         }
         // Place every hunk as early as possible, then as late as possible. The diff is unambiguous exactly when both
         // agree.
         let (mut earliest, mut free) = (Vec::new(), 0);
         for (hunk, places) in hunks.iter().zip(&places) {
-            let start =
-                *places.iter().find(|&&start| start >= free).ok_or_else(|| vec![misfit(hunk, Reason::OutOfOrder)])?;
+            let start = *places
+                .iter()
+                .find(|&&start| start >= free)
+                .ok_or_else(|| vec![rejection(hunk, Reason::OutOfOrder)])?;
             earliest.push(start);
             free = start + hunk.anchors().count();
         }
-        let (mut misfits, mut limit) = (Vec::new(), self.solid.len());
+        let (mut rejections, mut limit) = (Vec::new(), self.non_blank.len());
         for ((hunk, places), &first) in hunks.iter().zip(&places).zip(&earliest).rev() {
             let length = hunk.anchors().count();
             limit = places.iter().copied().rfind(|start| start + length <= limit).unwrap_or(first);
             if limit != first && hunk.changes() {
                 let above =
                     |start: usize| start.checked_sub(1).map_or("the start".into(), |above| self.quote(above).text);
-                misfits.push(misfit(
+                rejections.push(rejection(
                     hunk,
                     Reason::Twice([first, limit].map(|at| Quote { text: above(at), ..self.quote(at) })),
                 ));
             }
         }
-        misfits.reverse();
-        if misfits.is_empty() { Ok(earliest) } else { Err(misfits) }
+        rejections.reverse();
+        if rejections.is_empty() { Ok(earliest) } else { Err(rejections) }
     }
 }
 
-pub fn apply(code: &str, diff: &str) -> Result<Patched, Vec<Misfit>> {
+pub fn apply(code: &str, diff: &str) -> Result<Patched, Vec<RejectedHunk>> {
     let lines: Vec<_> = code.lines().collect();
-    let keys = lines.iter().map(|line| squeezed(line));
-    let solid: Vec<_> =
+    let keys = lines.iter().map(|line| without_whitespace(line));
+    let non_blank: Vec<_> =
         keys.enumerate().filter(|(_, key)| !key.is_empty()).map(|(index, key)| KeyedLine { index, key }).collect();
-    let mut old = Old { lines, solid: &solid, index: HashMap::new() };
-    solid.iter().enumerate().for_each(|(at, line)| old.index.entry(&line.key).or_default().push(at));
+    let mut old = OldShader { lines, non_blank: &non_blank, index: HashMap::new() };
+    non_blank.iter().enumerate().for_each(|(at, line)| old.index.entry(&line.key).or_default().push(at));
     let hunks = hunk::parse(diff, &|key| old.index.contains_key(key));
     if !hunks.iter().any(Hunk::changes) {
-        return Err(vec![Misfit { line: 0, reason: Reason::NoChange }]);
+        return Err(vec![RejectedHunk { line: 0, reason: Reason::NoChange }]);
     }
     let places = old.place(&hunks)?;
 
-    let mut layout = indent::Layout::new(&old.lines);
+    let mut reindenter = indent::Reindenter::new(&old.lines);
     for (hunk, start) in hunks.iter().zip(places) {
-        let mut anchors = old.solid[start..].iter().map(|line| line.index).peekable();
-        layout.keep_until(old.first_line(hunk, start));
+        let mut anchors = old.non_blank[start..].iter().map(|line| line.index).peekable();
+        reindenter.keep_until(old.first_line(hunk, start));
         for (index, line) in hunk.lines.iter().enumerate() {
-            if line.mark == Mark::Added {
+            if line.line_kind == HunkLineKind::Added {
                 // A replacement goes where the removed line stood, below any blank lines.
-                let next = || hunk.lines[index..].iter().find(|line| line.mark != Mark::Added);
+                let next = || hunk.lines[index..].iter().find(|line| line.line_kind != HunkLineKind::Added);
                 if index > 0
-                    && hunk.lines[index - 1].mark == Mark::Context
-                    && next().is_some_and(|next| next.mark == Mark::Removed && next.is_anchor())
+                    && hunk.lines[index - 1].line_kind == HunkLineKind::Context
+                    && next().is_some_and(|next| next.line_kind == HunkLineKind::Removed && next.is_anchor())
                     && let Some(&anchor) = anchors.peek()
                 {
-                    layout.keep_until(anchor);
+                    reindenter.keep_until(anchor);
                 }
-                layout.add(line);
+                reindenter.add(line);
             } else if line.is_anchor() {
-                layout.keep_until(anchors.next().unwrap_or_default());
-                layout.pass(line.mark);
-            } else if layout.at_blank() {
-                layout.pass(line.mark);
+                reindenter.keep_until(anchors.next().unwrap_or_default());
+                reindenter.pass(line.line_kind);
+            } else if reindenter.at_blank() {
+                reindenter.pass(line.line_kind);
             }
         }
     }
-    Ok(layout.finish())
+    Ok(reindenter.finish())
 }

@@ -1,6 +1,6 @@
 //! A lesson as a Markdown article with its diffs and pictures. Comments carry the rest, so `import` gives it back.
 
-use super::{Drawn, File, Options};
+use super::{Options, OutputFile, RenderedStep};
 use crate::{
     files,
     lesson::{Lesson, Step, exact_diff},
@@ -12,7 +12,7 @@ use crate::{
     },
 };
 
-pub(super) fn files(lessons: Vec<(&Lesson, Vec<Drawn>)>, options: &Options) -> Vec<File> {
+pub(super) fn files(lessons: Vec<(&Lesson, Vec<RenderedStep>)>, options: &Options) -> Vec<OutputFile> {
     let (mut files, count) = (Vec::new(), lessons.len());
     for (index, (lesson, drawn)) in lessons.into_iter().enumerate() {
         let name =
@@ -22,17 +22,18 @@ pub(super) fn files(lessons: Vec<(&Lesson, Vec<Drawn>)>, options: &Options) -> V
         };
         // Print the code with its sliders set, so that it matches the pictures.
         let mut shown = lesson.clone();
-        for (step, Drawn { sketch, .. }) in shown.steps.iter_mut().zip(&drawn) {
+        for (step, RenderedStep { sketch, .. }) in shown.steps.iter_mut().zip(&drawn) {
             step.code = sketch.text.clone();
             step.passes
                 .iter_mut()
                 .for_each(|part| part.code = sketch.text_of(&part.name).unwrap_or(&part.code).clone());
         }
-        files.push((format!("{name}.md"), article(&shown, &picture).into_bytes()));
-        files.extend(drawn.into_iter().enumerate().map(|(index, drawn)| (picture(index), drawn.picture)));
+        files.push(OutputFile::new(format!("{name}.md"), article(&shown, &picture)));
+        files
+            .extend(drawn.into_iter().enumerate().map(|(index, drawn)| OutputFile::new(picture(index), drawn.picture)));
         let own = lesson.assets.files.iter().filter(|(path, _)| !path.contains(':') && !path.starts_with("--"));
-        let copies = own.filter_map(|(path, blob)| Some((path.clone(), blob.as_ref().ok()?.bytes()?.to_vec())));
-        files.extend(Vec::from_iter(copies.filter(|copy| files.iter().all(|file| file.0 != copy.0))));
+        let copies = own.filter_map(|(path, blob)| Some(OutputFile::new(path, blob.as_ref().ok()?.bytes()?)));
+        files.extend(Vec::from_iter(copies.filter(|copy| files.iter().all(|file| file.path != copy.path))));
     }
     files
 }

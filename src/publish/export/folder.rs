@@ -7,8 +7,8 @@ use std::{
 };
 
 use super::{
-    File,
-    record::{Record, Sums, target_name},
+    OutputFile,
+    record::{Checksums, Record, target_name},
 };
 use crate::{diagnostic::Diagnostic, engine::Problems, files, lesson::Target};
 
@@ -23,7 +23,7 @@ enum Owner {
     Other,
 }
 
-fn owner(folder: &Path, name: &str, record: &Sums) -> Owner {
+fn owner(folder: &Path, name: &str, record: &Checksums) -> Owner {
     let (name_path, path) = (Path::new(name), folder.join(name));
     // Neither a damaged record nor a link may lead out of the folder.
     let is_inside = name_path.components().all(|part| matches!(part, Component::Normal(_)));
@@ -40,16 +40,22 @@ fn owner(folder: &Path, name: &str, record: &Sums) -> Owner {
     }
 }
 
-pub fn replace(folder: &Path, record_name: &str, target: &Target, new: &[File], force: bool) -> Result<(), Problems> {
+pub fn replace(
+    folder: &Path,
+    record_name: &str,
+    target: &Target,
+    new: &[OutputFile],
+    force: bool,
+) -> Result<(), Problems> {
     if folder.exists() && !folder.is_dir() {
         return Err(Diagnostic::error(format!("{} is a file", folder.display())).hint("give `-o` a folder").into());
     }
     fs::create_dir_all(folder).map_err(|error| files::failure("write", folder, &error))?;
     let (record_path, target) = (folder.join(record_name), target_name(target, folder));
-    let done: Sums = new.iter().map(|(name, bytes)| (name.clone(), Some(crc32fast::hash(bytes)))).collect();
+    let done: Checksums = new.iter().map(|file| (file.path.clone(), Some(crc32fast::hash(&file.bytes)))).collect();
     let mut record = Record::read(&record_path);
     let old = record.take(&target, folder, &done);
-    let in_the_way = |(name, bytes): &File| {
+    let in_the_way = |OutputFile { path: name, bytes }: &OutputFile| {
         let path = folder.join(name);
         if let Err(read_only) = files::check_writable(&path) {
             return Some(read_only);
@@ -60,7 +66,7 @@ pub fn replace(folder: &Path, record_name: &str, target: &Target, new: &[File], 
             // An identical file is safe to replace. The record is a hidden file, and may have been lost in a copy.
             _ if path.is_file() && fs::read(&path).is_ok_and(|found| found == *bytes) => return None,
             Owner::Edited => "was edited after it was exported".into(),
-            Owner::Other => match record.maker(name) {
+            Owner::Other => match record.owning_target(name) {
                 Some(other) => format!("belongs to the export of another target, {other}"),
                 None => "is in the way, and no export made it".into(),
             },
@@ -74,17 +80,17 @@ pub fn replace(folder: &Path, record_name: &str, target: &Target, new: &[File], 
     }
 
     // A file that this export changes no longer belongs to any other target.
-    for sums in record.targets.values_mut() {
-        sums.retain(|name, sum| done.get(name).is_none_or(|new| new == sum));
+    for checksums in record.targets.values_mut() {
+        checksums.retain(|name, sum| done.get(name).is_none_or(|new| new == sum));
     }
-    record.targets.retain(|_, sums| !sums.is_empty());
+    record.targets.retain(|_, checksums| !checksums.is_empty());
     let is_stale = |name: &&String| {
-        let is_wanted = done.contains_key(*name) || record.maker(name).is_some();
+        let is_wanted = done.contains_key(*name) || record.owning_target(name).is_some();
         !is_wanted && owner(folder, name, &old) == Owner::Us && files::check_writable(&folder.join(name)).is_ok()
     };
     let stale: Vec<_> = old.keys().filter(is_stale).collect();
-    let mut save = |sums: Sums| {
-        record.targets.insert(target.clone(), sums);
+    let mut save = |checksums: Checksums| {
+        record.targets.insert(target.clone(), checksums);
         record.write(&record_path)
     };
     save(old.clone().into_iter().chain(done.keys().map(|name| (name.clone(), None))).collect())?;
@@ -96,7 +102,7 @@ pub fn replace(folder: &Path, record_name: &str, target: &Target, new: &[File], 
             _ = fs::remove_dir(emptied);
         }
     }
-    for (name, bytes) in new {
+    for OutputFile { path: name, bytes } in new {
         let path = folder.join(name);
         if path.is_symlink() {
             fs::remove_file(&path).map_err(|error| files::failure("replace", &path, &error))?;

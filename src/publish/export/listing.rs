@@ -5,21 +5,21 @@ use serde::Serialize;
 
 use crate::{
     glsl::{self, Kind},
-    lesson::{Change, DiffLine, changes, near_changes},
+    lesson::{DiffLine, LineChange, changes, near_changes},
 };
 
 const CONTEXT_LINES: usize = 3;
 
 #[derive(Serialize)]
-pub struct Row {
+pub struct ListingRow {
     /// `added`, `removed`, `near` a change, or `far` from one.
     kind: &'static str,
     number: usize,
-    runs: Vec<Run>,
+    runs: Vec<StyledText>,
 }
 
 #[derive(Serialize)]
-struct Run {
+struct StyledText {
     text: String,
     #[serde(flatten)]
     style: Style,
@@ -54,27 +54,27 @@ fn styles(code: &str) -> Vec<Vec<Style>> {
     code.split_inclusive('\n').map(|line| rest.by_ref().take(line.len()).collect()).collect()
 }
 
-pub fn rows(old: &str, new: &str) -> Vec<Row> {
+pub fn rows(old: &str, new: &str) -> Vec<ListingRow> {
     let lines = changes(old, new);
     let (old_styles, new_styles) = (styles(old), styles(new));
     let row = |(line, is_near): (&DiffLine, bool)| {
         let (kind, styles) = match line.change {
-            Change::Removed => ("removed", &old_styles),
-            Change::Added => ("added", &new_styles),
-            Change::Same => (if is_near { "near" } else { "far" }, &new_styles),
+            LineChange::Removed => ("removed", &old_styles),
+            LineChange::Added => ("added", &new_styles),
+            LineChange::Same => (if is_near { "near" } else { "far" }, &new_styles),
         };
         let mut styles = styles[line.number - 1].clone();
         for span in &line.words {
             styles[span.clone()].iter_mut().for_each(|style| style.changed = true);
         }
-        let mut runs: Vec<Run> = Vec::new();
+        let mut runs: Vec<StyledText> = Vec::new();
         for (at, c) in line.text.char_indices() {
             match runs.last_mut().filter(|run| run.style == styles[at]) {
                 Some(run) => run.text.push(c),
-                None => runs.push(Run { text: c.into(), style: styles[at] }),
+                None => runs.push(StyledText { text: c.into(), style: styles[at] }),
             }
         }
-        Row { kind, number: line.number, runs }
+        ListingRow { kind, number: line.number, runs }
     };
     lines.iter().zip(near_changes(&lines, CONTEXT_LINES)).map(row).collect()
 }

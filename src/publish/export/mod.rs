@@ -40,17 +40,27 @@ pub struct Options {
     pub conditions: Conditions,
 }
 
-/// A file's path within the export, with `/` between its parts, and its content.
-pub type File = (String, Vec<u8>);
+#[derive(Clone)]
+pub struct OutputFile {
+    /// Within the export, with `/` between its parts.
+    pub path: String,
+    pub bytes: Vec<u8>,
+}
 
-pub struct Export {
+impl OutputFile {
+    fn new(path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { path: path.into(), bytes: bytes.into() }
+    }
+}
+
+pub struct ExportedFiles {
     format: Format,
     /// Never empty. The one to open comes first.
-    pub files: Vec<File>,
+    pub files: Vec<OutputFile>,
 }
 
 /// A step with its sliders set, and its picture as a file.
-struct Drawn {
+struct RenderedStep {
     sketch: Sketch,
     picture: Vec<u8>,
     extension: &'static str,
@@ -66,7 +76,12 @@ pub fn course_title(course: &Course) -> String {
 }
 
 /// Draws every step and makes every file. `drawn` is called after each step.
-pub fn make(pool: &Pool, lessons: &[Lesson], options: &Options, drawn: &(dyn Fn() + Sync)) -> Result<Export, Problems> {
+pub fn make(
+    pool: &Pool,
+    lessons: &[Lesson],
+    options: &Options,
+    drawn: &(dyn Fn() + Sync),
+) -> Result<ExportedFiles, Problems> {
     let steps: Vec<_> = lessons.iter().flat_map(|lesson| lesson.steps.iter().map(move |step| (lesson, step))).collect();
     lessons.iter().try_for_each(|lesson| lesson.assets.check_publishable())?;
     check_settings(&options.conditions.settings, &steps)?;
@@ -81,10 +96,10 @@ pub fn make(pool: &Pool, lessons: &[Lesson], options: &Options, drawn: &(dyn Fn(
         Format::Site => site::files(drawn, options)?,
         Format::Markdown => article::files(drawn, options),
     };
-    Ok(Export { format: options.format, files })
+    Ok(ExportedFiles { format: options.format, files })
 }
 
-fn draw(engine: &Engine, lesson: &Lesson, step: &Step, options: &Options) -> Result<Drawn, Problems> {
+fn draw(engine: &Engine, lesson: &Lesson, step: &Step, options: &Options) -> Result<RenderedStep, Problems> {
     let Conditions { size, time, settings } = &options.conditions;
     let sketch = Sketch::of_step(lesson, step, settings);
     let locate = |problems: Problems| -> Problems {
@@ -98,7 +113,7 @@ fn draw(engine: &Engine, lesson: &Lesson, step: &Step, options: &Options) -> Res
     let png = picture.png();
     let jpeg = (options.format == Format::Site && png.len() > SMALL_PNG_BYTES).then(|| jpeg(&picture)).flatten();
     let (picture, extension) = jpeg.filter(|jpeg| jpeg.len() < png.len()).map_or((png, "png"), |jpeg| (jpeg, "jpg"));
-    Ok(Drawn { sketch, picture, extension })
+    Ok(RenderedStep { sketch, picture, extension })
 }
 
 fn jpeg(picture: &Picture) -> Option<Vec<u8>> {
@@ -110,10 +125,10 @@ fn jpeg(picture: &Picture) -> Option<Vec<u8>> {
     Some(bytes)
 }
 
-impl Export {
+impl ExportedFiles {
     /// The file to open first.
     pub fn start(&self) -> &str {
-        self.files.first().map_or("", |file| &file.0)
+        self.files.first().map_or("", |file| &file.path)
     }
 
     /// Replaces the target's last export in a folder. Without `force`, any other file in the way stops it at once.

@@ -4,10 +4,10 @@
 use base64::{Engine as _, engine::general_purpose::STANDARD};
 use serde_json::json;
 
-use super::File;
+use super::OutputFile;
 use crate::{
     project::Blob,
-    publish::site::{self, Site, SiteLesson},
+    publish::site::{self, SiteLesson, SiteManifest},
 };
 
 /// The module, gzipped, and the script that binds it. `scripts/player` builds both.
@@ -31,7 +31,7 @@ const FONTS: [(&str, &[u8]); 6] = fonts!("Arabic", "Devanagari", "Bengali", "Tam
 const APP_ICON: &[u8] = include_bytes!("../../../assets/site/app-icon.png");
 
 /// The files that a page loads with the site's version after their names. None without the player.
-pub fn assets(sources: &[SiteLesson], illustrations: &[(u64, &Blob)]) -> Vec<File> {
+pub fn assets(sources: &[SiteLesson], illustrations: &[(u64, &Blob)]) -> Vec<OutputFile> {
     let Some((module, bindings)) = PLAYER else { return Vec::new() };
     // Wrapped in a function whose source text is passed to workers, which cannot load scripts from `file://`.
     let bindings = format!("function playerBindings() {{\n{bindings}\nreturn wasm_bindgen;\n}}\n");
@@ -55,12 +55,12 @@ pub fn assets(sources: &[SiteLesson], illustrations: &[(u64, &Blob)]) -> Vec<Fil
         ("lessons.js", lessons.into()),
         ("player.bin", module.into()),
     ];
-    files.map(|(name, bytes)| (format!("assets/{name}"), bytes)).into()
+    files.map(|(name, bytes)| OutputFile { path: format!("assets/{name}"), bytes }).into()
 }
 
 /// The player's other files: its inline copy for `file://`, the manifest, the icon and the service worker. `pages` are
 /// further files to cache for offline use.
-pub fn extras(site: &Site, title: &str, assets: &[File], pages: &[String]) -> Vec<File> {
+pub fn extras(site: &SiteManifest, title: &str, assets: &[OutputFile], pages: &[String]) -> Vec<OutputFile> {
     let Some((module, _)) = PLAYER else { return Vec::new() };
     let inline = format!("const playerBytes = \"{}\";\n", STANDARD.encode(module));
     let manifest = json!({
@@ -70,14 +70,15 @@ pub fn extras(site: &Site, title: &str, assets: &[File], pages: &[String]) -> Ve
         "background_color": "#16181d",
         "icons": [{ "src": "assets/app-icon.png", "sizes": "512x512", "type": "image/png" }],
     });
-    let kept =
-        Vec::from_iter(assets.iter().map(|(path, _)| format!("{path}?{}", site.version)).chain(pages.iter().cloned()));
+    let kept = Vec::from_iter(
+        assets.iter().map(|file| format!("{}?{}", file.path, site.version)).chain(pages.iter().cloned()),
+    );
     let offline =
         format!("const version = {};\nconst files = {};\n\n{OFFLINE_SCRIPT}", json!(site.version), json!(kept));
     vec![
-        ("assets/player-inline.js".into(), inline.into()),
-        ("assets/app-icon.png".into(), APP_ICON.into()),
-        ("site.webmanifest".into(), format!("{manifest:#}\n").into()),
-        ("offline.js".into(), offline.into()),
+        OutputFile::new("assets/player-inline.js", inline),
+        OutputFile::new("assets/app-icon.png", APP_ICON),
+        OutputFile::new("site.webmanifest", format!("{manifest:#}\n")),
+        OutputFile::new("offline.js", offline),
     ]
 }

@@ -9,19 +9,20 @@ use crate::{diagnostic::Diagnostic, files, lesson::Target};
 const BUILT_IN: &str = "built-in:";
 
 /// The checksum of each file. One that was about to be written when the export stopped has none.
-pub type Sums = BTreeMap<String, Option<u32>>;
+pub type Checksums = BTreeMap<String, Option<u32>>;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Record {
     /// By the name that `target_name` gives.
-    pub targets: BTreeMap<String, Sums>,
+    pub targets: BTreeMap<String, Checksums>,
 }
 
 impl Record {
     pub fn read(path: &Path) -> Self {
         let json = fs::read(path).unwrap_or_default();
         // Version 0.1.0 listed the files of the last export, and did not name its target.
-        let unnamed = |_| serde_json::from_slice(&json).map(|sums| Self { targets: [(String::new(), sums)].into() });
+        let unnamed =
+            |_| serde_json::from_slice(&json).map(|checksums| Self { targets: [(String::new(), checksums)].into() });
         serde_json::from_slice(&json).or_else(unnamed).unwrap_or_default()
     }
 
@@ -31,17 +32,17 @@ impl Record {
 
     /// Removes and returns a target's files. A recorded target that no longer exists, and that made any of the `new`
     /// files, is taken to be this one before it was moved or renumbered.
-    pub fn take(&mut self, target: &str, folder: &Path, new: &Sums) -> Sums {
+    pub fn take(&mut self, target: &str, folder: &Path, new: &Checksums) -> Checksums {
         let is_gone = |name: &str| name.is_empty() || !(name.starts_with(BUILT_IN) || folder.join(name).exists());
-        let is_ours = |name: &String, sums: &mut Sums| {
-            name == target || (is_gone(name) && sums.keys().any(|file| new.contains_key(file)))
+        let is_ours = |name: &String, checksums: &mut Checksums| {
+            name == target || (is_gone(name) && checksums.keys().any(|file| new.contains_key(file)))
         };
-        self.targets.extract_if(.., is_ours).flat_map(|(_, sums)| sums).collect()
+        self.targets.extract_if(.., is_ours).flat_map(|(_, checksums)| checksums).collect()
     }
 
     /// The target that made a file.
-    pub fn maker(&self, file: &str) -> Option<&str> {
-        self.targets.iter().find(|(_, sums)| sums.contains_key(file)).map(|(target, _)| target.as_str())
+    pub fn owning_target(&self, file: &str) -> Option<&str> {
+        self.targets.iter().find(|(_, checksums)| checksums.contains_key(file)).map(|(target, _)| target.as_str())
     }
 }
 

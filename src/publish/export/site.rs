@@ -4,7 +4,7 @@
 use base64::{Engine as _, engine::general_purpose::STANDARD};
 use minijinja::{Environment, Value, context, syntax::SyntaxConfig, value::Serde};
 
-use super::{Drawn, File, Options, listing, player};
+use super::{Options, OutputFile, RenderedStep, listing, player};
 use crate::{
     diagnostic::Diagnostic,
     files,
@@ -12,9 +12,9 @@ use crate::{
     project::{self, Blob},
     publish::{
         Names,
-        draft::Draft,
+        draft::LessonDraft,
         numbered, prose,
-        site::{Site, SiteLesson},
+        site::{SiteLesson, SiteManifest},
         typeset,
     },
 };
@@ -27,7 +27,7 @@ const TEMPLATES: [(&str, &str); 4] = templates!("page.html", "course.html", "les
 const STYLE: &str = include_str!("../../../assets/site/site.css");
 const ICON: &[u8] = include_bytes!("../../../assets/icon.png");
 
-pub fn files(lessons: Vec<(&Lesson, Vec<Drawn>)>, options: &Options) -> Result<Vec<File>, Diagnostic> {
+pub fn files(lessons: Vec<(&Lesson, Vec<RenderedStep>)>, options: &Options) -> Result<Vec<OutputFile>, Diagnostic> {
     let failed = |error: minijinja::Error| Diagnostic::error(format!("cannot make the site: {error:#}"));
     let mut templates = Environment::new();
     templates.set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build().map_err(failed)?);
@@ -36,7 +36,7 @@ pub fn files(lessons: Vec<(&Lesson, Vec<Drawn>)>, options: &Options) -> Result<V
     // A lesson's folder has no number, so that links to it outlive a change of the order.
     let mut names = Names::default();
     names.unique("assets");
-    let mut publish = |(lesson, drawn): &(&Lesson, Vec<Drawn>)| {
+    let mut publish = |(lesson, drawn): &(&Lesson, Vec<RenderedStep>)| {
         let folder = options.course.as_ref().map(|_| names.unique(&files::safe_name(&lesson.id).to_lowercase()));
         published(lesson, drawn, folder.unwrap_or_default())
     };
@@ -68,8 +68,8 @@ pub fn files(lessons: Vec<(&Lesson, Vec<Drawn>)>, options: &Options) -> Result<V
     let values = values_in(false);
     let (mut files, mut pictures) = (Vec::new(), Vec::new());
     if let Some(title) = &options.course {
-        files.push((
-            "index.html".into(),
+        files.push(OutputFile::new(
+            "index.html",
             render(
                 "course.html",
                 context!(title, lessons => values_in(true), root => "", ..course_language(&lessons)),
@@ -89,15 +89,17 @@ pub fn files(lessons: Vec<(&Lesson, Vec<Drawn>)>, options: &Options) -> Result<V
             ..language(lesson)
         };
         let folder = path_to(own);
-        files.push((format!("{folder}index.html"), render("lesson.html", page)?));
-        let file =
-            |(index, drawn): (usize, Drawn)| (format!("{folder}{}", picture(lesson, index, &drawn)), drawn.picture);
-        let copy = |own: &Published| (format!("{folder}{}", own.path), own.blob.bytes().unwrap_or_default().to_vec());
+        files.push(OutputFile::new(format!("{folder}index.html"), render("lesson.html", page)?));
+        let file = |(index, drawn): (usize, RenderedStep)| {
+            OutputFile::new(format!("{folder}{}", picture(lesson, index, &drawn)), drawn.picture)
+        };
+        let copy =
+            |own: &Published| OutputFile::new(format!("{folder}{}", own.path), own.blob.bytes().unwrap_or_default());
         pictures.extend(illustrations[index].iter().map(copy));
         pictures.extend(drawn.into_iter().enumerate().map(file));
     }
-    files.push(("assets/icon.png".into(), ICON.into()));
-    let extras = player::extras(&site, &title, &assets, &Vec::from_iter(files.iter().map(|file| file.0.clone())));
+    files.push(OutputFile::new("assets/icon.png", ICON));
+    let extras = player::extras(&site, &title, &assets, &Vec::from_iter(files.iter().map(|file| file.path.clone())));
     Ok([files, pictures, assets, extras].into_iter().flatten().collect())
 }
 
@@ -105,7 +107,7 @@ fn language(lesson: &Lesson) -> Value {
     context!(language => lesson.language.as_deref().unwrap_or("en"), direction => if lesson.is_right_to_left() { "rtl" } else { "ltr" })
 }
 
-fn course_language(lessons: &[(&Lesson, Vec<Drawn>)]) -> Value {
+fn course_language(lessons: &[(&Lesson, Vec<RenderedStep>)]) -> Value {
     language(lessons[0].0)
 }
 
@@ -140,9 +142,9 @@ fn illustrated(markdown: &str, lesson: &Lesson, illustrations: &[Published], fol
     Value::from_safe_string(prose::html(markdown, lesson.has_maths, find))
 }
 
-fn describe(assets: &[File], options: &Options) -> Site {
+fn describe(assets: &[OutputFile], options: &Options) -> SiteManifest {
     let conditions = &options.conditions;
-    let mut site = Site {
+    let mut site = SiteManifest {
         version: String::new(),
         is_course: options.course.is_some(),
         title: options.course.clone(),
@@ -154,7 +156,7 @@ fn describe(assets: &[File], options: &Options) -> Site {
     };
     let mut checksum = crc32fast::Hasher::new();
     checksum.update(in_script(&site).to_string().as_bytes());
-    assets.iter().for_each(|(_, bytes)| checksum.update(bytes));
+    assets.iter().for_each(|file| checksum.update(&file.bytes));
     site.version = format!("{:08x}", checksum.finalize());
     site
 }
@@ -165,8 +167,8 @@ fn in_script(value: &impl serde::Serialize) -> Value {
 }
 
 /// The lesson as the player gets it: with the sliders where the pictures have them, and without its file's comments.
-fn published(lesson: &Lesson, drawn: &[Drawn], folder: String) -> SiteLesson {
-    let mut draft = Draft::of(lesson);
+fn published(lesson: &Lesson, drawn: &[RenderedStep], folder: String) -> SiteLesson {
+    let mut draft = LessonDraft::of(lesson);
     for (step, drawn) in draft.steps.iter_mut().zip(drawn) {
         step.take_code(&drawn.sketch);
         for uniform in drawn.sketch.controls.iter().filter(|control| control.literal.is_none()) {
@@ -209,13 +211,13 @@ fn path_to(lesson: &SiteLesson) -> String {
     if lesson.folder.is_empty() { String::new() } else { format!("{}/", lesson.folder) }
 }
 
-fn picture(lesson: &Lesson, index: usize, drawn: &Drawn) -> String {
+fn picture(lesson: &Lesson, index: usize, drawn: &RenderedStep) -> String {
     format!("pictures/{}.{}", numbered(index, lesson.steps.len(), &lesson.steps[index].id), drawn.extension)
 }
 
 fn lesson_values(
     lesson: &Lesson,
-    drawn: &[Drawn],
+    drawn: &[RenderedStep],
     own: &SiteLesson,
     options: &Options,
     prose: &dyn Fn(&str) -> Value,

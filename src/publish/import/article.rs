@@ -6,14 +6,14 @@ use std::collections::HashMap;
 use pulldown_cmark::HeadingLevel;
 
 use super::{
-    Judge,
-    draft::{Draft, DraftStep, slug},
+    ErrorCheck,
+    blocks::{ArticleBlock, blocks, front_matter, last_paragraph},
+    cleanup::{Definitions, outdented},
+    draft::{DraftStep, LessonDraft, slug},
     embeds::EMBEDDED,
     fence::Fence,
-    pieces::{Piece, front_matter, last_paragraph, pieces},
     placing::{Faulty, Placed, Placer},
-    start::Start,
-    tidy::{Definitions, outdented},
+    start::StartShader,
 };
 use crate::{
     diagnostic::{Diagnostic, Span},
@@ -31,18 +31,18 @@ const LOOK_AHEAD: usize = 3;
 
 pub struct Article {
     /// It may have no steps. The spans of its warnings are in the Markdown, unless they name a file.
-    pub draft: Draft,
+    pub draft: LessonDraft,
     /// Whether `export` wrote it.
     pub is_exported: bool,
     pub first_heading: Option<String>,
 }
 
-pub fn read(text: &str, start: Option<&Start>, judge: Judge) -> Article {
+pub fn read(text: &str, start: Option<&StartShader>, error_in: ErrorCheck) -> Article {
     let (matter, body) = front_matter(text);
     let read = |faulty: Faulty| {
-        let mut reader = Reader { text, done: body, start, ..Reader::default() };
+        let mut reader = ArticleReader { text, done: body, start, ..ArticleReader::default() };
         reader.read_front_matter(&matter);
-        reader.read(pieces(text, body), &mut Placer::new(judge, faulty));
+        reader.read(blocks(text, body), &mut Placer::new(error_in, faulty));
         reader.finish()
     };
     // If no shader compiles, they probably all lack the same lines. Import them anyway, so that the author can add
@@ -52,9 +52,9 @@ pub fn read(text: &str, start: Option<&Start>, judge: Judge) -> Article {
 }
 
 #[derive(Default)]
-struct Reader<'a> {
+struct ArticleReader<'a> {
     text: &'a str,
-    draft: Draft,
+    draft: LessonDraft,
     /// Whether `export` wrote the article. Then its prose is a lesson's already, and its generated parts are known.
     is_ours: bool,
     /// The offset of the first prose not yet given to a step, and the indentation of the fence before it.
@@ -68,12 +68,12 @@ struct Reader<'a> {
     section: Option<(String, usize)>,
     first_heading: Option<String>,
     /// The `--start` shader, until it has become the first step.
-    start: Option<&'a Start>,
+    start: Option<&'a StartShader>,
     ids: Names,
     indices: HashMap<String, usize>,
 }
 
-impl Reader<'_> {
+impl ArticleReader<'_> {
     fn read_front_matter(&mut self, lines: &[&str]) {
         for line in lines {
             let (key, value) = line.split_once([':', '=']).unwrap_or_default();
@@ -89,40 +89,40 @@ impl Reader<'_> {
         }
     }
 
-    fn read(&mut self, pieces: Vec<(Piece, Span)>, placer: &mut Placer) {
+    fn read(&mut self, blocks: Vec<(ArticleBlock, Span)>, placer: &mut Placer) {
         // Reserve the explicit ids first, so that none is generated for an earlier step from its title.
-        for (piece, _) in &pieces {
-            if let Piece::Comment(comment) = piece
+        for (block, _) in &blocks {
+            if let ArticleBlock::Comment(comment) = block
                 && let Comment::Step(StepMarker { id: Some(id), .. }) | Comment::Keys(StepMarker { id: Some(id), .. }) =
                     &**comment
             {
                 self.ids.0.insert(id.clone(), 1);
             }
         }
-        let mut pieces = std::collections::VecDeque::from(pieces);
-        while let Some((piece, mut span)) = pieces.pop_front() {
-            let (mut marker, fence) = match piece {
-                Piece::Heading(level, words) => {
+        let mut blocks = std::collections::VecDeque::from(blocks);
+        while let Some((block, mut span)) = blocks.pop_front() {
+            let (mut marker, fence) = match block {
+                ArticleBlock::Heading(level, words) => {
                     self.heading(level, words, span);
                     continue;
                 }
-                Piece::Picture
+                ArticleBlock::Picture
                     if self.is_ours && !self.draft.steps.is_empty() && self.is_blank(self.done..span.start) =>
                 {
                     self.done = span.end;
                     continue;
                 }
-                Piece::Picture => continue,
-                Piece::Code(fence) if self.is_ours && fence.info.is_none() => continue,
-                Piece::Code(fence) => (None, Some(fence)),
-                Piece::Comment(comment) => {
-                    let is_its_fence = |(next, at): &mut (Piece, Span)| {
-                        matches!(next, Piece::Code(_)) && self.is_blank(span.end..at.start)
+                ArticleBlock::Picture => continue,
+                ArticleBlock::Code(fence) if self.is_ours && fence.info.is_none() => continue,
+                ArticleBlock::Code(fence) => (None, Some(fence)),
+                ArticleBlock::Comment(comment) => {
+                    let is_its_fence = |(next, at): &mut (ArticleBlock, Span)| {
+                        matches!(next, ArticleBlock::Code(_)) && self.is_blank(span.end..at.start)
                     };
-                    let has_fence = pieces.front_mut().is_some_and(is_its_fence);
+                    let has_fence = blocks.front_mut().is_some_and(is_its_fence);
                     let Some(marker) = self.comment(*comment, &span, has_fence) else { continue };
-                    match pieces.pop_front_if(|_| has_fence) {
-                        Some((Piece::Code(fence), at)) => {
+                    match blocks.pop_front_if(|_| has_fence) {
+                        Some((ArticleBlock::Code(fence), at)) => {
                             span.end = at.end;
                             (Some(marker), Some(fence))
                         }
@@ -132,8 +132,9 @@ impl Reader<'_> {
             };
             self.take_start();
             let is_embedded = fence.as_ref().is_some_and(|fence| fence.info.as_deref() == Some(EMBEDDED));
-            let fences =
-                pieces.iter().filter_map(|(piece, _)| if let Piece::Code(next) = piece { Some(next) } else { None });
+            let fences = blocks
+                .iter()
+                .filter_map(|(block, _)| if let ArticleBlock::Code(next) = block { Some(next) } else { None });
             let following: Vec<&Fence> = fences.take(LOOK_AHEAD).collect();
             let from = marker.as_ref().and_then(|marker| marker.from.as_deref());
             let placed = self.parent_named(from, &span).and_then(|from| match (&marker, &fence) {
@@ -155,7 +156,7 @@ impl Reader<'_> {
     }
 
     fn take_start(&mut self) {
-        let Some(Start { shader, warning }) = self.start.take() else { return };
+        let Some(StartShader { shader, warning }) = self.start.take() else { return };
         let (id, text) = (self.ids.unique("start"), std::mem::take(&mut self.opening));
         self.indices.insert(id.clone(), 0);
         self.draft.warnings.extend(warning.clone());
@@ -320,7 +321,7 @@ impl Reader<'_> {
         for step in &mut self.draft.steps {
             let text;
             (text, step.notes) = match &definitions {
-                Some(definitions) => definitions.tidied(&step.text),
+                Some(definitions) => definitions.cleaned(&step.text),
                 None => (trimmed(&step.text).into(), Vec::new()),
             };
             step.text = if text.is_empty() { text } else { text + "\n" };

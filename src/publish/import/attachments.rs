@@ -8,11 +8,11 @@ use std::{
 };
 
 use super::{
-    draft::{Draft, DraftStep},
+    as_warning,
+    draft::{DraftStep, LessonDraft},
     figures,
-    folder::Folder,
-    places::Places,
-    softened,
+    folder::SourceFolder,
+    places::IllustrationSpans,
 };
 use crate::{
     diagnostic::{Diagnostic, Edit},
@@ -40,10 +40,16 @@ pub enum Missing {
 type Files = BTreeMap<String, Blob>;
 
 /// The files that are not yet beside the `lesson`. What cannot go along is named in the draft's warnings.
-pub fn attach(draft: &mut Draft, from: &Folder, lesson: &Path, places: &Places, missing: Missing) -> Vec<Attachment> {
+pub fn attach(
+    draft: &mut LessonDraft,
+    from: &SourceFolder,
+    lesson: &Path,
+    places: &IllustrationSpans,
+    missing: Missing,
+) -> Vec<Attachment> {
     let mut wanted = of_shaders(draft, from);
     wanted.extend(of_figures(draft, from, places, missing));
-    let to = Folder::of(lesson);
+    let to = SourceFolder::of(lesson);
     let is_new = |path: &str| {
         let path = lesson.with_file_name(path);
         path != lesson && path.symlink_metadata().is_err_and(|error| error.kind() != std::io::ErrorKind::NotADirectory)
@@ -71,7 +77,7 @@ pub fn attach(draft: &mut Draft, from: &Folder, lesson: &Path, places: &Places, 
         .collect()
 }
 
-fn of_shaders(draft: &mut Draft, from: &Folder) -> Files {
+fn of_shaders(draft: &mut LessonDraft, from: &SourceFolder) -> Files {
     let (mut assets, mut said) = (from.assets(), HashSet::new());
     for step in &draft.steps {
         let image = Part { name: IMAGE.into(), code: step.code.clone(), channels: step.channels.clone() };
@@ -79,7 +85,7 @@ fn of_shaders(draft: &mut Draft, from: &Folder) -> Files {
         for mut error in project.into_iter().flat_map(|project| project.errors) {
             (error.span, error.file, error.source) = (None, None, None);
             if said.insert(error.message.clone()) {
-                draft.warnings.push(softened(error, &format!("step `{}` cannot be drawn: ", step.id)));
+                draft.warnings.push(as_warning(error, &format!("step `{}` cannot be drawn: ", step.id)));
             }
         }
     }
@@ -92,13 +98,13 @@ fn of_shaders(draft: &mut Draft, from: &Folder) -> Files {
     found
 }
 
-fn of_figures(draft: &mut Draft, from: &Folder, places: &Places, missing: Missing) -> Files {
+fn of_figures(draft: &mut LessonDraft, from: &SourceFolder, places: &IllustrationSpans, missing: Missing) -> Files {
     let (options, mut pictures) = (options(draft.needs_format_2()), HashMap::new());
     for text in draft.steps.iter_mut().flat_map(DraftStep::prose_mut) {
         let mut edits = Vec::new();
         for figure in figures::find(text, options) {
-            let lead = format!("the figure `{}` is left out: ", figure.name());
-            let warn = |problem| draft.warnings.push(places.locate(softened(problem, &lead), &figure.address));
+            let prefix = format!("the figure `{}` is left out: ", figure.name());
+            let warn = |problem| draft.warnings.push(places.locate(as_warning(problem, &prefix), &figure.address));
             match pictures.entry(figure.address.clone()).or_insert_with(|| figure.picture(from).map_err(warn).ok()) {
                 Some(picture) => edits.extend(figure.moved_to(&picture.path)),
                 None => edits.extend((missing == Missing::BecomesLink).then(|| figure.as_link())),

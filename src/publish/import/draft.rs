@@ -1,7 +1,7 @@
 //! Finishes a draft that an import has put together.
 
 use super::{Attachment, Imported};
-pub use crate::publish::draft::{Draft, DraftStep};
+pub use crate::publish::draft::{DraftStep, LessonDraft};
 use crate::{
     diagnostic::{Diagnostic, Source},
     engine::Problems,
@@ -30,7 +30,7 @@ impl DraftStep {
     }
 }
 
-impl Draft {
+impl LessonDraft {
     /// Attaches the article to the warnings that have no file yet, and sorts them by their position in it.
     pub(super) fn locate_warnings(&mut self, article: &Source) {
         for warning in self.warnings.iter_mut().filter(|warning| warning.source.is_none()) {

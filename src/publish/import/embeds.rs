@@ -6,13 +6,12 @@ use std::collections::HashSet;
 use pulldown_cmark::{Event, Parser, Tag as Block};
 
 use super::{
-    Judge,
+    ErrorCheck, as_warning,
     draft::slug,
     fence::looks_whole,
-    folder::Folder,
+    folder::SourceFolder,
     graph,
     listing::outdented,
-    softened,
     tags::{CodeSpans, Tag, link, tags, without_entities},
     title_of,
 };
@@ -36,7 +35,7 @@ enum Embed {
     /// Statements to plot.
     Graph(String),
     /// Paths from the top of the site with no extension, or the numbers of shaders that are only online.
-    PictureCache(String),
+    Gallery(String),
     /// The address of a video or of another page.
     Frame(String),
 }
@@ -47,7 +46,7 @@ impl Embed {
         let [editor, graph, gallery] = CLASSES.map(data);
         let frame = tag.attribute("src").filter(|_| matches!(&*tag.name, "iframe" | "video" | "source" | "embed"));
         let file = editor.or(tag.attribute("data-fragment-url"));
-        file.map(Self::File).or(graph.map(Self::Graph)).or(gallery.map(Self::PictureCache)).or(frame.map(Self::Frame))
+        file.map(Self::File).or(graph.map(Self::Graph)).or(gallery.map(Self::Gallery)).or(frame.map(Self::Frame))
     }
 }
 
@@ -75,14 +74,14 @@ pub fn printed(markdown: &str) -> Vec<Edit> {
 }
 
 #[derive(Default)]
-pub struct Expansion {
+pub struct EmbedEdits {
     pub edits: Vec<Edit>,
     pub warnings: Problems,
 }
 
-pub fn expand(markdown: &str, folder: &Folder, judge: Judge) -> Expansion {
+pub fn expand(markdown: &str, folder: &SourceFolder, error_in: ErrorCheck) -> EmbedEdits {
     let (ids, shown, result) = Default::default();
-    let mut expander = Expander { folder, judge, ids, shown, result };
+    let mut expander = Expander { folder, error_in, ids, shown, result };
     let tags = tags(markdown);
     for (index, tag) in tags.iter().enumerate() {
         let Some(embed) = Embed::of(tag) else { continue };
@@ -111,12 +110,12 @@ fn extent(markdown: &str, tags: &[Tag], index: usize) -> Span {
 }
 
 struct Expander<'a> {
-    folder: &'a Folder,
-    judge: Judge<'a>,
+    folder: &'a SourceFolder,
+    error_in: ErrorCheck<'a>,
     ids: Names,
     /// The paths of the shaders that have been dealt with.
     shown: HashSet<String>,
-    result: Expansion,
+    result: EmbedEdits,
 }
 
 impl Expander<'_> {
@@ -132,11 +131,11 @@ impl Expander<'_> {
             }
             Embed::Graph(statements) => {
                 let code = graph::shader(&statements);
-                let Some(error) = (self.judge)(&code) else { return self.step("graph", None, &code) };
-                self.warn(softened(error, "this graph does not compile, so it stays in the prose: "), &tag.span);
+                let Some(error) = (self.error_in)(&code) else { return self.step("graph", None, &code) };
+                self.warn(as_warning(error, "this graph does not compile, so it stays in the prose: "), &tag.span);
                 in_prose(&statements)
             }
-            Embed::PictureCache(names) => {
+            Embed::Gallery(names) => {
                 let names = names.split(',').map(str::trim).filter(|name| !name.is_empty());
                 Vec::from_iter(names.filter_map(|name| self.of_site(name, &tag.span))).join("\n")
             }
@@ -158,13 +157,13 @@ impl Expander<'_> {
         let shader = match self.folder.text(path) {
             Ok(shader) => shader,
             Err(problem) => {
-                self.warn(softened(problem, &format!("the shader `{path}` is left out: ")), span);
+                self.warn(as_warning(problem, &format!("the shader `{path}` is left out: ")), span);
                 return prose::escaped(path) + "\n";
             }
         };
-        if let Some(error) = (self.judge)(shader.text()) {
-            let lead = format!("`{path}` does not compile, so it stays in the prose: ");
-            self.result.warnings.push(softened(error, &lead).within(&shader));
+        if let Some(error) = (self.error_in)(shader.text()) {
+            let prefix = format!("`{path}` does not compile, so it stays in the prose: ");
+            self.result.warnings.push(as_warning(error, &prefix).within(&shader));
             return in_prose(shader.text());
         }
         let code = self.with_textures(&shader, textures, span);
@@ -186,14 +185,14 @@ impl Expander<'_> {
                 self.folder.read(image).err()
             };
             match problem {
-                Some(problem) => self.warn(softened(problem, &format!("the texture `{image}` is left out: ")), span),
+                Some(problem) => self.warn(as_warning(problem, &format!("the texture `{image}` is left out: ")), span),
                 None => edits.push(directives::bind(code, &sampler, image)),
             }
         }
         Edit::apply_all(code, edits)
     }
 
-    /// A shader by its name on the site, such as `05/impulse`. Nothing if the lesson has it already.
+    /// A shader by its name on the site, such as `05/impulse`. `None` if the lesson has it already.
     fn of_site(&mut self, name: &str, span: &Span) -> Option<String> {
         let Some(path) = self.folder.own_shader(name) else {
             let warning = Diagnostic::warning(format!("the shader `{name}` is not in this folder, and is left out"));

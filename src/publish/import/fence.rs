@@ -7,7 +7,7 @@ use crate::{
 };
 
 pub struct Fence {
-    /// The words after the opening fence, in lower case. Nothing for a block that is only indented.
+    /// The words after the opening fence, in lower case. `None` for a block that is only indented.
     pub info: Option<String>,
     pub content: String,
     /// Where each line of the content starts in the article.

@@ -3,7 +3,7 @@
 use base64::Engine;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use super::{folder::Folder, tags::link};
+use super::{folder::SourceFolder, tags::link};
 use crate::{
     diagnostic::{Diagnostic, Edit, Span},
     lesson::prose::figure_path,
@@ -19,7 +19,7 @@ pub struct Figure {
 }
 
 /// A figure's file, by its path from the lesson.
-pub struct Picture {
+pub struct FigureFile {
     pub path: String,
     pub file: Blob,
 }
@@ -57,9 +57,9 @@ impl Figure {
     }
 
     /// Its file, if that is one that a lesson can show.
-    pub fn picture(&self, folder: &Folder) -> Result<Picture, Diagnostic> {
+    pub fn picture(&self, folder: &SourceFolder) -> Result<FigureFile, Diagnostic> {
         let picture = match figure_path(self.address.split(['?', '#']).next().unwrap_or("")) {
-            Some(path) => Picture { file: folder.assets().read_figure(&path)?, path },
+            Some(path) => FigureFile { file: folder.assets().read_figure(&path)?, path },
             None => self.inline_picture().ok_or_else(|| {
                 Diagnostic::error("it is not in the article's folder, and nothing is fetched")
                     .hint("save it beside the lesson, and give its name in the step's text")
@@ -70,7 +70,7 @@ impl Figure {
     }
 
     /// A page that was saved as one file has its pictures in `data:` addresses.
-    fn inline_picture(&self) -> Option<Picture> {
+    fn inline_picture(&self) -> Option<FigureFile> {
         let (kind, data) = self.address.strip_prefix("data:image/")?.split_once(',')?;
         let extension = ["png", "jpeg", "gif", "webp", "svg"].into_iter().find(|known| kind.starts_with(known))?;
         let mut bytes = Vec::from_iter(percent_encoding::percent_decode_str(data));
@@ -78,7 +78,10 @@ impl Figure {
             bytes.retain(|byte| !byte.is_ascii_whitespace());
             bytes = base64::engine::general_purpose::STANDARD.decode(bytes).ok()?;
         }
-        Some(Picture { path: format!("figure-{:08x}.{extension}", crc32fast::hash(&bytes)), file: Blob::new(&bytes) })
+        Some(FigureFile {
+            path: format!("figure-{:08x}.{extension}", crc32fast::hash(&bytes)),
+            file: Blob::new(&bytes),
+        })
     }
 
     /// The edit that points it to `path`. `None` if it points there already.

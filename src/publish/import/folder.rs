@@ -6,12 +6,12 @@ use super::shaders;
 use crate::{
     diagnostic::{Diagnostic, Source},
     files,
-    project::{Assets, Blob, Reach, beside},
+    project::{Assets, Blob, FileAccess, beside},
 };
 
-pub struct Folder(PathBuf);
+pub struct SourceFolder(PathBuf);
 
-impl Folder {
+impl SourceFolder {
     pub fn at(path: &Path) -> Self {
         Self(path.into())
     }
@@ -25,7 +25,7 @@ impl Folder {
     }
 
     pub fn assets(&self) -> Assets {
-        Assets { reach: Reach::Inside(self.0.clone()), ..Assets::default() }
+        Assets { access: FileAccess::Inside(self.0.clone()), ..Assets::default() }
     }
 
     pub fn read(&self, written: &str) -> Result<Blob, Diagnostic> {

@@ -3,19 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    Judge,
+    ErrorCheck,
     article::{self, Article},
     attachments::{Attachment, Missing, attach},
-    draft::Draft,
+    blocks::{ArticleBlock, blocks, front_matter},
+    draft::LessonDraft,
     embeds::{self, shows_shaders},
     fence::looks_whole,
-    folder::Folder,
+    folder::SourceFolder,
     formulas, page,
-    pieces::{Piece, front_matter, pieces},
-    places::Places,
+    places::IllustrationSpans,
     plain::{self, Prose},
     rewritten::Rewritten,
-    start::Start,
+    start::StartShader,
     title_of,
 };
 use crate::{
@@ -30,7 +30,7 @@ use crate::{
 const LANGUAGES: [(&str, &str); 5] = [("ch", "zh"), ("jp", "ja"), ("kr", "ko"), ("ua", "uk"), ("gr", "el")];
 
 /// The article that a folder stands for: its README, if that shows the folder's shaders or it has none.
-pub fn of_folder(folder: &Folder) -> Option<PathBuf> {
+pub fn of_folder(folder: &SourceFolder) -> Option<PathBuf> {
     let is_index = |path: &Path| {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         matches!(&*name, "readme.md" | "index.md" | "index.html")
@@ -55,17 +55,17 @@ pub fn decoded(source: Source, path: &Path) -> Result<Source, Diagnostic> {
             encoding_rs::Encoding::for_label(label.as_bytes())?.decode(&std::fs::read(path).ok()?).0.into_owned();
         Some(Source::new(source.name(), files::unix_lines(&text)))
     };
-    files::undamaged(source.clone()).or_else(|problem| files::undamaged(recoded().ok_or(problem)?))
+    files::require_utf8(source.clone()).or_else(|problem| files::require_utf8(recoded().ok_or(problem)?))
 }
 
 /// Whether Markdown's own rules find its code.
 fn is_marked_up(text: &str, start: usize) -> bool {
-    let is_mark = |(piece, _): &(Piece, _)| match piece {
-        Piece::Code(fence) => fence.info.is_some() || looks_whole(&fence.content),
-        Piece::Comment(comment) => !matches!(**comment, Comment::Other),
+    let is_mark = |(block, _): &(ArticleBlock, _)| match block {
+        ArticleBlock::Code(fence) => fence.info.is_some() || looks_whole(&fence.content),
+        ArticleBlock::Comment(comment) => !matches!(**comment, Comment::Other),
         _ => false,
     };
-    pieces(text, start).iter().any(is_mark) || shows_shaders(text) || !embeds::printed(text).is_empty()
+    blocks(text, start).iter().any(is_mark) || shows_shaders(text) || !embeds::printed(text).is_empty()
 }
 
 /// `README-fr.md` is in French.
@@ -80,11 +80,11 @@ fn language_in_name(path: &Path) -> Option<String> {
 pub fn read(
     path: &Path,
     mut source: Source,
-    start: Option<&Start>,
+    start: Option<&StartShader>,
     lesson: &Path,
-    judge: Judge,
-) -> Result<(Draft, Vec<Attachment>), Problems> {
-    let (folder, name) = (Folder::of(path), source.name().to_owned());
+    error_in: ErrorCheck,
+) -> Result<(LessonDraft, Vec<Attachment>), Problems> {
+    let (folder, name) = (SourceFolder::of(path), source.name().to_owned());
     let (mut title, mut language, mut warnings) = (None, language_in_name(path), Vec::new());
     let is_page = page::is_one(&source);
     if is_page {
@@ -94,7 +94,7 @@ pub fn read(
     }
     let (text, body) = (source.text(), front_matter(source.text()).1);
     let edits = if is_page || is_marked_up(text, body) {
-        let expansion = embeds::expand(text, &folder, judge);
+        let expansion = embeds::expand(text, &folder, error_in);
         warnings.extend(expansion.warnings);
         expansion.edits
     } else {
@@ -103,7 +103,7 @@ pub fn read(
         plain::mark_up(text, body, if has_markup { Prose::Markdown } else { Prose::Plain })
     };
     let markdown = Rewritten::new(text, edits);
-    let Article { mut draft, is_exported, first_heading } = article::read(&markdown.text, start, judge);
+    let Article { mut draft, is_exported, first_heading } = article::read(&markdown.text, start, error_in);
 
     let is_index = ["readme", "index"].iter().any(|stem| title_of(path).to_lowercase().starts_with(stem));
     let title = title.or(first_heading.filter(|_| is_index)).filter(|title| !title.is_empty());
@@ -112,9 +112,9 @@ pub fn read(
     let language = language.filter(|tag| is_language_tag(tag) && tag.split('-').next() != Some("en"));
     draft.head.language = draft.head.language.take().or(language);
 
-    let places = Places::of(&markdown.text);
+    let places = IllustrationSpans::of(&markdown.text);
     if !is_exported {
-        formulas::settle(&mut draft, &places);
+        formulas::escape_non_formulas(&mut draft, &places);
     }
     let missing = if is_exported { Missing::Stays } else { Missing::BecomesLink };
     let attachments = attach(&mut draft, &folder, lesson, &places, missing);

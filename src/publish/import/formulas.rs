@@ -2,7 +2,7 @@
 
 use pulldown_cmark::{Event, Parser};
 
-use super::{draft::Draft, places::Places, softened, tags::CodeSpans};
+use super::{as_warning, draft::LessonDraft, places::IllustrationSpans, tags::CodeSpans};
 use crate::{
     diagnostic::{Edit, Span},
     lesson::prose::options,
@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// What a lesson would read as maths.
-struct Candidate {
+struct MathsSpan {
     tex: String,
     is_display: bool,
     /// Unlike `$5-$10` and `$HOME/$USER`.
@@ -18,19 +18,19 @@ struct Candidate {
     span: Span,
 }
 
-fn candidates(text: &str) -> Vec<Candidate> {
+fn candidates(text: &str) -> Vec<MathsSpan> {
     let candidate = |(event, span): (Event, Span)| {
         let is_display = matches!(event, Event::DisplayMath(_));
         let (Event::InlineMath(tex) | Event::DisplayMath(tex)) = event else { return None };
         let runs_on = text[span.end..].starts_with(|c: char| c.is_ascii_alphanumeric());
         let is_meant = is_display || tex.contains('\\') || !runs_on;
-        Some(Candidate { tex: tex.to_string(), is_display, is_meant, span })
+        Some(MathsSpan { tex: tex.to_string(), is_display, is_meant, span })
     };
     Parser::new_ext(text, options(true)).into_offset_iter().filter_map(candidate).collect()
 }
 
 /// Turns maths on if the prose has a formula. Where it is on, whatever is no sound formula is kept from being one.
-pub fn settle(draft: &mut Draft, places: &Places) {
+pub fn escape_non_formulas(draft: &mut LessonDraft, places: &IllustrationSpans) {
     let has_formula = |text: &mut String| candidates(text).iter().any(|candidate| candidate.is_meant);
     draft.head.maths |= draft.steps.iter_mut().flat_map(|step| step.prose_mut()).any(has_formula);
     if !draft.needs_format_2() {
@@ -38,11 +38,11 @@ pub fn settle(draft: &mut Draft, places: &Places) {
     }
     for text in draft.steps.iter_mut().flat_map(|step| step.prose_mut()) {
         let mut edits = Vec::new();
-        for Candidate { tex, is_display, is_meant, span } in candidates(text) {
+        for MathsSpan { tex, is_display, is_meant, span } in candidates(text) {
             if !is_meant {
                 edits.extend([span.start, span.end - 1].map(|at| Edit::insert(at, "\\")));
             } else if let Err(problem) = typeset::formula(&tex, is_display) {
-                draft.warnings.push(places.locate(softened(problem, "").hint("it is shown as code"), &tex));
+                draft.warnings.push(places.locate(as_warning(problem, "").hint("it is shown as code"), &tex));
                 edits.push(Edit::new(span, format!("`` {} ``", tex.replace('\n', " ").trim())));
             }
         }
@@ -55,12 +55,12 @@ pub fn restored(markdown: &str) -> String {
     const DELIMITERS: [[&str; 3]; 4] =
         [[r"\$\$", r"\$\$", "$$"], [r"\\\[", r"\\\]", "$$"], [r"\\(", r"\\)", "$"], [r"\$", r"\$", "$"]];
     /// How far the end of a formula is looked for.
-    const REACH: usize = 2048;
+    const MAX_FORMULA_BYTES: usize = 2048;
     let (code, mut edits, mut done) = (CodeSpans::of(markdown), Vec::new(), 0);
     for (at, _) in markdown.match_indices('\\') {
         let formula = |[opening, closing, signs]: &[&str; 3]| {
             let rest = markdown[at..].strip_prefix(opening)?;
-            let (tex, after) = rest[..rest.floor_char_boundary(REACH)].split_once(closing)?;
+            let (tex, after) = rest[..rest.floor_char_boundary(MAX_FORMULA_BYTES)].split_once(closing)?;
             let is_price = *opening == r"\$" && (tex != tex.trim() || after.starts_with(char::is_numeric));
             let span = at..at + opening.len() + tex.len() + closing.len();
             let is_formula = !is_price && !tex.is_empty() && !tex.contains("\n\n");

@@ -23,7 +23,7 @@ const DIRECTIVES: [&str; 14] = [
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Look {
+pub enum LineClass {
     Blank,
     Code,
     /// Code if it is part of a statement of several lines.
@@ -33,15 +33,15 @@ pub enum Look {
     Prose,
 }
 
-pub struct Line<'a> {
+pub struct TextLine<'a> {
     pub start: usize,
     pub text: &'a str,
     /// Without its sign, its comments and the space around it.
     pub code: &'a str,
-    pub look: Look,
+    pub class: LineClass,
 }
 
-impl<'a> Line<'a> {
+impl<'a> TextLine<'a> {
     /// The lines from byte `start` on.
     pub fn all(text: &'a str, mut start: usize) -> Vec<Self> {
         let (mut lines, mut in_comment) = (Vec::new(), false);
@@ -51,18 +51,21 @@ impl<'a> Line<'a> {
             let unsigned = trimmed.strip_prefix(['+', '-', '−']).unwrap_or(trimmed).trim_start();
             let rest = if in_comment { unsigned.split_once("*/").map(|(_, rest)| rest) } else { Some(unsigned) };
             let tokens = Vec::from_iter(glsl::tokens(rest.unwrap_or("")));
-            let solid = Vec::from_iter(tokens.iter().copied().filter(|token| token.kind != Kind::Comment));
-            let code = solid.first().zip(solid.last()).and_then(|(first, last)| rest?.get(first.start..last.end()));
-            let look = match unsigned {
-                _ if trimmed.is_empty() => Look::Blank,
-                _ if in_comment => Look::Code,
-                "" | "..." | "…" => Look::Filler,
-                _ if solid.is_empty() && !tokens.is_empty() => Look::Code,
-                _ => look_of(&solid),
+            let non_comment = Vec::from_iter(tokens.iter().copied().filter(|token| token.kind != Kind::Comment));
+            let code = non_comment
+                .first()
+                .zip(non_comment.last())
+                .and_then(|(first, last)| rest?.get(first.start..last.end()));
+            let class = match unsigned {
+                _ if trimmed.is_empty() => LineClass::Blank,
+                _ if in_comment => LineClass::Code,
+                "" | "..." | "…" => LineClass::Filler,
+                _ if non_comment.is_empty() && !tokens.is_empty() => LineClass::Code,
+                _ => classify(&non_comment),
             };
-            let opens = look != Look::Prose && start < last_comment_end;
+            let opens = class != LineClass::Prose && start < last_comment_end;
             in_comment = rest.is_none() || (opens && tokens.last().is_some_and(Token::is_unclosed_comment));
-            lines.push(Self { start, text: whole, code: code.unwrap_or(""), look });
+            lines.push(Self { start, text: whole, code: code.unwrap_or(""), class });
             start += whole.len() + 1;
         }
         lines
@@ -75,7 +78,7 @@ impl<'a> Line<'a> {
     /// Whether a diff adds or removes it.
     pub fn is_change(&self) -> bool {
         let text = self.text.trim_start();
-        self.look == Look::Code && text.starts_with(['+', '-', '−']) && !self.code.starts_with(['+', '-'])
+        self.class == LineClass::Code && text.starts_with(['+', '-', '−']) && !self.code.starts_with(['+', '-'])
     }
 
     pub fn is_unfinished(&self) -> bool {
@@ -98,11 +101,11 @@ impl<'a> Line<'a> {
     }
 }
 
-fn look_of(tokens: &[Token]) -> Look {
-    let (Some(first), Some(last)) = (tokens.first(), tokens.last()) else { return Look::Prose };
+fn classify(tokens: &[Token]) -> LineClass {
+    let (Some(first), Some(last)) = (tokens.first(), tokens.last()) else { return LineClass::Prose };
     if let Some(word) = first.directive() {
         let is_known = DIRECTIVES.contains(&word) || word.starts_with("iChannel");
-        return if is_known { Look::Code } else { Look::Prose };
+        return if is_known { LineClass::Code } else { LineClass::Prose };
     }
     let is_known = |token: &Token| glsl::is_type(token.text) || glsl::is_keyword(token.text);
     let is_word = |token: &Token| token.kind == Kind::Name && !is_known(token);
@@ -117,10 +120,10 @@ fn look_of(tokens: &[Token]) -> Look {
     let is_header = tokens.len() > 3 && glsl::is_type(first.text) && tokens[2].text == "(" && last.text == ")";
     let is_control = matches!(first.text, "if" | "for" | "while" | "else" | "do" | "}") && !is_word(last);
     match () {
-        _ if is_sentence => Look::Prose,
-        _ if is_statement || is_header || is_control || matches!(last.text, "{" | "}") => Look::Code,
-        _ if first.text == "struct" && tokens.len() == 2 => Look::Code,
-        _ => Look::Fragment,
+        _ if is_sentence => LineClass::Prose,
+        _ if is_statement || is_header || is_control || matches!(last.text, "{" | "}") => LineClass::Code,
+        _ if first.text == "struct" && tokens.len() == 2 => LineClass::Code,
+        _ => LineClass::Fragment,
     }
 }
 
@@ -130,7 +133,7 @@ pub fn is_wrapped(line: &str, next: &str) -> bool {
 }
 
 /// A few words with no full stop, between sentences, that have capitals or stand apart.
-pub fn is_heading(lines: &[Line], index: usize) -> bool {
+pub fn is_heading(lines: &[TextLine], index: usize) -> bool {
     let (text, words) = (lines[index].text.trim(), Vec::from_iter(lines[index].text.split_whitespace()));
     let is_short = words.len() <= 10 && text.chars().count() <= 70 && text.starts_with(char::is_alphanumeric);
     if !is_short
@@ -140,18 +143,21 @@ pub fn is_heading(lines: &[Line], index: usize) -> bool {
     {
         return false;
     }
-    let is_solid = |line: &&Line| line.look != Look::Blank;
-    let (before, after) = (lines[..index].iter().rfind(is_solid), lines[index + 1..].iter().find(is_solid));
-    let ends = |line: &Line| line.look == Look::Code || line.text.trim_end().ends_with(['.', '!', '?', '|', '。']);
+    let is_not_blank = |line: &&TextLine| line.class != LineClass::Blank;
+    let (before, after) = (lines[..index].iter().rfind(is_not_blank), lines[index + 1..].iter().find(is_not_blank));
+    let ends =
+        |line: &TextLine| line.class == LineClass::Code || line.text.trim_end().ends_with(['.', '!', '?', '|', '。']);
     let is_minor = |word: &&str| word.chars().count() <= 4 || word.contains('(');
     let has_capitals = words.len() > 1
         && text.starts_with(char::is_uppercase)
         && words[1..].iter().any(|word| word.starts_with(char::is_uppercase))
         && words.iter().all(|word| !word.starts_with(char::is_lowercase) || is_minor(word));
-    let is_blank = |line: Option<&Line>| line.is_none_or(|line| line.look == Look::Blank);
+    let is_blank = |line: Option<&TextLine>| line.is_none_or(|line| line.class == LineClass::Blank);
     let stands_apart = is_blank(lines[..index].last())
         && is_blank(lines.get(index + 1))
         && !text.contains(['(', '?'])
-        && after.is_some_and(|line| line.look != Look::Code && line.text.trim_start().starts_with(char::is_uppercase));
+        && after.is_some_and(|line| {
+            line.class != LineClass::Code && line.text.trim_start().starts_with(char::is_uppercase)
+        });
     before.is_none_or(ends) && after.is_some() && (has_capitals || stands_apart)
 }

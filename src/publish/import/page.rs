@@ -19,7 +19,7 @@ use super::{
 use crate::{
     diagnostic::{Diagnostic, Edit, Source},
     engine::Problems,
-    lesson::patch::squeezed,
+    lesson::patch::without_whitespace,
     publish::prose,
 };
 
@@ -32,7 +32,7 @@ const OWN_RULES: [&str; 15] = [
     "embed", "sup",
 ];
 
-pub struct Page {
+pub struct ConvertedPage {
     pub markdown: String,
     pub title: Option<String>,
     pub language: Option<String>,
@@ -46,7 +46,7 @@ pub fn is_one(source: &Source) -> bool {
         || ["<!doctype html", "<html"].iter().any(opens)
 }
 
-pub fn read(source: &Source) -> Result<Page, Diagnostic> {
+pub fn read(source: &Source) -> Result<ConvertedPage, Diagnostic> {
     let refuse = |error: std::io::Error| {
         Diagnostic::error(format!("{} cannot be read as a page: {error}", source.name()))
             .hint("copy its text into a .txt file, and import that")
@@ -60,7 +60,7 @@ pub fn read(source: &Source) -> Result<Page, Diagnostic> {
     let tree = converter.html_to_tree(source.text()).map_err(refuse)?;
     let root = tree.root();
     let content = content_of(&root);
-    let mut page = Page {
+    let mut page = ConvertedPage {
         markdown: converter.convert(&content).map_err(refuse)? + "\n",
         title: ["h1", "title"]
             .iter()
@@ -145,7 +145,7 @@ fn is_anchor_sign(link: &Node) -> bool {
     first(link, "img").is_none() && link.find(is_embed).is_none() && !text_of(link).contains(char::is_alphanumeric)
 }
 
-impl Page {
+impl ConvertedPage {
     /// Reads the page as plain text, if it has code in ordinary paragraphs.
     fn take_words_alone(&mut self, content: &Node) {
         let text = text_of(content);
@@ -160,7 +160,7 @@ impl Page {
     /// Adds the shaders that the page runs and does not print.
     fn add_scripts(&mut self, root: &Node) {
         let mut known = HashSet::new();
-        count(root, |node| is_listing(node) && known.insert(squeezed(&text_of(node))));
+        count(root, |node| is_listing(node) && known.insert(without_whitespace(&text_of(node))));
         count(root, |node| {
             if node.tag_name() != Some("script") || node.attr("type").is_some_and(|kind| kind.contains("json")) {
                 return false;
@@ -168,7 +168,7 @@ impl Page {
             let script = String::from_iter(node.children().iter().filter_map(|text| Some(text.text()?.to_string())));
             let strings = script.split('`').skip(1).step_by(2);
             let shaders = Vec::from_iter([&*script].into_iter().chain(strings).filter(|code| looks_whole(code)));
-            for shader in shaders.iter().filter(|shader| known.insert(squeezed(shader))) {
+            for shader in shaders.iter().filter(|shader| known.insert(without_whitespace(shader))) {
                 self.markdown.extend(["\n", &prose::fenced("glsl", &listing::outdented(shader))]);
             }
             if shaders.is_empty() && ["gl_FragColor", "mainImage"].iter().any(|word| script.contains(word)) {

@@ -12,9 +12,9 @@ use crate::{
 
 /// By a figure's address or a formula's TeX.
 #[derive(Default)]
-pub struct Places(HashMap<String, Span>);
+pub struct IllustrationSpans(HashMap<String, Span>);
 
-impl Places {
+impl IllustrationSpans {
     pub fn of(markdown: &str) -> Self {
         let mut places = HashMap::new();
         for (event, span) in Parser::new_ext(markdown, options(true)).into_offset_iter() {

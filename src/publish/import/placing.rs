@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use super::{
-    Judge,
-    draft::{Draft, GIVE_START, NO_PARENT},
+    ErrorCheck, as_warning,
+    draft::{GIVE_START, LessonDraft, NO_PARENT},
     fence::{Fence, looks_whole},
-    fitting::{self, Fit},
-    history::{History, Placement},
-    softened,
+    fuzzy::{self, Fuzz},
+    parent_search::{ParentSearch, Placement},
 };
 use crate::{
     diagnostic::{Diagnostic, Span, line_of},
@@ -31,31 +30,31 @@ pub enum Faulty {
 
 pub struct Placer<'a> {
     faulty: Faulty,
-    judge: Judge<'a>,
-    history: History,
+    error_in: ErrorCheck<'a>,
+    parent_search: ParentSearch,
 }
 
 const STAYS: &str = "it stays in the prose: mend the article and import it again, or add the step by hand";
 
-fn whole(draft: &Draft, code: &str, from: Option<usize>) -> Placed {
+fn whole(draft: &LessonDraft, code: &str, from: Option<usize>) -> Placed {
     Placed { code: code.into(), parent: from.or(draft.steps.len().checked_sub(1)), diff: None }
 }
 
-fn changed(Placement { parent, fitted, .. }: Placement, fence: &Fence) -> Placed {
+fn changed(Placement { parent, applied, .. }: Placement, fence: &Fence) -> Placed {
     // A diff that fits only loosely is written anew.
-    let diff = (fitted.fit == Fit::Exact).then(|| fence.content.clone());
-    Placed { code: fitted.patched.text.into(), parent: Some(parent), diff }
+    let diff = (applied.fuzz == Fuzz::Exact).then(|| fence.content.clone());
+    Placed { code: applied.patched.text.into(), parent: Some(parent), diff }
 }
 
 impl<'a> Placer<'a> {
-    pub fn new(judge: Judge<'a>, faulty: Faulty) -> Self {
-        Self { faulty, judge, history: History::default() }
+    pub fn new(error_in: ErrorCheck<'a>, faulty: Faulty) -> Self {
+        Self { faulty, error_in, parent_search: ParentSearch::default() }
     }
 
     /// Places a fence that a marker comment declares to be a step, even if it does not compile.
     pub fn marked(
         &mut self,
-        draft: &mut Draft,
+        draft: &mut LessonDraft,
         fence: Option<&Fence>,
         marker: &StepMarker,
         from: Option<usize>,
@@ -66,7 +65,7 @@ impl<'a> Placer<'a> {
             Some(fence) if fence.is_called_diff() || (!is_ours && fence.has_signed_lines()) => {
                 // A diff that `export` wrote applies exactly, to the step that `from` names or else to the one before.
                 let exact =
-                    |parent: usize| Placement::on(&draft.steps, parent, &fence.content, Fit::Exact, &|_| None).ok();
+                    |parent: usize| Placement::on(&draft.steps, parent, &fence.content, Fuzz::Exact, &|_| None).ok();
                 let parent = from.or(draft.steps.len().checked_sub(1)).filter(|_| is_ours && !fence.only_adds());
                 parent.and_then(exact).map(|found| changed(found, fence)).or_else(|| self.diff(draft, fence, from, &[]))
             }
@@ -84,11 +83,11 @@ impl<'a> Placer<'a> {
     }
 
     /// Places a fence without a marker, if it is a whole shader or a diff. `following` has the next few fences.
-    pub fn unmarked(&mut self, draft: &mut Draft, fence: &Fence, following: &[&Fence]) -> Option<Placed> {
+    pub fn unmarked(&mut self, draft: &mut LessonDraft, fence: &Fence, following: &[&Fence]) -> Option<Placed> {
         if fence.is_kept_in_prose() {
             return None;
         }
-        let verdict = (!fence.is_called_diff() && looks_whole(&fence.content)).then(|| (self.judge)(&fence.content));
+        let verdict = (!fence.is_called_diff() && looks_whole(&fence.content)).then(|| (self.error_in)(&fence.content));
         match verdict {
             Some(None) => Some(whole(draft, &fence.content, None)),
             _ if fence.is_called_diff() || fence.has_signed_lines() => self.diff(draft, fence, None, following),
@@ -96,13 +95,13 @@ impl<'a> Placer<'a> {
                 let place = fence.place_of(error.span.as_ref());
                 // A faulty shader is still a step if the article goes on to change it.
                 let changes_it = |next: &&Fence| {
-                    next.is_called_diff() && fitting::apply(&fence.content, &next.content, Fit::ButForComments).is_ok()
+                    next.is_called_diff() && fuzzy::apply(&fence.content, &next.content, Fuzz::IgnoringComments).is_ok()
                 };
                 if self.faulty == Faulty::BecomeSteps || following.first().is_some_and(changes_it) {
-                    draft.warnings.push(softened(error, "this step does not compile: ").at(place));
+                    draft.warnings.push(as_warning(error, "this step does not compile: ").at(place));
                     return Some(whole(draft, &fence.content, None));
                 }
-                let warning = softened(error, "this shader does not compile, so it stays in the prose: ").at(place);
+                let warning = as_warning(error, "this shader does not compile, so it stays in the prose: ").at(place);
                 draft.warnings.push(warning.hint("to make it a step as it is, put `<!-- step -->` above its fence"));
                 None
             }
@@ -110,10 +109,16 @@ impl<'a> Placer<'a> {
         }
     }
 
-    fn diff(&mut self, draft: &mut Draft, fence: &Fence, from: Option<usize>, following: &[&Fence]) -> Option<Placed> {
+    fn diff(
+        &mut self,
+        draft: &mut LessonDraft,
+        fence: &Fence,
+        from: Option<usize>,
+        following: &[&Fence],
+    ) -> Option<Placed> {
         if let Some(code) = (draft.steps.is_empty() || fence.only_adds()).then(|| fence.new_side())
             && looks_whole(&code)
-            && (self.judge)(&code).is_none()
+            && (self.error_in)(&code).is_none()
         {
             return Some(whole(draft, &code, from));
         }
@@ -122,20 +127,20 @@ impl<'a> Placer<'a> {
             return None;
         };
         let placed = match from {
-            Some(from) => Placement::on(&draft.steps, from, &fence.content, Fit::WithGaps, self.judge),
-            None => self.history.place(&draft.steps, &fence.content, following, self.judge),
+            Some(from) => Placement::on(&draft.steps, from, &fence.content, Fuzz::WithGaps, self.error_in),
+            None => self.parent_search.place(&draft.steps, &fence.content, following, self.error_in),
         };
         match placed {
             Ok(placement) => {
                 self.warn_about(draft, fence, &placement);
                 Some(changed(placement, fence))
             }
-            Err(misfits) => {
+            Err(rejections) => {
                 let parent = format!("step `{}`", draft.steps[from.unwrap_or(last)].id);
-                let warn = |misfit: &patch::Misfit| {
-                    softened(misfit.describe(&parent), "").at(fence.line_span(misfit.line)).hint(STAYS)
+                let warn = |rejection: &patch::RejectedHunk| {
+                    as_warning(rejection.describe(&parent), "").at(fence.line_span(rejection.line)).hint(STAYS)
                 };
-                draft.warnings.extend(misfits.iter().map(warn));
+                draft.warnings.extend(rejections.iter().map(warn));
                 None
             }
         }
@@ -143,9 +148,9 @@ impl<'a> Placer<'a> {
 
     /// Warns of a fuzzy match or a compile error. The error is shown at its line of the diff or, if the diff broke
     /// other code, at its first line.
-    fn warn_about(&self, draft: &mut Draft, fence: &Fence, Placement { parent, fitted, error }: &Placement) {
-        let (parent, patched) = (&draft.steps[*parent], &fitted.patched);
-        if fitted.fit == Fit::WithGaps {
+    fn warn_about(&self, draft: &mut LessonDraft, fence: &Fence, Placement { parent, applied, error }: &Placement) {
+        let (parent, patched) = (&draft.steps[*parent], &applied.patched);
+        if applied.fuzz == Fuzz::WithGaps {
             let message = format!("this diff fits step `{}` only if its blank lines skip code", parent.id);
             let hint = "it is taken that way: check the step, or write `...` where lines are skipped";
             draft.warnings.push(Diagnostic::warning(message).at(fence.line_span(0)).hint(hint));
@@ -154,9 +159,9 @@ impl<'a> Placer<'a> {
         let line = error.span.as_ref().map_or(0, |span| line_of(&patched.text, span.start) - 1);
         let line = match patched.lines.get(line) {
             Some(LineFrom::Diff { line, .. }) => *line,
-            _ if (self.judge)(&parent.code).is_some() => return,
+            _ if (self.error_in)(&parent.code).is_some() => return,
             _ => 0,
         };
-        draft.warnings.push(softened(error.clone(), "this step does not compile: ").at(fence.line_span(line)));
+        draft.warnings.push(as_warning(error.clone(), "this step does not compile: ").at(fence.line_span(line)));
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{
     fence::looks_whole,
-    lines::{Line, Look, is_heading, is_wrapped},
+    lines::{LineClass, TextLine, is_heading, is_wrapped},
 };
 use crate::{diagnostic::Edit, glsl, lesson::patch, publish::prose};
 
@@ -17,7 +17,7 @@ pub enum Prose {
 
 /// The edits that make Markdown of a text. They leave the lines of code where they are.
 pub fn mark_up(text: &str, from: usize, prose: Prose) -> Vec<Edit> {
-    let lines = Line::all(text, from);
+    let lines = TextLine::all(text, from);
     let (mut edits, mut index) = (Vec::new(), 0);
     while index < lines.len() {
         if let Some(end) = end_of_code(&lines, index) {
@@ -25,7 +25,7 @@ pub fn mark_up(text: &str, from: usize, prose: Prose) -> Vec<Edit> {
             index = end;
             continue;
         }
-        if prose == Prose::Plain && lines[index].look != Look::Blank {
+        if prose == Prose::Plain && lines[index].class != LineClass::Blank {
             edits.push(Edit::new(lines[index].span(), paragraph(&lines, index)));
         }
         index += 1;
@@ -34,17 +34,17 @@ pub fn mark_up(text: &str, from: usize, prose: Prose) -> Vec<Edit> {
 }
 
 /// Where the code that starts at this line ends, if any starts there.
-fn end_of_code(lines: &[Line], start: usize) -> Option<usize> {
+fn end_of_code(lines: &[TextLine], start: usize) -> Option<usize> {
     let (mut end, mut is_open) = (None, false);
     for (index, line) in lines.iter().enumerate().skip(start) {
-        match line.look {
-            Look::Code => end = Some(index + 1),
-            Look::Blank if index > start => continue,
-            Look::Filler if end == Some(index) && line.text.trim() == "+" => end = Some(index + 1),
-            Look::Filler if end.is_some() => continue,
+        match line.class {
+            LineClass::Code => end = Some(index + 1),
+            LineClass::Blank if index > start => continue,
+            LineClass::Filler if end == Some(index) && line.text.trim() == "+" => end = Some(index + 1),
+            LineClass::Filler if end.is_some() => continue,
             // Only a few such lines can open a listing, which keeps the search linear.
-            Look::Fragment if end.is_none() && index > start + 8 => break,
-            Look::Fragment if is_open || line.goes_on() || (end.is_some() && line.is_continuation()) => {}
+            LineClass::Fragment if end.is_none() && index > start + 8 => break,
+            LineClass::Fragment if is_open || line.goes_on() || (end.is_some() && line.is_continuation()) => {}
             _ => break,
         }
         is_open = line.is_unfinished();
@@ -53,10 +53,10 @@ fn end_of_code(lines: &[Line], start: usize) -> Option<usize> {
 }
 
 /// Splits shaders that follow each other with no word between them.
-fn listings(lines: &[Line]) -> Vec<Range<usize>> {
-    let is_main = |line: &Line| line.code.starts_with("void") && line.code.contains(" main");
+fn listings(lines: &[TextLine]) -> Vec<Range<usize>> {
+    let is_main = |line: &TextLine| line.code.starts_with("void") && line.code.contains(" main");
     let mut left =
-        if lines.iter().any(Line::is_change) { 0 } else { lines.iter().filter(|line| is_main(line)).count() };
+        if lines.iter().any(TextLine::is_change) { 0 } else { lines.iter().filter(|line| is_main(line)).count() };
     let (mut parts, mut start, mut depth, mut in_main) = (Vec::new(), 0, 0, false);
     for (index, line) in lines.iter().enumerate() {
         in_main |= is_main(line);
@@ -65,16 +65,16 @@ fn listings(lines: &[Line]) -> Vec<Range<usize>> {
             parts.push(start..index + 1);
             (start, depth, in_main, left) = (index + 1, 0, false, left - 1);
         }
-        start += usize::from(start == index && line.look == Look::Blank);
+        start += usize::from(start == index && line.class == LineClass::Blank);
     }
     parts.push(start..lines.len());
     parts
 }
 
-fn fence(lines: &[Line], edits: &mut Vec<Edit>) {
+fn fence(lines: &[TextLine], edits: &mut Vec<Edit>) {
     let (Some(first), Some(last)) = (lines.first(), lines.last()) else { return };
     let code = String::from_iter(lines.iter().flat_map(|line| [line.text, "\n"]));
-    let is_diff = lines.iter().any(Line::is_change) && lines.iter().any(|line| line.text.starts_with(['+', '-']));
+    let is_diff = lines.iter().any(TextLine::is_change) && lines.iter().any(|line| line.text.starts_with(['+', '-']));
     let fenced = prose::fenced(if is_diff && !looks_whole(&code) { "diff" } else { "glsl" }, &code);
     let (opening, closing) = (fenced.lines().next().unwrap_or(""), fenced.lines().last().unwrap_or(""));
     edits.push(Edit::insert(first.start, format!("\n{opening}\n")));
@@ -90,7 +90,7 @@ fn fence(lines: &[Line], edits: &mut Vec<Edit>) {
 }
 
 /// A line of prose, with a blank line after it unless its paragraph or its table goes on.
-fn paragraph(lines: &[Line], index: usize) -> String {
+fn paragraph(lines: &[TextLine], index: usize) -> String {
     let (text, next) = (lines[index].text.trim(), lines.get(index + 1).map_or("", |line| line.text.trim()));
     let is_row = |text: &str| text.starts_with('|') && text.ends_with('|');
     let end = if next.is_empty() || is_wrapped(text, next) || (is_row(text) && is_row(next)) { "" } else { "\n" };

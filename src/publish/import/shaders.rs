@@ -6,11 +6,11 @@ use std::{
 };
 
 use super::{
-    Judge,
-    draft::{Draft, DraftStep, slug},
+    ErrorCheck, as_warning,
+    draft::{DraftStep, LessonDraft, slug},
     fence,
-    folder::Folder,
-    softened, title_of,
+    folder::SourceFolder,
+    title_of,
 };
 use crate::{
     diagnostic::{Diagnostic, Source},
@@ -69,12 +69,12 @@ impl Texts {
 
 /// Reads a file that was found in a folder, and refuses a symlink that leads out of it.
 fn read_within(path: &Path) -> Result<Source, Diagnostic> {
-    Folder::of(path).text(&path.file_name().unwrap_or_default().to_string_lossy())
+    SourceFolder::of(path).text(&path.file_name().unwrap_or_default().to_string_lossy())
 }
 
 /// `source` gives the lesson its title.
-pub fn read(source: &Path, paths: &[PathBuf], judge: Judge) -> Result<Draft, Problems> {
-    let (mut draft, mut ids) = (Draft::default(), Names::default());
+pub fn read(source: &Path, paths: &[PathBuf], error_in: ErrorCheck) -> Result<LessonDraft, Problems> {
+    let (mut draft, mut ids) = (LessonDraft::default(), Names::default());
     draft.head.title = Some(title_of(&source.canonicalize().unwrap_or(source.into())));
     let is_prose = |path: &Path| matches!(files::extension(path).as_str(), "md" | "markdown");
     let folder = paths.first().and_then(|path| path.parent()).map(|folder| Path::new(".").join(folder));
@@ -87,13 +87,13 @@ pub fn read(source: &Path, paths: &[PathBuf], judge: Judge) -> Result<Draft, Pro
             draft.warnings.push(warning.hint("a lesson has fragment shaders only"));
             continue;
         }
-        draft
-            .warnings
-            .extend(judge(shader.text()).map(|error| softened(error, "this step does not compile: ").within(&shader)));
+        draft.warnings.extend(
+            error_in(shader.text()).map(|error| as_warning(error, "this step does not compile: ").within(&shader)),
+        );
         let (mut title, mut text) = (title_of(path), String::new());
         let id = ids.unique(&slug(&title));
         if let Some(own) = texts.take(path) {
-            text = prose::trimmed(files::undamaged(read_within(&own)?)?.text()).to_owned() + "\n";
+            text = prose::trimmed(files::require_utf8(read_within(&own)?)?.text()).to_owned() + "\n";
             if let Some((heading, rest)) = text
                 .split_once('\n')
                 .filter(|(line, _)| line.trim_start_matches('#').starts_with(' ') && line.starts_with('#'))

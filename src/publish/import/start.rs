@@ -2,21 +2,22 @@
 
 use std::path::Path;
 
-use super::{Judge, softened};
+use super::{ErrorCheck, as_warning};
 use crate::{
     diagnostic::{Diagnostic, Source},
     files,
 };
 
-pub struct Start {
+pub struct StartShader {
     pub shader: Source,
     pub warning: Option<Diagnostic>,
 }
 
-impl Start {
-    pub fn read(path: &Path, judge: Judge) -> Result<Self, Diagnostic> {
+impl StartShader {
+    pub fn read(path: &Path, error_in: ErrorCheck) -> Result<Self, Diagnostic> {
         let shader = files::read(path)?;
-        let warning = judge(shader.text()).map(|error| softened(error, "this step does not compile: ").within(&shader));
+        let warning =
+            error_in(shader.text()).map(|error| as_warning(error, "this step does not compile: ").within(&shader));
         Ok(Self { shader, warning })
     }
 }

@@ -115,9 +115,9 @@ pub fn link(words: &str, address: &str) -> String {
 /// An address as it can stand between a link's parentheses.
 pub fn destination(address: &str) -> String {
     const ENDS_A_LINK: &[u8] = b" ()<>\\\"\n\t";
-    let spelt = |c: char| match u8::try_from(c) {
+    let encoded = |c: char| match u8::try_from(c) {
         Ok(byte) if ENDS_A_LINK.contains(&byte) => format!("%{byte:02X}"),
         _ => c.to_string(),
     };
-    address.trim().chars().map(spelt).collect()
+    address.trim().chars().map(encoded).collect()
 }

@@ -12,7 +12,7 @@ use crate::{
     project::{Channel, Dimension, Feed, directives},
     shader::Variant,
 };
-use portable::{Portable, Target};
+use portable::{OutputDialect, Portable};
 
 /// How many of the compiler's fixes are taken to turn desktop GLSL into WebGL's.
 const MOST_FIXES: usize = 200;
@@ -67,9 +67,9 @@ impl Piece {
             return self.shadertoy(engine, &passes[passes.len() - 1].0.text, &read[passes.len() - 1]);
         }
         read.iter().flatten().try_for_each(|(name, channel)| page::check_channel(name, channel, format))?;
-        let portable = passes
-            .iter()
-            .map(|(flat, _)| converted(engine, Portable::new(&flat.text, &self.sketch.settings(), Target::WebGl)));
+        let portable = passes.iter().map(|(flat, _)| {
+            converted(engine, Portable::new(&flat.text, &self.sketch.settings(), OutputDialect::WebGl))
+        });
         Ok(page::html(self, format, &portable.collect::<Result<Vec<_>, _>>()?, &read))
     }
 
@@ -98,7 +98,7 @@ impl Piece {
             notes += &format!("// Under the code, set {slot} to: {}{kind}\n", channel.feed.name());
             renames.push((name.clone(), slot));
         }
-        let portable = Portable::new(text, &self.sketch.settings(), Target::Shadertoy { channels: &renames });
+        let portable = Portable::new(text, &self.sketch.settings(), OutputDialect::Shadertoy { channels: &renames });
         // The compiler declares channels as 2D only, so code that reads a cube or a volume cannot be verified.
         let is_flat = channels.iter().all(|own| own.1.dimension == Dimension::Flat);
         Ok(notes + &if is_flat { converted(engine, portable)? } else { portable }.code)
@@ -113,9 +113,9 @@ fn converted(engine: &Engine, mut portable: Portable) -> Result<Portable, Proble
             .job(Variant::Picture);
         let Err(errors) = engine.compiler().compile(&job) else { return Ok(portable) };
         let numbers = |code: &str| code.replace(".0", "").replace("float", "").replace(['(', ')', '.'], "");
-        let mended = errors[0].fix.as_ref().map(|fix| fix.applied_to(&portable.code));
-        match mended.filter(|mended| numbers(mended) == numbers(&portable.code)) {
-            Some(mended) => portable.code = mended,
+        let fixed = errors[0].fix.as_ref().map(|fix| fix.applied_to(&portable.code));
+        match fixed.filter(|fixed| numbers(fixed) == numbers(&portable.code)) {
+            Some(fixed) => portable.code = fixed,
             None => return Err(not_webgl(&errors[0].message)),
         }
     }

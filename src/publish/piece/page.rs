@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::{
     Piece, PieceFormat,
-    portable::{Portable, Source, Uniform},
+    portable::{Portable, Uniform, UniformSource},
 };
 use crate::{
     diagnostic::Diagnostic,
@@ -49,8 +49,8 @@ fn data_url(image: &Blob) -> String {
 
 fn pass(portable: &Portable, target: &str, channels: &[serde_json::Value]) -> String {
     let uniform = |Uniform { name, shape, source }: &Uniform| match source {
-        Source::Known(known) => format!("{name}: {{ type: \"{shape}\", input: \"{known:?}\" }}"),
-        Source::Slider(value) => format!("{name}: {{ type: \"{shape}\", value: {value:?} }}"),
+        UniformSource::Known(known) => format!("{name}: {{ type: \"{shape}\", input: \"{known:?}\" }}"),
+        UniformSource::Slider(value) => format!("{name}: {{ type: \"{shape}\", value: {value:?} }}"),
     };
     let lines = |items: Vec<String>| String::from_iter(items.iter().map(|item| format!("\n        {item},")));
     format!(

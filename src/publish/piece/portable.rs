@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use crate::{
     diagnostic::{Edit, Span},
-    glsl::{self, Declaration, Kind, Scope, builtins, knob::Shape, scopes::Scopes},
+    glsl::{self, Declaration, Kind, Scope, builtins, literal::Shape, scopes::Scopes},
     gpu::Settings,
     project::directives,
     shader::inputs::{self, Known, OUTPUTS, UNIFORMS, VARYINGS},
@@ -27,7 +27,7 @@ const SHADERTOY_INPUTS: [&str; 10] = [
 ];
 
 #[derive(Clone, Copy)]
-pub enum Target<'a> {
+pub enum OutputDialect<'a> {
     WebGl,
     /// With the `iChannel` that each sampler becomes.
     Shadertoy {
@@ -35,7 +35,7 @@ pub enum Target<'a> {
     },
 }
 
-pub enum Source {
+pub enum UniformSource {
     Known(Known),
     Slider(Vec<f32>),
 }
@@ -43,7 +43,7 @@ pub enum Source {
 pub struct Uniform {
     pub name: String,
     pub shape: Shape,
-    pub source: Source,
+    pub source: UniformSource,
 }
 
 pub struct Portable {
@@ -55,7 +55,7 @@ pub struct Portable {
 
 struct Converter<'a> {
     scopes: Scopes<'a>,
-    target: Target<'a>,
+    target: OutputDialect<'a>,
     edits: Vec<Edit>,
     renames: HashMap<&'a str, String>,
     /// What goes above the code, and what runs before its main function.
@@ -89,7 +89,7 @@ fn on_shadertoy(known: Known, shape: Shape) -> String {
 }
 
 impl Portable {
-    pub fn new(text: &str, sliders: &Settings, target: Target) -> Self {
+    pub fn new(text: &str, sliders: &Settings, target: OutputDialect) -> Self {
         let (edits, renames, head, prologue, uniforms, varyings) = Default::default();
         let mut converter =
             Converter { scopes: Scopes::new(text), target, edits, renames, head, prologue, uniforms, varyings };
@@ -105,7 +105,7 @@ impl Portable {
 
 impl<'a> Converter<'a> {
     fn is_shadertoy(&self) -> bool {
-        matches!(self.target, Target::Shadertoy { .. })
+        matches!(self.target, OutputDialect::Shadertoy { .. })
     }
 
     fn has_main(&self) -> bool {
@@ -200,7 +200,7 @@ impl<'a> Converter<'a> {
                 .filter(|_| self.is_supplied(name) && !(is_shadertoy && SHADERTOY_INPUTS.contains(&name)))
             {
                 self.head += &format!("{}{ty} {name};\n", if is_shadertoy { "" } else { "uniform " });
-                self.input(name, shape, Source::Known(known));
+                self.input(name, shape, UniformSource::Known(known));
             }
         }
         for name in Vec::from_iter(VARYINGS.into_iter().filter(|name| self.is_supplied(name))) {
@@ -228,15 +228,15 @@ impl<'a> Converter<'a> {
             self.head += "uniform float channelTime;\n#define iChannelTime vec4(channelTime)\n";
             self.input(
                 "channelTime",
-                Shape { scalar: glsl::knob::Scalar::Float, width: 1 },
-                Source::Known(Known::Time),
+                Shape { scalar: glsl::literal::Scalar::Float, width: 1 },
+                UniformSource::Known(Known::Time),
             );
         }
     }
 
-    fn input(&mut self, name: &str, shape: Shape, source: Source) {
+    fn input(&mut self, name: &str, shape: Shape, source: UniformSource) {
         match source {
-            Source::Known(known) if self.is_shadertoy() => {
+            UniformSource::Known(known) if self.is_shadertoy() => {
                 self.prologue.push(format!("{name} = {};", on_shadertoy(known, shape)))
             }
             source => self.uniforms.push(Uniform { name: name.into(), shape, source }),
@@ -280,10 +280,10 @@ impl<'a> Converter<'a> {
         let whole =
             self.scopes.outline.bytes(&(statement.start..(statement.end + 1).min(self.scopes.outline.tokens.len())));
         let channel = |name: &str| match self.target {
-            Target::Shadertoy { channels } => {
+            OutputDialect::Shadertoy { channels } => {
                 channels.iter().find(|own| own.0 == name).map_or("iChannel3", |own| &own.1).to_owned()
             }
-            Target::WebGl => name.into(),
+            OutputDialect::WebGl => name.into(),
         };
         let sized = inputs::sized_sampler(name)
             .filter(|sampler| self.scopes.outline.global(sampler).is_some() || directives::is_channel(sampler));
@@ -308,8 +308,8 @@ impl<'a> Converter<'a> {
             (Some(shape), Some(value), _) if self.is_shadertoy() => {
                 self.edits.push(Edit::insert(found.name.end(), format!(" = {}", constructor(shape, value))))
             }
-            (Some(shape), Some(value), _) => self.input(&own, shape, Source::Slider(value.clone())),
-            (Some(shape), None, Some(known)) => self.input(&own, shape, Source::Known(known)),
+            (Some(shape), Some(value), _) => self.input(&own, shape, UniformSource::Slider(value.clone())),
+            (Some(shape), None, Some(known)) => self.input(&own, shape, UniformSource::Known(known)),
             _ => {}
         }
     }

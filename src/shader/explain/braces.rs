@@ -1,6 +1,6 @@
 //! Finds an unmatched brace. The compiler notices it much later, so the indentation is used to tell which one it is.
 
-use super::{Case, proposal};
+use super::{ErrorContext, proposal};
 use crate::{
     diagnostic::{Diagnostic, Edit},
     glsl::{self, Token},
@@ -14,20 +14,20 @@ struct OpenBrace<'a> {
     is_indented: bool,
 }
 
-pub fn fix(case: &Case) -> Option<Diagnostic> {
-    let (text, tokens) = (case.outline.text, &case.outline.tokens);
+pub fn fix(context: &ErrorContext) -> Option<Diagnostic> {
+    let (text, tokens) = (context.outline.text, &context.outline.tokens);
     let count = |brace: &str| tokens.iter().filter(|token| token.text == brace).count();
     let balance = count("{").cmp(&count("}"));
     // The braces that are open, and the indentation of the current line.
     let (mut open, mut indent) = (Vec::<OpenBrace>::new(), "");
-    for (index, token) in tokens.iter().enumerate().take(case.index + 1) {
+    for (index, token) in tokens.iter().enumerate().take(context.index + 1) {
         let previous = tokens[..index].last().map_or(0, Token::end);
         if let Some((_, start)) = text[previous..token.start].rsplit_once('\n') {
             indent = &start[..start.len() - start.trim_start().len()];
             if let Some(OpenBrace { brace, outer, is_indented }) = open.last_mut() {
                 let is_closed = token.text == "}" && indent.len() == outer.len();
                 let starts_function =
-                    glsl::is_type(token.text) && case.outline.word(index + 2) == "(" && indent.is_empty();
+                    glsl::is_type(token.text) && context.outline.word(index + 2) == "(" && indent.is_empty();
                 if balance.is_gt() && (*is_indented || starts_function) && indent.len() <= outer.len() && !is_closed {
                     let fix = Edit::insert(previous, format!("\n{outer}}}"));
                     return Some(proposal("this `{` is never closed: a `}` is missing", brace.span(), fix));

@@ -11,7 +11,7 @@ pub struct Break {
     pub fragment: Span,
     /// The brackets that would close those that it leaves open.
     pub closers: String,
-    pub shape: Shape,
+    pub break_kind: BreakKind,
     /// Whether the next line cannot be taken for more of an expression.
     pub meets_statement: bool,
     /// Whether a `{` earlier on its line is still open.
@@ -19,7 +19,7 @@ pub struct Break {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Shape {
+pub enum BreakKind {
     /// The lines below are indented, and end in a `}` that closes nothing.
     LostBrace,
     /// A whole `if (...)`, `for (...)` or `else`, which would take the next line for its body.
@@ -29,7 +29,7 @@ pub enum Shape {
     Statement,
 }
 
-struct Line {
+struct TokenLine {
     tokens: Span,
     indent: usize,
 }
@@ -88,21 +88,21 @@ pub fn all(outline: &Outline) -> Vec<Break> {
         if is_continued && !has_lost_brace && !is_head && open.last().is_none_or(|&last| last < line.tokens.start) {
             continue;
         }
-        let shape = match () {
-            _ if has_lost_brace => Shape::LostBrace,
+        let break_kind = match () {
+            _ if has_lost_brace => BreakKind::LostBrace,
             _ if is_head && is_indented => {
                 start = end;
                 continue;
             }
-            _ if is_head => Shape::Head,
-            _ if is_continued => Shape::Continued,
-            _ => Shape::Statement,
+            _ if is_head => BreakKind::Head,
+            _ if is_continued => BreakKind::Continued,
+            _ => BreakKind::Statement,
         };
         // `a =` above an indented `b = 0.0;` is a deliberate chain of assignments.
         let meets_statement = meets_statement && !(is_indented && outline.tokens[end - 1].is_assignment());
         let closers = open.iter().rev().map(|&bracket| if outline.word(bracket) == "(" { ')' } else { ']' }).collect();
-        found.push(Break { fragment: start..end, closers, shape, meets_statement, is_in_open_line: braces > 0 });
-        if meets_statement || matches!(shape, Shape::LostBrace | Shape::Head) {
+        found.push(Break { fragment: start..end, closers, break_kind, meets_statement, is_in_open_line: braces > 0 });
+        if meets_statement || matches!(break_kind, BreakKind::LostBrace | BreakKind::Head) {
             start = end;
             open.clear();
         }
@@ -110,8 +110,8 @@ pub fn all(outline: &Outline) -> Vec<Break> {
     found
 }
 
-fn lines(outline: &Outline) -> Vec<Line> {
-    let (mut lines, mut previous_end) = (Vec::<Line>::new(), 0);
+fn lines(outline: &Outline) -> Vec<TokenLine> {
+    let (mut lines, mut previous_end) = (Vec::<TokenLine>::new(), 0);
     for (index, token) in outline.tokens.iter().enumerate() {
         let gap = &outline.text[previous_end..token.start];
         match lines.last_mut().filter(|_| !gap.contains('\n')) {
@@ -119,7 +119,7 @@ fn lines(outline: &Outline) -> Vec<Line> {
             None => {
                 let before = gap.rsplit('\n').next().unwrap_or(gap).chars().take_while(|c| c.is_whitespace());
                 let indent = before.map(|c| if c == '\t' { 4 } else { 1 }).sum();
-                lines.push(Line { tokens: index..index + 1, indent });
+                lines.push(TokenLine { tokens: index..index + 1, indent });
             }
         }
         previous_end = token.end();

@@ -1,12 +1,12 @@
 //! Calls and constructors whose arguments are too many, too few, or of the wrong size.
 
 use super::{
-    Case, Guesses, proposal,
-    values::{a, refit, types_of},
+    Diagnosis, ErrorContext, proposal,
+    values::{a, conversion_fix, types_of},
 };
 use crate::{
     diagnostic::{Diagnostic, Edit, counted},
-    glsl::{self, Kind, builtins, knob::Shape},
+    glsl::{self, Kind, builtins, literal::Shape},
 };
 
 const NOT_IN_WEBGL_1: [&str; 20] = [
@@ -32,18 +32,18 @@ const NOT_IN_WEBGL_1: [&str; 20] = [
     "uintBitsToFloat",
 ];
 
-pub fn arguments(case: &Case) -> Guesses {
-    let (outline, name) = (case.outline, case.complaint.subject.as_str());
+pub fn arguments(context: &ErrorContext) -> Diagnosis {
+    let (outline, name) = (context.outline, context.reported.subject.as_str());
     let own = outline.functions.iter().filter(|function| function.name.text == name);
     let own = own.map(|function| &outline.text[function.header.clone()]);
     let signatures: Vec<_> = own.chain(builtins::find(name).map(|found| found.signature)).take(4).collect();
-    if NOT_IN_WEBGL_1.contains(&name) && signatures.len() == 1 && case.is_webgl_1() {
-        let problem = case.error(format!("WebGL 1 does not have `{name}`")).hint(super::rules::NEWER_DIALECT);
+    if NOT_IN_WEBGL_1.contains(&name) && signatures.len() == 1 && context.is_webgl_1() {
+        let problem = context.error(format!("WebGL 1 does not have `{name}`")).hint(super::rules::NEWER_DIALECT);
         return if name == "round" { problem.hint("`floor(x + 0.5)` rounds too") } else { problem }.into();
     }
-    let values = outline.arguments(case.index + 1);
+    let values = outline.arguments(context.index + 1);
     let wanted: Vec<_> = signatures.iter().map(|signature| parameter_types(signature)).collect();
-    let given = types_of(case, &values).unwrap_or_default();
+    let given = types_of(context, &values).unwrap_or_default();
     let message = match &wanted[..] {
         [only] if only.len() != values.len() && (name, values.len()) != ("atan", 1) => {
             format!("`{name}` takes {}, and gets {} here", counted(only.len(), "argument"), values.len())
@@ -51,10 +51,10 @@ pub fn arguments(case: &Case) -> Guesses {
         _ if given.is_empty() => format!("these arguments do not fit `{name}`: check their number, types and sizes"),
         _ => format!("`{name}` cannot take `({})`", given.join(", ")),
     };
-    let mut otherwise = case.error(&message);
-    otherwise.hints.extend(signatures.iter().map(|signature| format!("it is `{signature}`")));
+    let mut fallback = context.error(&message);
+    fallback.hints.extend(signatures.iter().map(|signature| format!("it is `{signature}`")));
     if wanted.iter().flatten().any(|ty| *ty == "T") {
-        otherwise = otherwise.hint("T is one of float, vec2, vec3 and vec4, the same throughout");
+        fallback = fallback.hint("T is one of float, vec2, vec3 and vec4, the same throughout");
     }
     // `T` is taken to be the first vector among the arguments, as in `pow(color, 2.2)`.
     let vector = given.iter().find(|ty| ty.starts_with("vec")).map_or("float", String::as_str);
@@ -63,10 +63,10 @@ pub fn arguments(case: &Case) -> Guesses {
         for ((value, from), to) in values.iter().zip(&given).zip(types) {
             let to = if *to == "T" { vector } else { to };
             let message = format!("`{name}` needs {} here, and this is {}", a(to), a(from));
-            fixes.extend(refit(case, value, from, to, &message).filter(|_| from != to));
+            fixes.extend(conversion_fix(context, value, from, to, &message).filter(|_| from != to));
         }
     }
-    Guesses { fixes, otherwise }
+    Diagnosis { fixes, fallback }
 }
 
 fn parameter_types(signature: &str) -> Vec<&str> {
@@ -78,22 +78,22 @@ fn parameter_types(signature: &str) -> Vec<&str> {
 }
 
 /// `0,5`, as much of the world writes it.
-fn decimal_comma(case: &Case, comma: usize) -> Option<Diagnostic> {
-    let span = case.outline.bytes(&(comma - 1..comma + 2));
-    let (whole, part) = case.outline.text[span.clone()].split_once(',')?;
+fn decimal_comma(context: &ErrorContext, comma: usize) -> Option<Diagnostic> {
+    let span = context.outline.bytes(&(comma - 1..comma + 2));
+    let (whole, part) = context.outline.text[span.clone()].split_once(',')?;
     let is_number = [whole, part].iter().all(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()));
-    let has_spaced_comma = case.code(&case.outline.statement(comma)).contains(", ");
+    let has_spaced_comma = context.code(&context.outline.statement(comma)).contains(", ");
     let message = format!("a decimal number takes a point, not a comma: write `{whole}.{part}`");
     (is_number && has_spaced_comma).then(|| proposal(message, span.clone(), Edit::new(span, format!("{whole}.{part}"))))
 }
 
-pub fn constructor(case: &Case) -> Option<Guesses> {
-    let outline = case.outline;
-    let statement = outline.statement(case.index);
+pub fn constructor(context: &ErrorContext) -> Option<Diagnosis> {
+    let outline = context.outline;
+    let statement = outline.statement(context.index);
     let calls = statement.filter(|&index| glsl::is_type(outline.word(index)) && outline.word(index + 1) == "(");
     let mut calls: Vec<_> = calls.filter_map(|name| Some((name, glsl::closing(&outline.tokens, name + 1)?))).collect();
-    calls.sort_by_key(|(name, close)| name.abs_diff(case.index).min(close.abs_diff(case.index)));
-    let is_short = case.says("not enough");
+    calls.sort_by_key(|(name, close)| name.abs_diff(context.index).min(close.abs_diff(context.index)));
+    let is_short = context.says("not enough");
     let describe = |name: usize| {
         let (ty, amount) = (outline.word(name), if is_short { "too few" } else { "too many" });
         let count = Shape::parse(ty).map_or(String::new(), |shape| format!(": it takes {}", shape.width));
@@ -113,7 +113,7 @@ pub fn constructor(case: &Case) -> Option<Guesses> {
             }
         } else {
             let commas: Vec<_> = outline.arguments(name + 1).iter().skip(1).map(|value| value.start - 1).collect();
-            fixes.extend(commas.iter().find_map(|&comma| decimal_comma(case, comma)));
+            fixes.extend(commas.iter().find_map(|&comma| decimal_comma(context, comma)));
             for &comma in commas.iter().rev().take(3) {
                 let extra = outline.tokens[comma].start..end;
                 let message = format!("{}, so remove `{}`", describe(name), &outline.text[extra.clone()]);
@@ -122,8 +122,8 @@ pub fn constructor(case: &Case) -> Option<Guesses> {
         }
     }
     let name = calls.first()?.0;
-    let otherwise = Diagnostic::error(describe(name))
+    let fallback = Diagnostic::error(describe(name))
         .at(outline.tokens[name].span())
         .hint("a vec2 among the arguments counts as two, and a vec3 as three");
-    Some(Guesses { fixes, otherwise })
+    Some(Diagnosis { fixes, fallback })
 }

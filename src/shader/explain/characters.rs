@@ -1,11 +1,11 @@
 //! Characters that word processors and web pages put in place of the ones that GLSL has.
 
-use super::{Case, Guesses, proposal};
+use super::{Diagnosis, ErrorContext, proposal};
 use crate::diagnostic::Edit;
 
-pub fn guess(case: &Case) -> Option<Guesses> {
-    let (text, span) = (case.outline.text, case.span());
-    let stray = text[span.clone()].chars().next().filter(|_| case.complaint.is_stray())?;
+pub fn diagnose(context: &ErrorContext) -> Option<Diagnosis> {
+    let (text, span) = (context.outline.text, context.span());
+    let stray = text[span.clone()].chars().next().filter(|_| context.reported.is_stray())?;
     let (kind, plain) = match stray {
         '−' | '–' | '—' | '‐' | '‑' | '‒' | '―' => ("a typographic dash", "-".to_owned()),
         '×' | '∗' | '·' | '⋅' => ("a typographic times sign", "*".into()),
@@ -16,14 +16,14 @@ pub fn guess(case: &Case) -> Option<Guesses> {
         'π' => ("a Greek letter", "3.14159265".into()),
         '\u{37E}' => ("a Greek question mark", ";".into()),
         '！'..='～' => ("a full-width character", char::from_u32(u32::from(stray) - 0xFEE0)?.into()),
-        '“' | '”' | '‘' | '’' | '„' | '"' | '\'' | '`' => return Some(quotes(case, stray)),
+        '“' | '”' | '‘' | '’' | '„' | '"' | '\'' | '`' => return Some(quotes(context, stray)),
         '…' => {
             return Some(
-                case.error("`…` stands for code that the article left out").hint("put the missing code here").into(),
+                context.error("`…` stands for code that the article left out").hint("put the missing code here").into(),
             );
         }
         _ => {
-            let problem = case.error(format!("GLSL has no character `{stray}` (U+{:04X})", u32::from(stray)));
+            let problem = context.error(format!("GLSL has no character `{stray}` (U+{:04X})", u32::from(stray)));
             return Some(problem.hint("outside comments, use only the letters a to z, digits and signs").into());
         }
     };
@@ -32,18 +32,18 @@ pub fn guess(case: &Case) -> Option<Guesses> {
         span.clone(),
         Edit::new(span, plain),
     );
-    Some(Guesses { fixes: vec![problem.clone()], otherwise: problem })
+    Some(Diagnosis { fixes: vec![problem.clone()], fallback: problem })
 }
 
-fn quotes(case: &Case, quote: char) -> Guesses {
+fn quotes(context: &ErrorContext, quote: char) -> Diagnosis {
     let is_quote = |c: char| "“”‘’„\"'`".contains(c);
-    let span = case.span();
-    let line = case.outline.text[span.start..].lines().next().unwrap_or("");
+    let span = context.span();
+    let line = context.outline.text[span.start..].lines().next().unwrap_or("");
     let quoted = &line[..line.rfind(is_quote).map_or(0, |at| line.ceil_char_boundary(at + 1))];
     let kind = if quote.is_ascii() { "a quote" } else { "a typographic quote" };
     let shown = if quote == '`' { "this".into() } else { format!("`{quote}`") };
     let message = format!("{shown} is {kind}, and GLSL has no quotes or text: remove them");
     let problem =
         proposal(message, span.clone(), Edit::new(span.start..span.start + quoted.len(), quoted.replace(is_quote, "")));
-    Guesses { fixes: vec![problem.clone()], otherwise: problem }
+    Diagnosis { fixes: vec![problem.clone()], fallback: problem }
 }

@@ -1,9 +1,9 @@
 //! Colours as CSS and drawing programs write them: `#ff8000`, `rgb(255, 128, 0)`, `hsl(30, 100%, 50%)`.
 
-use super::{Case, proposal};
+use super::{ErrorContext, proposal};
 use crate::{
     diagnostic::{Diagnostic, Edit, Span},
-    glsl::knob::{Scalar, parse_number},
+    glsl::literal::{Scalar, parse_number},
 };
 
 /// The message for a CSS colour function, such as `rgb`. `None` for any other name.
@@ -32,13 +32,13 @@ pub fn hexadecimal(text: &str, start: usize) -> Vec<Diagnostic> {
 }
 
 /// Fixes that replace a call of an undefined colour function: by a `vec4`, and by a `vec3`.
-pub fn call(case: &Case, index: usize) -> Option<[Diagnostic; 2]> {
-    let (outline, name) = (case.outline, case.outline.word(index));
+pub fn call(context: &ErrorContext, index: usize) -> Option<[Diagnostic; 2]> {
+    let (outline, name) = (context.outline, context.outline.word(index));
     let why = no_function(name).filter(|_| outline.word(index + 1) == "(" && !outline.declares(name))?;
     let arguments = outline.arguments(index + 1);
     let (channels, alpha) = arguments.split_first_chunk::<3>().filter(|(_, rest)| rest.len() <= 1)?;
     let is_rgb = name.to_lowercase().starts_with("rgb");
-    let numbers = match channels.each_ref().map(|channel| Amount::read(case, channel)) {
+    let numbers = match channels.each_ref().map(|channel| Amount::read(context, channel)) {
         [Some(a), Some(b), Some(c)] => {
             let levels = if is_rgb { shares([a, b, c], 255.0) } else { from_hue(name, a, shares([b, c], 100.0)) };
             levels.map(literal)
@@ -46,17 +46,17 @@ pub fn call(case: &Case, index: usize) -> Option<[Diagnostic; 2]> {
         [a, b, c] if is_rgb => {
             // One number above 1 tells the scale of the others.
             let is_bytes = [a, b, c].iter().flatten().any(|amount| amount.value > 1.0);
-            channels.each_ref().map(|channel| match (is_bytes, Amount::read(case, channel)) {
+            channels.each_ref().map(|channel| match (is_bytes, Amount::read(context, channel)) {
                 (true, Some(amount)) => literal(amount.value / 255.0),
-                (true, None) => format!("float({}) / 255.0", case.code(channel)),
-                (false, _) => case.code(channel).to_owned(),
+                (true, None) => format!("float({}) / 255.0", context.code(channel)),
+                (false, _) => context.code(channel).to_owned(),
             })
         }
         _ => return None,
     };
-    let opacity = |alpha: &Span| match Amount::read(case, alpha) {
+    let opacity = |alpha: &Span| match Amount::read(context, alpha) {
         Some(amount) => literal(shares([amount], 255.0)[0]),
-        None => case.code(alpha).to_owned(),
+        None => context.code(alpha).to_owned(),
     };
     let (numbers, alpha) = (numbers.join(", "), alpha.first().map_or("1.0".into(), opacity));
     let span = outline.bytes(&(index..arguments.last()?.end + 1));
@@ -75,8 +75,8 @@ struct Amount {
 }
 
 impl Amount {
-    fn read(case: &Case, run: &Span) -> Option<Self> {
-        let (number, unit) = case.outline.tokens[run.clone()].split_first()?;
+    fn read(context: &ErrorContext, run: &Span) -> Option<Self> {
+        let (number, unit) = context.outline.tokens[run.clone()].split_first()?;
         let is_percent = match unit {
             [] => false,
             [unit] if matches!(unit.text, "%" | "deg") => unit.text == "%",

@@ -6,8 +6,9 @@ mod breaks;
 mod calls;
 mod characters;
 mod colors;
-mod complaint;
-mod habits;
+mod fix_search;
+mod foreign_syntax;
+mod info_log;
 mod macros;
 mod names;
 mod numbers;
@@ -15,7 +16,6 @@ mod rules;
 mod spelling;
 mod swizzle;
 mod syntax;
-mod trial;
 mod types;
 mod unfinished;
 mod values;
@@ -25,8 +25,8 @@ use std::{collections::HashSet, time::Duration};
 
 use web_time::Instant;
 
-use complaint::{Complaint, complaints};
-use trial::Trial;
+use fix_search::FixSearch;
+use info_log::{GlslangError, glslang_errors};
 
 use super::{Dialect, dialect::Wrapping};
 use crate::{
@@ -39,16 +39,16 @@ const MAX_ERRORS: usize = 10;
 const SEARCH_TIME: Duration = Duration::from_millis(400);
 
 /// The possible explanations of one error.
-struct Guesses {
+struct Diagnosis {
     /// Each carries a fix, most likely first.
     fixes: Vec<Diagnostic>,
     /// The diagnostic to show if no fix works.
-    otherwise: Diagnostic,
+    fallback: Diagnostic,
 }
 
-impl From<Diagnostic> for Guesses {
-    fn from(otherwise: Diagnostic) -> Self {
-        Self { fixes: Vec::new(), otherwise }
+impl From<Diagnostic> for Diagnosis {
+    fn from(fallback: Diagnostic) -> Self {
+        Self { fixes: Vec::new(), fallback }
     }
 }
 
@@ -57,20 +57,20 @@ fn proposal(message: impl Into<String>, span: Span, fix: Edit) -> Diagnostic {
 }
 
 /// One of glslang's errors, with the text that it is in.
-struct Case<'a> {
+struct ErrorContext<'a> {
     outline: &'a Outline<'a>,
-    complaint: &'a Complaint,
+    reported: &'a GlslangError,
     /// The index of the token that it is about; past the last one at the end of the text.
     index: usize,
 }
 
-impl Case<'_> {
+impl ErrorContext<'_> {
     fn span(&self) -> Span {
-        self.complaint.span.clone()
+        self.reported.span.clone()
     }
 
     fn says(&self, words: &str) -> bool {
-        self.complaint.reason.contains(words)
+        self.reported.reason.contains(words)
     }
 
     fn error(&self, message: impl Into<String>) -> Diagnostic {
@@ -86,27 +86,27 @@ impl Case<'_> {
         Wrapping::new(self.outline.text).is_ok_and(|wrapping| wrapping.dialect == Dialect::WebGl1)
     }
 
-    fn guesses(&self) -> Guesses {
+    fn diagnosis(&self) -> Diagnosis {
         let kinds = [
-            characters::guess,
-            macros::guess,
-            rules::guess,
-            variables::guess,
-            syntax::guess,
-            names::guess,
-            types::guess,
+            characters::diagnose,
+            macros::diagnose,
+            rules::diagnose,
+            variables::diagnose,
+            syntax::diagnose,
+            names::diagnose,
+            types::diagnose,
         ];
-        let mut guesses = kinds.iter().find_map(|guess| guess(self)).unwrap_or_else(|| {
-            let Complaint { subject, reason, .. } = self.complaint;
+        let mut diagnosis = kinds.iter().find_map(|diagnose| diagnose(self)).unwrap_or_else(|| {
+            let GlslangError { subject, reason, .. } = self.reported;
             self.error(if subject.is_empty() { reason.clone() } else { format!("`{subject}`: {reason}") }).into()
         });
         // Try fixes inside macros after those for the statement's own numbers, and before type conversions.
         let own_numbers =
-            guesses.fixes.iter().take_while(|problem| problem.hints.iter().any(|hint| hint == numbers::HINT));
+            diagnosis.fixes.iter().take_while(|problem| problem.hints.iter().any(|hint| hint == numbers::HINT));
         let at = own_numbers.count();
-        guesses.fixes.splice(at..at, macros::fixes(self));
-        guesses.fixes.splice(0..0, habits::fixes(self).into_iter().chain(braces::fix(self)));
-        guesses
+        diagnosis.fixes.splice(at..at, macros::fixes(self));
+        diagnosis.fixes.splice(0..0, foreign_syntax::fixes(self).into_iter().chain(braces::fix(self)));
+        diagnosis
     }
 }
 
@@ -115,41 +115,43 @@ pub fn errors(original: &str) -> Vec<Diagnostic> {
     let deadline = Instant::now() + SEARCH_TIME;
     let (mut text, mut applied, mut found) = (original.to_owned(), Vec::<Edit>::new(), Vec::new());
     let (mut unknown, mut done) = (HashSet::new(), 0);
-    let mut pending = match complaints(&text) {
+    let mut pending = match glslang_errors(&text) {
         Ok(pending) => pending,
         Err(plain) => return vec![plain],
     };
-    while let Some(at) = pending.iter().position(|complaint| complaint.span.start >= done) {
-        let complaint = pending.remove(at);
-        let opened = macros::opened(&text, complaint.span.start);
-        let outline = Outline::new(opened.as_ref().unwrap_or(&text));
-        let case = Case { outline: &outline, complaint: &complaint, index: outline.index_at(complaint.span.start) };
-        let statement = outline.statement(case.index);
-        let end = outline.tokens.get(statement.end).map_or(text.len(), |token| token.end()).max(complaint.span.end);
-        let start = outline.tokens.get(statement.start).map_or(end, |token| token.start).min(complaint.span.start);
+    while let Some(at) = pending.iter().position(|reported| reported.span.start >= done) {
+        let reported = pending.remove(at);
+        let body_as_statement = macros::body_as_statement(&text, reported.span.start);
+        let outline = Outline::new(body_as_statement.as_ref().unwrap_or(&text));
+        let context =
+            ErrorContext { outline: &outline, reported: &reported, index: outline.index_at(reported.span.start) };
+        let statement = outline.statement(context.index);
+        let end = outline.tokens.get(statement.end).map_or(text.len(), |token| token.end()).max(reported.span.end);
+        let start = outline.tokens.get(statement.start).map_or(end, |token| token.start).min(reported.span.start);
         let follows = outline.tokens[statement].iter().any(|token| unknown.contains(token.text));
 
-        let unfinished = opened.is_none().then(|| unfinished::explain(&case, &pending)).flatten();
+        let unfinished = body_as_statement.is_none().then(|| unfinished::explain(&context, &pending)).flatten();
         let is_unfinished = unfinished.is_some();
         let (problem, rest) = unfinished.unwrap_or_else(|| {
-            let guesses = case.guesses();
-            let trial = Trial { text: &text, complaint: &complaint, statement: start..end, others: &pending, deadline };
-            trial.best(guesses.fixes).map_or((guesses.otherwise, None), |(problem, rest)| (problem, Some(rest)))
+            let diagnosis = context.diagnosis();
+            let fix_search =
+                FixSearch { text: &text, reported: &reported, statement: start..end, others: &pending, deadline };
+            fix_search.best(diagnosis.fixes).map_or((diagnosis.fallback, None), |(problem, rest)| (problem, Some(rest)))
         });
         let is_repeat =
-            complaint.is_unknown_name() && found.iter().any(|earlier: &Diagnostic| earlier.message == problem.message);
+            reported.is_unknown_name() && found.iter().any(|earlier: &Diagnostic| earlier.message == problem.message);
         if is_unfinished || (!follows && !is_repeat) {
-            found.push(applied.iter().rev().fold(problem.clone(), undone));
+            found.push(applied.iter().rev().fold(problem.clone(), before_edit));
         }
         if let Some((fix, rest)) = problem.fix.clone().zip(rest) {
             done = done.min(fix.span.start);
             (text, pending) = (fix.applied_to(&text), rest);
             applied.push(fix);
-        } else if is_unfinished || complaint.is_syntax() || problem.message == rules::VERTEX_SHADER {
+        } else if is_unfinished || reported.is_syntax() || problem.message == rules::VERTEX_SHADER {
             break;
         } else {
-            let is_lost = case.says("undeclared") || case.says("redefinition");
-            unknown.extend(is_lost.then(|| complaint.subject.clone()));
+            let is_lost = context.says("undeclared") || context.says("redefinition");
+            unknown.extend(is_lost.then(|| reported.subject.clone()));
             done = end.max(done + 1);
         }
         if found.len() >= MAX_ERRORS || applied.len() >= 4 * MAX_ERRORS || Instant::now() > deadline {
@@ -164,7 +166,7 @@ pub fn errors(original: &str) -> Vec<Diagnostic> {
 }
 
 /// Maps a diagnostic about a fixed text back to the text before `edit`.
-fn undone(mut problem: Diagnostic, edit: &Edit) -> Diagnostic {
+fn before_edit(mut problem: Diagnostic, edit: &Edit) -> Diagnostic {
     let new = edit.span.start..edit.span.start + edit.text.len();
     let back = |offset: usize| if offset >= new.end { offset - new.end + edit.span.end } else { offset.min(new.start) };
     problem.span = problem.span.take().map(|span| back(span.start)..back(span.end));

@@ -1,14 +1,14 @@
 //! Ints where floats are needed, and `%`, which only ints have.
 
 use super::{
-    Case, Guesses, proposal,
+    Diagnosis, ErrorContext, proposal,
     values::{operand_after, operand_before},
 };
 use crate::{
     diagnostic::{Diagnostic, Edit},
     glsl::{
         self, Kind,
-        knob::{Scalar, Shape},
+        literal::{Scalar, Shape},
     },
 };
 
@@ -20,10 +20,10 @@ struct Bracket {
 }
 
 /// Fixes that turn the ints of the statement into floats: the nearest alone, then all together.
-pub fn ints_as_floats(case: &Case) -> Vec<Diagnostic> {
-    let outline = case.outline;
+pub fn ints_as_floats(context: &ErrorContext) -> Vec<Diagnostic> {
+    let outline = context.outline;
     let (mut literals, mut names, mut enclosing) = (Vec::new(), Vec::new(), Vec::new());
-    for index in outline.statement(case.index) {
+    for index in outline.statement(context.index) {
         let token = outline.tokens[index];
         match token.nesting() {
             // Track the brackets around each token: an index must stay an int, and a constructor converts its arguments
@@ -75,27 +75,29 @@ pub fn ints_as_floats(case: &Case) -> Vec<Diagnostic> {
     let mut both = [&literals[..], &names[..]].concat();
     both.sort_by_key(|token| token.start);
     let mut nearest = both.clone();
-    nearest.sort_by_key(|token| token.start.abs_diff(case.span().start));
+    nearest.sort_by_key(|token| token.start.abs_diff(context.span().start));
     let groups = [&literals, &names, &both].map(Vec::as_slice).into_iter().filter(|group| group.len() > 1);
     nearest.chunks(1).take(4).chain(groups).filter_map(describe).collect()
 }
 
-pub fn remainder(case: &Case) -> Option<Guesses> {
+pub fn remainder(context: &ErrorContext) -> Option<Diagnosis> {
     let is_ints =
-        case.complaint.types().iter().all(|ty| Shape::parse(ty).is_some_and(|shape| shape.scalar != Scalar::Float));
+        context.reported.types().iter().all(|ty| Shape::parse(ty).is_some_and(|shape| shape.scalar != Scalar::Float));
     let message = if is_ints { "`%` needs two ints of one kind" } else { "`%` works only on ints" };
-    let otherwise = case.error(format!("{message}: for floats, write `mod(x, y)`"));
-    Some(Guesses { fixes: as_mod(case, message), otherwise })
+    let fallback = context.error(format!("{message}: for floats, write `mod(x, y)`"));
+    Some(Diagnosis { fixes: as_mod(context, message), fallback })
 }
 
 /// Fixes that rewrite the `%` or `%=` at the error as a call of `mod`.
-pub fn as_mod(case: &Case, message: &str) -> Vec<Diagnostic> {
-    let outline = case.outline;
-    let Some((mut left, mut right)) = operand_before(case, case.index).zip(operand_after(case, case.index + 1)) else {
+pub fn as_mod(context: &ErrorContext, message: &str) -> Vec<Diagnostic> {
+    let outline = context.outline;
+    let Some((mut left, mut right)) =
+        operand_before(context, context.index).zip(operand_after(context, context.index + 1))
+    else {
         return vec![];
     };
-    let assigns = outline.word(case.index) == "%=";
-    while let Some(more) = operand_before(case, left.start.saturating_sub(1))
+    let assigns = outline.word(context.index) == "%=";
+    while let Some(more) = operand_before(context, left.start.saturating_sub(1))
         .filter(|_| matches!(outline.word_before(left.start), "*" | "/"))
     {
         left.start = more.start;
@@ -103,14 +105,14 @@ pub fn as_mod(case: &Case, message: &str) -> Vec<Diagnostic> {
     if assigns {
         right.end = outline.expression_end(right.start).max(right.end);
     }
-    let (x, y) = (case.code(&left), case.code(&right));
+    let (x, y) = (context.code(&left), context.code(&right));
     let y_float = if y.bytes().all(|byte| byte.is_ascii_digit()) { format!("{y}.0") } else { format!("float({y})") };
     let ways = [format!("mod({x}, {y})"), format!("mod({x}, {y_float})"), format!("int(mod(float({x}), {y_float}))")];
     let propose = |call: String| {
         let new = if assigns { format!("{x} = {call}") } else { call };
         proposal(
             format!("{message}: write `{new}`"),
-            case.span(),
+            context.span(),
             Edit::new(outline.bytes(&(left.start..right.end)), new),
         )
     };

@@ -2,10 +2,10 @@
 
 use indexmap::IndexSet;
 
-use super::{Case, proposal};
+use super::{ErrorContext, proposal};
 use crate::{
     diagnostic::{Diagnostic, Edit, nearest},
-    glsl::{self, Kind, Scope, builtins, knob::Shape},
+    glsl::{self, Kind, Scope, builtins, literal::Shape},
     shader::inputs,
 };
 
@@ -41,8 +41,8 @@ pub fn translated(name: &str) -> Option<String> {
 }
 
 /// Fixes that take the name at `index` for a foreign or misspelt one.
-pub fn other_spellings(case: &Case, index: usize) -> Vec<Diagnostic> {
-    let (outline, token) = (case.outline, case.outline.tokens[index]);
+pub fn other_spellings(context: &ErrorContext, index: usize) -> Vec<Diagnostic> {
+    let (outline, token) = (context.outline, context.outline.tokens[index]);
     let (name, span) = (token.text, token.span());
     let rename = |message: String, new: &str| proposal(message, span.clone(), Edit::new(span.clone(), new));
     if let Some(same) = translated(name) {
@@ -51,7 +51,7 @@ pub fn other_spellings(case: &Case, index: usize) -> Vec<Diagnostic> {
     let is_call = outline.word(index + 1) == "(";
     if is_call && let Some(close) = glsl::closing(&outline.tokens, index + 1) {
         let first = outline.expression_end(index + 2).min(close);
-        let (a, b) = (case.code(&(index + 2..first)), case.code(&(first + 1..close)));
+        let (a, b) = (context.code(&(index + 2..first)), context.code(&(first + 1..close)));
         let same = match name {
             "saturate" => Some(format!("clamp({a}, 0.0, 1.0)")),
             "mul" => Some(format!("({} * {})", bracketed(a), bracketed(b))),
@@ -121,7 +121,7 @@ pub fn other_spellings(case: &Case, index: usize) -> Vec<Diagnostic> {
                 && rest.trim_start_matches('_').eq_ignore_ascii_case(name)
         })
     };
-    let mut whole: Vec<_> = completions(case, index).into_iter().filter(|whole| known.contains(whole)).collect();
+    let mut whole: Vec<_> = completions(context, index).into_iter().filter(|whole| known.contains(whole)).collect();
     whole.reverse();
     for _ in 0..3 {
         let swapped: String = name.chars().rev().collect();
@@ -140,8 +140,8 @@ pub fn other_spellings(case: &Case, index: usize) -> Vec<Diagnostic> {
 }
 
 /// A few names that start with the word at `index`, unless that is a name itself.
-pub fn completions<'a>(case: &Case<'a>, index: usize) -> Vec<&'a str> {
-    let (outline, token) = (case.outline, case.outline.tokens[index]);
+pub fn completions<'a>(context: &ErrorContext<'a>, index: usize) -> Vec<&'a str> {
+    let (outline, token) = (context.outline, context.outline.tokens[index]);
     let variables = outline.declarations.iter().rev().map(|found| found.name);
     let own = variables.chain(outline.functions.iter().map(|function| function.name));
     let own = own.chain(glsl::macros(outline.text).into_iter().map(|found| found.name));

@@ -1,30 +1,31 @@
 //! Punctuation that is missing or left over. glslang notices at the next token, which is often on a later line.
 
-use super::{Case, Guesses, proposal, spelling};
+use super::{Diagnosis, ErrorContext, proposal, spelling};
 use crate::{
     diagnostic::{Diagnostic, Edit},
     glsl::{self, Kind, Token},
 };
 
-pub fn guess(case: &Case) -> Option<Guesses> {
-    if !case.complaint.is_syntax() {
+pub fn diagnose(context: &ErrorContext) -> Option<Diagnosis> {
+    if !context.reported.is_syntax() {
         return None;
     }
-    let tokens = &case.outline.tokens;
-    let index = case.index.min(tokens.len());
-    if let Some(problem) = untyped(case, index) {
+    let tokens = &context.outline.tokens;
+    let index = context.index.min(tokens.len());
+    if let Some(problem) = untyped(context, index) {
         return Some(problem.into());
     }
     let (Some(before), here) = (tokens[..index].last(), tokens.get(index)) else {
         return Some(
-            case.error(format!("a shader cannot start with `{}`", case.outline.word(0)))
+            context
+                .error(format!("a shader cannot start with `{}`", context.outline.word(0)))
                 .hint("start with `void main() {`")
                 .into(),
         );
     };
     let add = |sign: &str, message: String| proposal(message, before.span(), Edit::insert(before.end(), sign));
     let semicolon = add(";", "this statement is unfinished: a `;` is missing at its end".into());
-    let ends_line = here.is_none_or(|here| case.outline.text[before.end()..here.start].contains('\n'));
+    let ends_line = here.is_none_or(|here| context.outline.text[before.end()..here.start].contains('\n'));
 
     let is_operator =
         before.kind == Kind::Punctuation && before.nesting() == 0 && !matches!(before.text, ";" | "," | "++" | "--");
@@ -36,18 +37,18 @@ pub fn guess(case: &Case) -> Option<Guesses> {
 
     let unclosed = unclosed(&tokens[..index]);
     // Taking such a `;` away would only push the error into the next statement.
-    let ends_early = here.is_some_and(|here| here.text == ";") && leaves_bracket_open(case, &unclosed);
+    let ends_early = here.is_some_and(|here| here.text == ";") && leaves_bracket_open(context, &unclosed);
     if ends_early && matches!(before.text, "(" | "[" | ",") {
         let message = format!("this statement is unfinished: a value is missing after this `{}`", before.text);
         return Some(Diagnostic::error(message).at(before.span()).hint("add it, and close the brackets").into());
     }
 
-    if let Some(problem) = bad_name(case, index).or_else(|| inner_function(case, index)) {
+    if let Some(problem) = bad_name(context, index).or_else(|| inner_function(context, index)) {
         return Some(problem.into());
     }
 
     let mut fixes: Vec<_> =
-        here.filter(|here| here.text == "else").and_then(|_| ended_condition(case)).into_iter().collect();
+        here.filter(|here| here.text == "else").and_then(|_| ended_condition(context)).into_iter().collect();
     if let Some(brace) = unclosed.last().filter(|_| here.is_none()) {
         let message = format!("this `{}` is never closed: a `}}` is missing", brace.text);
         let problem = proposal(message, brace.span(), Edit::insert(before.end(), "\n}".repeat(unclosed.len())));
@@ -62,7 +63,7 @@ pub fn guess(case: &Case) -> Option<Guesses> {
         fixes.push(semicolon.clone());
     }
     if here.is_some_and(|here| here.kind == Kind::Name) && before.kind == Kind::Name {
-        fixes.extend(spelling::other_spellings(case, index - 1));
+        fixes.extend(spelling::other_spellings(context, index - 1));
     }
     let open: Vec<_> = unclosed.iter().rev().take_while(|token| token.text != "{").collect();
     if !open.is_empty() {
@@ -84,8 +85,8 @@ pub fn guess(case: &Case) -> Option<Guesses> {
             fixes.push(proposal("this `;` should be a `,`", here.span(), Edit::new(here.span(), ",")));
         }
         fixes.push(semicolon);
-        let statement = case.outline.statement(index.saturating_sub(1)).start;
-        if here.text == "(" && glsl::is_type(case.outline.word(statement)) && statement > 0 {
+        let statement = context.outline.statement(index.saturating_sub(1)).start;
+        if here.text == "(" && glsl::is_type(context.outline.word(statement)) && statement > 0 {
             let fix = Edit::insert(tokens[statement - 1].end(), "\n}");
             fixes.push(proposal(
                 "a `}` is missing: a function cannot start inside another",
@@ -96,7 +97,7 @@ pub fn guess(case: &Case) -> Option<Guesses> {
         for token in [here, before]
             .into_iter()
             .filter(|token| token.kind == Kind::Punctuation && (token.nesting() >= 0 || has_spare))
-            .filter(|token| token.text != ";" || !(ends_early || is_last_on_line(case, token)))
+            .filter(|token| token.text != ";" || !(ends_early || is_last_on_line(context, token)))
         {
             fixes.push(proposal(
                 format!("this `{}` is one too many: remove it", token.text),
@@ -105,9 +106,9 @@ pub fn guess(case: &Case) -> Option<Guesses> {
             ));
         }
     }
-    let otherwise = match here {
-        None => case.error("the shader ends in the middle of something").hint("look for a missing `}` or `;`"),
-        Some(_) if unclosed.is_empty() && is_instruction(case, index) => case
+    let fallback = match here {
+        None => context.error("the shader ends in the middle of something").hint("look for a missing `}` or `;`"),
+        Some(_) if unclosed.is_empty() && is_instruction(context, index) => context
             .error("this code stands outside every function")
             .hint("move it between the braces of `main`, or look for a `}` too many above"),
         Some(here)
@@ -115,13 +116,14 @@ pub fn guess(case: &Case) -> Option<Guesses> {
                 && !ends_line
                 && (glsl::is_keyword(here.text) || glsl::is_type(here.text)) =>
         {
-            case.error(format!("`{}` is a word of GLSL itself, and cannot be a name", here.text))
+            context
+                .error(format!("`{}` is a word of GLSL itself, and cannot be a name", here.text))
                 .hint("choose another name")
         }
-        Some(here) if glsl::is_type(before.text) && !ends_line && here.kind == Kind::Name => case
+        Some(here) if glsl::is_type(before.text) && !ends_line && here.kind == Kind::Name => context
             .error(format!("`{} {}` is a declaration, and none can stand here", before.text, here.text))
             .hint("leave out the type to use the variable, or end the statement before it"),
-        Some(here) if here.text == "else" && matches!(before.text, ";" | "{" | "}") => case
+        Some(here) if here.text == "else" && matches!(before.text, ";" | "{" | "}") => context
             .error("this `else` follows no `if`")
             .hint("put braces around the statements between the `if` and the `else`"),
         Some(here) if ends_line && !matches!(before.text, ";" | "{" | "}") => {
@@ -129,30 +131,30 @@ pub fn guess(case: &Case) -> Option<Guesses> {
                 .at(before.span())
                 .hint("look for a missing value, operator or bracket between the two")
         }
-        Some(here) => case
+        Some(here) => context
             .error(format!("`{}` cannot follow `{}`", here.text, before.text))
             .hint("look for a missing value, operator or bracket just before it"),
     };
-    Some(Guesses { fixes, otherwise })
+    Some(Diagnosis { fixes, fallback })
 }
 
-fn is_last_on_line(case: &Case, token: &Token) -> bool {
-    let next = case.outline.tokens.get(case.outline.index_at(token.end()));
-    next.is_none_or(|next| case.outline.text[token.end()..next.start].contains('\n'))
+fn is_last_on_line(context: &ErrorContext, token: &Token) -> bool {
+    let next = context.outline.tokens.get(context.outline.index_at(token.end()));
+    next.is_none_or(|next| context.outline.text[token.end()..next.start].contains('\n'))
 }
 
 /// Whether the innermost of the open brackets is round or square, and is not closed before the next brace.
-fn leaves_bracket_open(case: &Case, unclosed: &[Token]) -> bool {
+fn leaves_bracket_open(context: &ErrorContext, unclosed: &[Token]) -> bool {
     unclosed.last().filter(|bracket| bracket.text != "{").is_some_and(|bracket| {
-        let rest = &case.outline.tokens[case.outline.index_at(bracket.start)..];
+        let rest = &context.outline.tokens[context.outline.index_at(bracket.start)..];
         let length = rest.iter().take_while(|token| !matches!(token.text, "{" | "}")).count();
         glsl::closing(&rest[..length], 0).is_none()
     })
 }
 
 /// Whether the statement around a token does something, where only declarations may stand.
-fn is_instruction(case: &Case, index: usize) -> bool {
-    let outline = case.outline;
+fn is_instruction(context: &ErrorContext, index: usize) -> bool {
+    let outline = context.outline;
     let start = outline.statement(index).start;
     let Some(first) = outline.tokens.get(start) else { return false };
     let is_declaration = glsl::is_type(first.text)
@@ -164,8 +166,8 @@ fn is_instruction(case: &Case, index: usize) -> bool {
 }
 
 /// Explains an invalid name, as in `float 2d`, `float my-name` and `float my name`.
-fn bad_name(case: &Case, index: usize) -> Option<Diagnostic> {
-    let outline = case.outline;
+fn bad_name(context: &ErrorContext, index: usize) -> Option<Diagnostic> {
+    let outline = context.outline;
     let here = outline.tokens.get(index)?;
     let start = if here.kind == Kind::Number { index } else { index - 1 };
     let is_joined = match here.kind {
@@ -183,8 +185,8 @@ fn bad_name(case: &Case, index: usize) -> Option<Diagnostic> {
     (is_joined && glsl::is_type(outline.word_before(start))).then(|| problem.at(outline.tokens[start].span()))
 }
 
-fn inner_function(case: &Case, index: usize) -> Option<Diagnostic> {
-    let outline = case.outline;
+fn inner_function(context: &ErrorContext, index: usize) -> Option<Diagnostic> {
+    let outline = context.outline;
     let head = outline.statement(index).start;
     let is_definition =
         outline.word(index) == "{" && glsl::is_type(outline.word(head)) && outline.word(head + 2) == "(";
@@ -198,8 +200,8 @@ fn inner_function(case: &Case, index: usize) -> Option<Diagnostic> {
 }
 
 /// A function or a parameter with no type.
-fn untyped(case: &Case, index: usize) -> Option<Diagnostic> {
-    let (outline, open) = (case.outline, unclosed(&case.outline.tokens[..index]));
+fn untyped(context: &ErrorContext, index: usize) -> Option<Diagnostic> {
+    let (outline, open) = (context.outline, unclosed(&context.outline.tokens[..index]));
     let is_unknown = |at: &usize| {
         let word = outline.word(*at);
         outline.tokens.get(*at).is_some_and(|token| token.kind == Kind::Name)
@@ -228,9 +230,10 @@ fn is_keyword(word: &str) -> bool {
 }
 
 /// The fix for the stray `;` in `if (a); { ... } else`.
-fn ended_condition(case: &Case) -> Option<Diagnostic> {
-    let tokens = &case.outline.tokens;
-    let sign = tokens[..glsl::opening(tokens, case.index.checked_sub(1)?)?].last().filter(|sign| sign.text == ";")?;
+fn ended_condition(context: &ErrorContext) -> Option<Diagnostic> {
+    let tokens = &context.outline.tokens;
+    let sign =
+        tokens[..glsl::opening(tokens, context.index.checked_sub(1)?)?].last().filter(|sign| sign.text == ";")?;
     Some(proposal("this `;` ends the `if` before its braces: remove it", sign.span(), Edit::new(sign.span(), "")))
 }
 

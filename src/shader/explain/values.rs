@@ -1,11 +1,11 @@
 //! The values in a statement: where each begins and ends, what type it has, and how it can be given another.
 
-use super::{Case, complaint::complaints, proposal};
+use super::{ErrorContext, info_log::glslang_errors, proposal};
 use crate::{
     diagnostic::{Diagnostic, Edit, Span},
     glsl::{
         self, Kind,
-        knob::{Scalar, Shape},
+        literal::{Scalar, Shape},
     },
 };
 
@@ -22,13 +22,14 @@ pub fn whole_part(code: &str) -> Option<&str> {
 
 /// The type of each run of tokens. Each is wrapped in `mat4(0.0) ^^ (...)`, which is always an error whose message
 /// names both types.
-pub fn types_of(case: &Case, values: &[Span]) -> Option<Vec<String>> {
+pub fn types_of(context: &ErrorContext, values: &[Span]) -> Option<Vec<String>> {
     let mut edits = Vec::new();
     for value in values {
-        let bytes = (!value.is_empty() && value.end <= case.outline.tokens.len()).then(|| case.outline.bytes(value))?;
+        let bytes =
+            (!value.is_empty() && value.end <= context.outline.tokens.len()).then(|| context.outline.bytes(value))?;
         edits.extend([Edit::insert(bytes.start, "(mat4(0.0) ^^ ("), Edit::insert(bytes.end, "))")]);
     }
-    let answers = complaints(&Edit::apply_all(case.outline.text, edits)).ok()?;
+    let answers = glslang_errors(&Edit::apply_all(context.outline.text, edits)).ok()?;
     // The first type in each message is the matrix's.
     let answers = answers.iter().filter(|found| found.subject == "^^");
     let types: Vec<_> = answers.filter_map(|found| found.types().into_iter().nth(1)).collect();
@@ -36,8 +37,8 @@ pub fn types_of(case: &Case, values: &[Span]) -> Option<Vec<String>> {
 }
 
 /// The tokens of the operand that ends just before `end`.
-pub fn operand_before(case: &Case, end: usize) -> Option<Span> {
-    let outline = case.outline;
+pub fn operand_before(context: &ErrorContext, end: usize) -> Option<Span> {
+    let outline = context.outline;
     let mut start = end;
     loop {
         start = start.checked_sub(1)?;
@@ -55,8 +56,8 @@ pub fn operand_before(case: &Case, end: usize) -> Option<Span> {
     }
 }
 
-pub fn operand_after(case: &Case, start: usize) -> Option<Span> {
-    let outline = case.outline;
+pub fn operand_after(context: &ErrorContext, start: usize) -> Option<Span> {
+    let outline = context.outline;
     let mut end = start + usize::from(outline.word(start) == "-");
     end += usize::from(outline.word(end) != "(");
     loop {
@@ -82,9 +83,9 @@ fn converted(code: &str, is_simple: bool, from: Shape, to: Shape) -> String {
     }
 }
 
-pub fn refit(case: &Case, value: &Span, from: &str, to: &str, message: &str) -> Option<Diagnostic> {
-    let (code, span) = (case.code(value), (!value.is_empty()).then(|| case.outline.bytes(value))?);
-    let is_simple = operand_after(case, value.start).as_ref() == Some(value);
+pub fn conversion_fix(context: &ErrorContext, value: &Span, from: &str, to: &str, message: &str) -> Option<Diagnostic> {
+    let (code, span) = (context.code(value), (!value.is_empty()).then(|| context.outline.bytes(value))?);
+    let is_simple = operand_after(context, value.start).as_ref() == Some(value);
     let new = converted(code, is_simple, Shape::parse(from)?, Shape::parse(to)?);
     let shown = if code.len() > 40 || code.contains('\n') { new.replacen(code, "...", 1) } else { new.clone() };
     Some(proposal(format!("{message}: write `{shown}`"), span.clone(), Edit::new(span, new)))

@@ -1,11 +1,11 @@
 //! A colour given from 0 to 255. Everything from 1 up is full brightness, so its orange shows as yellow.
 
-use super::{Code, MAX_OF_A_KIND, color_flow};
+use super::{ExpandedCode, MAX_OF_A_KIND, color_flow};
 use crate::{
     diagnostic::{Diagnostic, Edit, Span},
     glsl::{
         self, Kind, Token,
-        knob::{Scalar, parse_number},
+        literal::{Scalar, parse_number},
     },
 };
 
@@ -13,7 +13,7 @@ use crate::{
 const LEAST_BYTE: f32 = 16.0;
 
 /// The warnings, and the spans of the colours that hold a slider, which are checked again as it moves.
-pub fn warnings(code: &Code) -> (Vec<Diagnostic>, Vec<Span>) {
+pub fn warnings(code: &ExpandedCode) -> (Vec<Diagnostic>, Vec<Span>) {
     let (mut warnings, mut live) = (Vec::new(), Vec::new());
     for run in color_flow::shown_as_written(code) {
         let bytes = code.written(run.start).and_then(|_| code.bytes(&run));

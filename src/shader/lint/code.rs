@@ -7,7 +7,7 @@ use crate::{
     shader::{Dialect, dialect::Expansion},
 };
 
-pub struct Code<'a> {
+pub struct ExpandedCode<'a> {
     /// The learner's text.
     pub source: &'a Outline<'a>,
     /// The preprocessed text, which the tree is parsed from.
@@ -20,7 +20,7 @@ pub struct Code<'a> {
     slots: &'a [Span],
 }
 
-impl<'a> Code<'a> {
+impl<'a> ExpandedCode<'a> {
     pub fn new(
         source: &'a Outline<'a>,
         expansion: Option<&'a Expansion>,

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::glsl::{
     self, Scope, builtins,
-    tree::{Access, Expression, Form, StatementForm, Tree},
+    tree::{Access, Expression, ExpressionKind, StatementKind, Tree},
 };
 
 #[derive(Default)]
@@ -33,7 +33,7 @@ impl<'a> Effects<'a> {
                 Some((variable, _)) => tree.variables[variable].scope == Scope::Global,
                 None => effects.is_impure_call(tree, expression),
             };
-            let mut jumps = function.body.walk().filter(|statement| statement.form == StatementForm::Jump);
+            let mut jumps = function.body.walk().filter(|statement| statement.kind == StatementKind::Jump);
             if effects.with_outputs.contains(name)
                 || function.body.all_expressions().any(reaches_out)
                 || jumps.any(|jump| tree.word(jump.tokens.start) == "discard")
@@ -54,13 +54,14 @@ impl<'a> Effects<'a> {
     fn is_impure_call(&self, tree: &Tree, expression: &Expression) -> bool {
         let name = tree.word(expression.tokens.start);
         let is_given = || glsl::is_type(name) || tree.structs.contains_key(name) || builtins::find(name).is_some();
-        expression.form == Form::Call
+        expression.kind == ExpressionKind::Call
             && (self.writes_arguments(name) || !self.is_pure.get(name).copied().unwrap_or_else(is_given))
     }
 
     pub fn has_any(&self, tree: &Tree, expression: &Expression) -> bool {
-        expression
-            .walk()
-            .any(|part| matches!(part.form, Form::Assignment | Form::Increment) || self.is_impure_call(tree, part))
+        expression.walk().any(|part| {
+            matches!(part.kind, ExpressionKind::Assignment | ExpressionKind::Increment)
+                || self.is_impure_call(tree, part)
+        })
     }
 }

@@ -1,25 +1,25 @@
 //! A `;` straight after `if (...)`, `else`, `for (...)` or `while (...)`, which becomes the whole of its body.
 
-use super::{Code, MAX_OF_A_KIND};
+use super::{ExpandedCode, MAX_OF_A_KIND};
 use crate::{
     diagnostic::{Diagnostic, Edit},
-    glsl::tree::{Expression, Form, Statement, StatementForm},
+    glsl::tree::{Expression, ExpressionKind, Statement, StatementKind},
 };
 
-pub fn warnings(code: &Code) -> Vec<Diagnostic> {
+pub fn warnings(code: &ExpandedCode) -> Vec<Diagnostic> {
     code.tree.statements().filter_map(|statement| warning(code, statement)).take(MAX_OF_A_KIND).collect()
 }
 
-fn warning(code: &Code, statement: &Statement) -> Option<Diagnostic> {
+fn warning(code: &ExpandedCode, statement: &Statement) -> Option<Diagnostic> {
     // Only the last branch counts: `if (a); else b;` is a way to write `if (!a) b;`.
-    let sign = statement.children.last().filter(|body| body.form == StatementForm::Empty)?.tokens.start;
+    let sign = statement.children.last().filter(|body| body.kind == StatementKind::Empty)?.tokens.start;
     // The `;` must directly follow in the learner's text too: an empty macro or an inactive `#if` may stand in between.
     let written = code.written(sign).filter(|_| code.origin(sign - 1).map(|before| before + 1) == code.origin(sign))?;
     let has_next = code.tree.word(sign + 1) != "}";
-    let (word, outcome) = match statement.form {
-        StatementForm::If if code.tree.word(sign - 1) == "else" => has_next.then_some(("else", "always runs"))?,
-        StatementForm::If => ("if", "always runs"),
-        StatementForm::For | StatementForm::While if is_slip(code, statement, sign) => {
+    let (word, outcome) = match statement.kind {
+        StatementKind::If if code.tree.word(sign - 1) == "else" => has_next.then_some(("else", "always runs"))?,
+        StatementKind::If => ("if", "always runs"),
+        StatementKind::For | StatementKind::While if is_mistake(code, statement, sign) => {
             (code.tree.word(statement.tokens.start), "is not repeated")
         }
         _ => return None,
@@ -35,11 +35,13 @@ fn warning(code: &Code, statement: &Statement) -> Option<Diagnostic> {
 }
 
 /// A loop can do all its work in its header, so an empty body is reported only with further evidence of a mistake.
-fn is_slip(code: &Code, statement: &Statement, sign: usize) -> bool {
+fn is_mistake(code: &ExpandedCode, statement: &Statement, sign: usize) -> bool {
     let is_own = |variable: usize| statement.tokens.contains(&code.tree.variables[variable].name);
-    let only_counts = |expression: &Expression| match expression.form {
-        Form::Assignment | Form::Increment => expression.target().is_some_and(|(variable, _)| is_own(variable)),
-        Form::Call => !code.effects.has_any(&code.tree, expression),
+    let only_counts = |expression: &Expression| match expression.kind {
+        ExpressionKind::Assignment | ExpressionKind::Increment => {
+            expression.target().is_some_and(|(variable, _)| is_own(variable))
+        }
+        ExpressionKind::Call => !code.effects.has_any(&code.tree, expression),
         _ => true,
     };
     let is_next_indented =

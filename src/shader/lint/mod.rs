@@ -12,7 +12,7 @@ mod types;
 mod unread;
 mod webgl;
 
-use code::Code;
+use code::ExpandedCode;
 use serde::{Deserialize, Serialize};
 
 use super::{Compiled, Job, dialect::Wrapping};
@@ -30,7 +30,7 @@ const SHORT_TEXT_BYTES: usize = 32 << 10;
 
 /// What is needed to update the warnings when a slider moves, which does not recompile.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Sliders {
+pub struct SliderSpans {
     /// Where the slots stood in the text that was compiled.
     slots: Vec<Span>,
     /// Colour literals that hold a slot. They are checked again with their current numbers.
@@ -38,10 +38,10 @@ pub struct Sliders {
 }
 
 /// The warnings of a job that has compiled. None of them depends on the value of a slot.
-pub(super) fn warnings(job: &Job, outline: &Outline, wrapping: &Wrapping) -> (Vec<Diagnostic>, Sliders) {
+pub(super) fn warnings(job: &Job, outline: &Outline, wrapping: &Wrapping) -> (Vec<Diagnostic>, SliderSpans) {
     let slots: Vec<_> = job.slots.iter().map(|slot| slot.span.clone()).collect();
     let expansion = wrapping.expansion();
-    let Some(code) = Code::new(outline, expansion.as_ref(), &slots, wrapping.dialect) else {
+    let Some(code) = ExpandedCode::new(outline, expansion.as_ref(), &slots, wrapping.dialect) else {
         return Default::default();
     };
     // A buffer stores any float unclamped, so values up to 255 are no mistake there.
@@ -57,7 +57,7 @@ pub(super) fn warnings(job: &Job, outline: &Outline, wrapping: &Wrapping) -> (Ve
         warning.fix.take_if(|fix| code.holds_slot(&fix.span));
     }
     drop_failing_fixes(&mut warnings, outline.text);
-    (warnings, Sliders { slots: with_slider_comments(&slots, outline.text), colors })
+    (warnings, SliderSpans { slots: with_slider_comments(&slots, outline.text), colors })
 }
 
 /// Adds the spans of slider comments. A uniform's slider rewrites its comment, which shifts the text after it as a slot
@@ -70,8 +70,8 @@ fn with_slider_comments(slots: &[Span], text: &str) -> Vec<Span> {
 
 fn drop_failing_fixes(warnings: &mut [Diagnostic], text: &str) {
     let compiles = |fixes: Vec<Edit>| {
-        let mended = Wrapping::new(&Edit::apply_all(text, fixes));
-        mended.is_ok_and(|mended| glslang::check(&mended.assemble(Vec::new(), "")).is_ok())
+        let fixed = Wrapping::new(&Edit::apply_all(text, fixes));
+        fixed.is_ok_and(|fixed| glslang::check(&fixed.assemble(Vec::new(), "")).is_ok())
     };
     let mut fixes: Vec<_> = warnings.iter().filter_map(|warning| warning.fix.clone()).collect();
     fixes.sort_by_key(|fix| fix.span.start);
@@ -87,7 +87,7 @@ fn drop_failing_fixes(warnings: &mut [Diagnostic], text: &str) {
 impl Compiled {
     /// The warnings for a text that differs from the compiled one only in its slots, which stand at `slots`.
     pub fn warnings_for(&self, text: &str, slots: &[Span]) -> Vec<Diagnostic> {
-        let (Sliders { slots: old, colors }, slots) = (&self.sliders, with_slider_comments(slots, text));
+        let (SliderSpans { slots: old, colors }, slots) = (&self.sliders, with_slider_comments(slots, text));
         let moved = |offset: usize| {
             let last = old.partition_point(|slot| slot.start < offset).checked_sub(1);
             let slot = last.and_then(|last| old.get(last).zip(slots.get(last)));

@@ -1,27 +1,29 @@
 //! A half-typed line that happens to make valid code with the next: `float a =` above `b = 1.0;`.
 
-use super::{Code, MAX_OF_A_KIND};
+use super::{ExpandedCode, MAX_OF_A_KIND};
 use crate::{
     diagnostic::Diagnostic,
     glsl::{
         self,
-        tree::{Form, Statement, StatementForm},
+        tree::{ExpressionKind, Statement, StatementKind},
     },
 };
 
-pub fn warnings(code: &Code) -> Vec<Diagnostic> {
+pub fn warnings(code: &ExpandedCode) -> Vec<Diagnostic> {
     let bodies = code.tree.functions.iter().flat_map(|function| function.body.walk());
     bodies.filter_map(|statement| warning(code, statement)).take(MAX_OF_A_KIND).collect()
 }
 
-fn warning(code: &Code, statement: &Statement) -> Option<Diagnostic> {
+fn warning(code: &ExpandedCode, statement: &Statement) -> Option<Diagnostic> {
     let (tree, start) = (&code.tree, statement.tokens.start);
     let first = statement.expressions.first()?;
-    let next = match (statement.form, first.form) {
+    let next = match (statement.kind, first.kind) {
         // A type or a qualifier alone on its line.
-        (StatementForm::Declaration, _) if code.indent(start + 1).is_some() => start + 1,
-        (StatementForm::Return, Form::Assignment) => first.tokens.start,
-        (_, Form::Assignment | Form::Initializer) if first.parts[1].form == Form::Assignment => {
+        (StatementKind::Declaration, _) if code.indent(start + 1).is_some() => start + 1,
+        (StatementKind::Return, ExpressionKind::Assignment) => first.tokens.start,
+        (_, ExpressionKind::Assignment | ExpressionKind::Initializer)
+            if first.parts[1].kind == ExpressionKind::Assignment =>
+        {
             first.parts[1].tokens.start
         }
         _ => return None,

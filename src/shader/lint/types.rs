@@ -4,12 +4,12 @@ use std::collections::HashMap;
 
 use crate::glsl::{
     self,
-    tree::{Expression, Form, Tree, Type},
+    tree::{Expression, ExpressionKind, Tree, Type},
 };
 
 pub struct Types<'a> {
     tree: &'a Tree<'a>,
-    /// By name and number of parameters. Nothing where overloads differ.
+    /// By name and number of parameters. `None` where overloads differ.
     results: HashMap<(&'a str, usize), Option<Type<'a>>>,
     fields: HashMap<(&'a str, &'a str), Type<'a>>,
 }
@@ -28,23 +28,28 @@ impl<'a> Types<'a> {
 
     pub fn of(&self, expression: &Expression) -> Option<Type<'a>> {
         let (tree, parts) = (self.tree, &expression.parts);
-        match expression.form {
-            Form::Variable(variable) => Some(tree.variables[variable].ty).filter(|ty| !ty.name.is_empty()),
-            Form::Call => match tree.word(expression.tokens.start) {
+        match expression.kind {
+            ExpressionKind::Variable(variable) => Some(tree.variables[variable].ty).filter(|ty| !ty.name.is_empty()),
+            ExpressionKind::Call => match tree.word(expression.tokens.start) {
                 name if glsl::is_type(name) || tree.structs.contains_key(name) => {
                     Some(Type { name, is_array: tree.word(expression.tokens.start + 1) == "[" })
                 }
                 name => *self.results.get(&(name, parts.len()))?,
             },
-            Form::Member => {
+            ExpressionKind::Member => {
                 let owner = self.of(parts.first()?).filter(|owner| !owner.is_array)?;
                 self.fields.get(&(owner.name, tree.word(expression.tokens.end - 1))).copied()
             }
-            Form::Index => self.of(parts.first()?).filter(|ty| ty.is_array).map(|ty| Type { is_array: false, ..ty }),
-            Form::Group | Form::Assignment | Form::Initializer => self.of(parts.first()?),
-            Form::Sequence => self.of(parts.last()?),
-            Form::Select => parts[1..].iter().find_map(|result| self.of(result)),
-            Form::Literal | Form::Prefix | Form::Increment | Form::Operation => None,
+            ExpressionKind::Index => {
+                self.of(parts.first()?).filter(|ty| ty.is_array).map(|ty| Type { is_array: false, ..ty })
+            }
+            ExpressionKind::Group | ExpressionKind::Assignment | ExpressionKind::Initializer => self.of(parts.first()?),
+            ExpressionKind::Sequence => self.of(parts.last()?),
+            ExpressionKind::Select => parts[1..].iter().find_map(|result| self.of(result)),
+            ExpressionKind::Literal
+            | ExpressionKind::Prefix
+            | ExpressionKind::Increment
+            | ExpressionKind::Operation => None,
         }
     }
 }

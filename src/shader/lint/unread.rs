@@ -3,12 +3,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Code, MAX_OF_A_KIND};
+use super::{ExpandedCode, MAX_OF_A_KIND};
 use crate::{
     diagnostic::{Diagnostic, Span},
     glsl::{
         Scope,
-        tree::{Access, Expression, Form, Function, Statement, StatementForm},
+        tree::{Access, Expression, ExpressionKind, FunctionDefinition, Statement, StatementKind},
     },
 };
 
@@ -23,7 +23,7 @@ struct Uses {
     is_being_defined: bool,
 }
 
-pub fn warnings(code: &Code) -> Vec<Diagnostic> {
+pub fn warnings(code: &ExpandedCode) -> Vec<Diagnostic> {
     // Code that an `#if` switches off may be what reads a variable.
     let mut hidden = HashMap::<_, Vec<_>>::new();
     code.hidden().for_each(|token| hidden.entry(token.text).or_default().push(token.start));
@@ -31,15 +31,19 @@ pub fn warnings(code: &Code) -> Vec<Diagnostic> {
     all.take(MAX_OF_A_KIND).collect()
 }
 
-fn in_function(code: &Code, function: &Function, hidden: &HashMap<&str, Vec<usize>>) -> Vec<Diagnostic> {
+fn in_function(
+    code: &ExpandedCode,
+    function: &FunctionDefinition,
+    hidden: &HashMap<&str, Vec<usize>>,
+) -> Vec<Diagnostic> {
     let (tree, name) = (&code.tree, code.tree.word(function.name));
     let loops: Vec<_> = function.body.walk().filter(|statement| statement.is_loop()).collect();
     // The tokens that a loop repeats. A `for` loop's initializer runs only once.
-    let repeated = |found: &&Statement| match found.form {
-        StatementForm::For => found.children[0].tokens.end..found.tokens.end,
+    let repeated = |found: &&Statement| match found.kind {
+        StatementKind::For => found.children[0].tokens.end..found.tokens.end,
         _ => found.tokens.clone(),
     };
-    let loops = Loops::new(loops.iter().map(repeated).collect());
+    let loops = LoopTree::new(loops.iter().map(repeated).collect());
     let unread = uses(code, function).into_iter().filter_map(|(index, uses)| {
         let (variable, change) = (&tree.variables[index], uses.last_change?);
         let is_parameter = variable.scope == Scope::Parameter;
@@ -70,13 +74,13 @@ fn in_function(code: &Code, function: &Function, hidden: &HashMap<&str, Vec<usiz
     unread.take(MAX_OF_A_KIND).collect()
 }
 
-fn uses(code: &Code, function: &Function) -> indexmap::IndexMap<usize, Uses> {
+fn uses(code: &ExpandedCode, function: &FunctionDefinition) -> indexmap::IndexMap<usize, Uses> {
     let mut all = indexmap::IndexMap::<usize, Uses>::new();
     for statement in function.body.walk() {
-        let is_step = matches!(statement.form, StatementForm::Expression | StatementForm::Declaration);
+        let is_step = matches!(statement.kind, StatementKind::Expression | StatementKind::Declaration);
         for step in statement.expressions.iter().flat_map(Expression::sequenced) {
             let mut not_reads = HashSet::new();
-            if step.form == Form::Initializer
+            if step.kind == ExpressionKind::Initializer
                 && let Some((variable, at)) = step.parts[0].root()
             {
                 all.entry(variable).or_default().has_initializer = true;
@@ -84,7 +88,7 @@ fn uses(code: &Code, function: &Function) -> indexmap::IndexMap<usize, Uses> {
             } else if let Some((variable, at)) = step.target().filter(|_| is_step) {
                 let uses = all.entry(variable).or_default();
                 uses.last_change = uses.last_change.max(Some(at));
-                let is_own = |part: &Expression| part.form == Form::Variable(variable);
+                let is_own = |part: &Expression| part.kind == ExpressionKind::Variable(variable);
                 uses.is_being_defined =
                     code.tree.operator(step) == "=" && (!uses.has_initializer || step.parts[1].walk().any(is_own));
                 not_reads.insert(at);
@@ -95,7 +99,7 @@ fn uses(code: &Code, function: &Function) -> indexmap::IndexMap<usize, Uses> {
                 }
             }
             for part in step.walk().filter(|part| !not_reads.contains(&part.tokens.start)) {
-                if let Form::Variable(variable) = part.form {
+                if let ExpressionKind::Variable(variable) = part.kind {
                     let uses = all.entry(variable).or_default();
                     uses.last_read = uses.last_read.max(Some(part.tokens.start));
                 }
@@ -106,12 +110,12 @@ fn uses(code: &Code, function: &Function) -> indexmap::IndexMap<usize, Uses> {
 }
 
 /// The tokens that each loop of a function repeats, in the order of the text, and the loop around each.
-struct Loops {
+struct LoopTree {
     spans: Vec<Span>,
     parents: Vec<Option<usize>>,
 }
 
-impl Loops {
+impl LoopTree {
     fn new(spans: Vec<Span>) -> Self {
         let (mut parents, mut open) = (Vec::new(), Vec::<usize>::new());
         for (index, span) in spans.iter().enumerate() {

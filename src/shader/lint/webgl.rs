@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Code, MAX_OF_A_KIND, types::Types};
+use super::{ExpandedCode, MAX_OF_A_KIND, types::Types};
 use crate::{
     diagnostic::{Diagnostic, Edit},
     glsl::{
         self, Kind,
-        tree::{Access, Expression, Form, Statement, StatementForm},
+        tree::{Access, Expression, ExpressionKind, Statement, StatementKind},
     },
     shader::Dialect,
 };
@@ -15,7 +15,7 @@ use crate::{
 const MAX_STRUCT_DEPTH: usize = 4;
 const MAX_WEBGL_1_NAME: usize = 256;
 
-pub fn warnings(code: &Code) -> Vec<Diagnostic> {
+pub fn warnings(code: &ExpandedCode) -> Vec<Diagnostic> {
     if code.dialect == Dialect::Desktop {
         return Vec::new();
     }
@@ -25,7 +25,7 @@ pub fn warnings(code: &Code) -> Vec<Diagnostic> {
 }
 
 /// `? :` that chooses between structs, arrays, or calls without a result.
-fn selections(code: &Code, types: &Types) -> Vec<Diagnostic> {
+fn selections(code: &ExpandedCode, types: &Types) -> Vec<Diagnostic> {
     let warning = |statement: &Statement, select: &Expression| {
         let ty = types.of(select)?;
         let what = match ty.name {
@@ -46,23 +46,23 @@ fn selections(code: &Code, types: &Types) -> Vec<Diagnostic> {
     let all = code.tree.statements().flat_map(|statement| {
         let parts = statement.expressions.iter().flat_map(Expression::walk);
         // Report only the first `? :` of a statement, since its fix rewrites the whole chain.
-        parts.filter(|part| part.form == Form::Select).find_map(|select| warning(statement, select))
+        parts.filter(|part| part.kind == ExpressionKind::Select).find_map(|select| warning(statement, select))
     });
     all.take(MAX_OF_A_KIND).collect()
 }
 
 /// The statement as `if` and `else`, where the choice is all that it returns, assigns or does.
-fn as_branches(code: &Code, statement: &Statement, select: &Expression) -> Option<Edit> {
+fn as_branches(code: &ExpandedCode, statement: &Statement, select: &Expression) -> Option<Edit> {
     let [whole] = &statement.expressions[..] else { return None };
     let is_choice = |value: &Expression| std::ptr::eq(ungrouped(value), select);
     let (mut declaration, start) = (String::new(), statement.tokens.start);
-    let action = match (statement.form, whole.form) {
-        (StatementForm::Return, _) if is_choice(whole) => "return ".to_owned(),
-        (StatementForm::Expression, _) if is_choice(whole) => String::new(),
-        (StatementForm::Expression, Form::Assignment) if is_choice(&whole.parts[1]) => {
+    let action = match (statement.kind, whole.kind) {
+        (StatementKind::Return, _) if is_choice(whole) => "return ".to_owned(),
+        (StatementKind::Expression, _) if is_choice(whole) => String::new(),
+        (StatementKind::Expression, ExpressionKind::Assignment) if is_choice(&whole.parts[1]) => {
             format!("{} = ", code.quote(&whole.parts[0].tokens)?)
         }
-        (StatementForm::Declaration, _)
+        (StatementKind::Declaration, _)
             if is_choice(&whole.parts[1]) && whole.tokens.end + 1 == statement.tokens.end =>
         {
             let name = code.tree.word(whole.tokens.start);
@@ -81,23 +81,23 @@ fn as_branches(code: &Code, statement: &Statement, select: &Expression) -> Optio
     Some(Edit::new(code.bytes(&statement.tokens)?, new))
 }
 
-fn branches(code: &Code, value: &Expression, action: &str) -> Option<String> {
+fn branches(code: &ExpandedCode, value: &Expression, action: &str) -> Option<String> {
     let value = ungrouped(value);
-    let (Form::Select, [test, yes, no]) = (value.form, &value.parts[..]) else {
-        let is_list = value.form == Form::Sequence;
+    let (ExpressionKind::Select, [test, yes, no]) = (value.kind, &value.parts[..]) else {
+        let is_list = value.kind == ExpressionKind::Sequence;
         return code.quote(&value.tokens).filter(|_| !is_list).map(|value| format!("{action}{value};"));
     };
     let (test, chosen) = (code.quote(&ungrouped(test).tokens)?, branches(code, yes, action)?);
-    let chosen = if ungrouped(yes).form == Form::Select { format!("{{ {chosen} }}") } else { chosen };
+    let chosen = if ungrouped(yes).kind == ExpressionKind::Select { format!("{{ {chosen} }}") } else { chosen };
     Some(format!("if ({test}) {chosen} else {}", branches(code, no, action)?))
 }
 
 fn ungrouped(expression: &Expression) -> &Expression {
-    if expression.form == Form::Group { ungrouped(&expression.parts[0]) } else { expression }
+    if expression.kind == ExpressionKind::Group { ungrouped(&expression.parts[0]) } else { expression }
 }
 
 /// WebGL 2's limits on the comma operator.
-fn sequences(code: &Code, types: &Types) -> Vec<Diagnostic> {
+fn sequences(code: &ExpandedCode, types: &Types) -> Vec<Diagnostic> {
     let mut with_arrays = HashSet::new();
     for (name, fields) in &code.tree.structs {
         if fields.iter().any(|field| field.ty.is_array || with_arrays.contains(field.ty.name)) {
@@ -113,18 +113,18 @@ fn sequences(code: &Code, types: &Types) -> Vec<Diagnostic> {
         let warning = Diagnostic::warning(format!("WebGL 2 refuses a `,` beside {what}, so this fails in a browser"));
         Some(warning.at(code.place(sequence.parts[0].tokens.end)).hint("make each part a statement, with its own `;`"))
     };
-    let all = code.tree.expressions().filter(|expression| expression.form == Form::Sequence);
+    let all = code.tree.expressions().filter(|expression| expression.kind == ExpressionKind::Sequence);
     all.filter_map(warning).take(MAX_OF_A_KIND).collect()
 }
 
 /// WebGL 1 takes only indices that are made of constants and the counters of `for` loops.
-fn indices(code: &Code) -> Vec<Diagnostic> {
+fn indices(code: &ExpandedCode) -> Vec<Diagnostic> {
     let tree = &code.tree;
-    let loops = tree.statements().filter(|statement| statement.form == StatementForm::For);
+    let loops = tree.statements().filter(|statement| statement.kind == StatementKind::For);
     let starts = loops.flat_map(|statement| &statement.children[0].expressions);
     let counters: HashSet<_> = starts.filter_map(|start| Some(start.parts.first()?.root()?.0)).collect();
-    let varies = |part: &&Expression| match part.form {
-        Form::Variable(variable) => {
+    let varies = |part: &&Expression| match part.kind {
+        ExpressionKind::Variable(variable) => {
             let is_limit = tree.word(part.tokens.start).starts_with("gl_Max");
             tree.variables[variable].access != Access::Constant && !counters.contains(&variable) && !is_limit
         }
@@ -137,11 +137,15 @@ fn indices(code: &Code) -> Vec<Diagnostic> {
         let hint = "loop over the elements and pick one with `if`, or move to WebGL 2 with `#version 300 es`";
         Some(Diagnostic::warning(message).at(code.place(variable)).hint(hint))
     };
-    tree.expressions().filter(|found| found.form == Form::Index).filter_map(warning).take(MAX_OF_A_KIND).collect()
+    tree.expressions()
+        .filter(|found| found.kind == ExpressionKind::Index)
+        .filter_map(warning)
+        .take(MAX_OF_A_KIND)
+        .collect()
 }
 
 /// Names that WebGL keeps for itself. A macro may have one, and the tree has no macros.
-fn names(code: &Code) -> Vec<Diagnostic> {
+fn names(code: &ExpandedCode) -> Vec<Diagnostic> {
     let (text, mut seen) = (code.source.text, HashSet::new());
     let warning = |(index, token): (usize, &glsl::Token)| {
         let name = token.text;
@@ -178,7 +182,7 @@ fn renamed(text: &str, old: &str, new: &str) -> Option<Edit> {
     Some(Edit::new(span.clone(), Edit::apply_all(&text[span.clone()], edits.collect())))
 }
 
-fn deep_structs(code: &Code) -> Vec<Diagnostic> {
+fn deep_structs(code: &ExpandedCode) -> Vec<Diagnostic> {
     let (mut depths, mut warnings) = (HashMap::new(), Vec::new());
     for (name, fields) in &code.tree.structs {
         let inner = fields.iter().filter_map(|field| Some((*depths.get(field.ty.name)?, field.name))).max();

@@ -7,7 +7,7 @@ use super::{
     flow::{loops, prepend},
     module::{Module, id},
 };
-use crate::{glsl::knob::Scalar, shader::BudgetedLoop};
+use crate::{glsl::literal::Scalar, shader::BudgetedLoop};
 
 /// Returns each loop that is tested, by the index that the runtime reports.
 pub fn add(module: &mut Module, counts: &Counts) -> Vec<BudgetedLoop> {

@@ -7,7 +7,7 @@ use rspirv::{
 
 use super::module::{Module, id, literal, opcode};
 use crate::{
-    glsl::knob::Scalar,
+    glsl::literal::Scalar,
     shader::undefined::{Check, Rule},
 };
 

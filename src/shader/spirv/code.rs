@@ -9,7 +9,7 @@ use super::{
     link::RUNTIME,
     module::{Module, id_operands},
 };
-use crate::glsl::knob::{Scalar, Shape};
+use crate::glsl::literal::{Scalar, Shape};
 
 /// Instructions that are being written.
 pub struct Code<'a> {

@@ -12,7 +12,7 @@ use super::{
     module::{Module, id, opcode},
     phi::Variables,
 };
-use crate::glsl::knob::Scalar;
+use crate::glsl::literal::Scalar;
 
 /// No block has this label, so nothing more runs.
 const RETURNED: Word = 0;

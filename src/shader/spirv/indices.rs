@@ -13,7 +13,7 @@ use super::{
     flow::loops,
     module::{Module, id, opcode},
 };
-use crate::glsl::knob::Scalar;
+use crate::glsl::literal::Scalar;
 
 pub fn clamp(module: &mut Module) {
     let counts = counter_values(module);

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     diagnostic::Diagnostic,
-    glsl::knob::{Scalar, Shape},
+    glsl::literal::{Scalar, Shape},
     shader::{Compiled, Input, PREFIX, inputs, limits},
 };
 

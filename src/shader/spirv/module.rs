@@ -10,7 +10,7 @@ use rspirv::{
 use super::{code::Code, link::RUNTIME};
 use crate::{
     diagnostic::Diagnostic,
-    glsl::knob::{Scalar, Shape},
+    glsl::literal::{Scalar, Shape},
     project::Dimension,
     shader::{RENAMED, limits, refusals::untranslatable},
 };

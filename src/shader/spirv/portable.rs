@@ -11,7 +11,7 @@ use super::{
     code::Code,
     module::{Module, id, ids, opcode},
 };
-use crate::glsl::knob::{Scalar, Shape};
+use crate::glsl::literal::{Scalar, Shape};
 
 const INFINITY_BITS: u32 = f32::INFINITY.to_bits();
 

@@ -11,7 +11,7 @@ use super::{
     code::Code,
     module::{Module, id, ids, literal, opcode},
 };
-use crate::glsl::knob::Scalar;
+use crate::glsl::literal::Scalar;
 
 pub fn operations(module: &mut Module) {
     module.each_function(|module, function| {

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     diagnostic::Diagnostic,
-    glsl::{Outline, knob::Scalar},
+    glsl::{Outline, literal::Scalar},
     project::{Dimension, limits::SAMPLERS},
     shader::{Job, Sampler, limits::too_large},
 };

@@ -14,7 +14,7 @@ use super::{
     samplers::offset,
 };
 use crate::{
-    glsl::knob::Scalar,
+    glsl::literal::Scalar,
     project::Dimension,
     shader::{Job, Sampler},
 };

@@ -7,7 +7,7 @@ use rspirv::{
 };
 
 use super::module::{Module, id, id_operands, literal, opcode};
-use crate::glsl::knob::Scalar;
+use crate::glsl::literal::Scalar;
 
 pub fn lower(module: &mut Module) {
     module.each_function(|module, function| {

@@ -13,7 +13,7 @@ use super::{
     link::RUNTIME,
     module::{Module, id, ids, literal, opcode},
 };
-use crate::{glsl::knob::Scalar, shader::limits::SMALL_SCALARS};
+use crate::{glsl::literal::Scalar, shader::limits::SMALL_SCALARS};
 
 /// Returns the texture's words.
 pub fn extract(module: &mut Module) -> Vec<u32> {

@@ -14,7 +14,7 @@ use super::{
     samplers,
 };
 use crate::{
-    glsl::knob::Scalar,
+    glsl::literal::Scalar,
     project::Dimension,
     shader::{Event, Region, Role, Site, inputs, limits},
 };

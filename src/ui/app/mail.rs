@@ -41,7 +41,7 @@ impl App {
                 };
                 self.graphics.jobs.start(&self.graphics.services, None, Goal::Video(recording.into()));
             }
-            Mail::Planned(planned) => self.start_job(Order::Try(planned.trials.clone()), Goal::Amend(planned)),
+            Mail::Planned(planned) => self.start_job(Order::Try(planned.compile_checks.clone()), Goal::Amend(planned)),
             Mail::Refused(refusal, amending) => self.refuse(refusal, *amending),
             Mail::LessonSaved(planned, book) => self.take_up_lesson(*planned, *book),
             Mail::Figure(name, file) => {

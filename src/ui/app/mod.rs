@@ -271,13 +271,13 @@ impl App {
         }
         let canvas = graphics.results.main.as_ref().map(|main| main.scene.canvas);
         if let Some(feedback) = graphics.results.feedback(&page) {
-            let witness = feedback
-                .witness
+            let counterexample = feedback
+                .counterexample
                 .as_deref()
-                .filter(|witness| Some(witness.canvas) == canvas && witness.settings.is_empty());
-            self.view.witness = witness.map(super::stage::share_of);
+                .filter(|counterexample| Some(counterexample.canvas) == canvas && counterexample.settings.is_empty());
+            self.view.counterexample = counterexample.map(super::stage::share_of);
         } else if !page.has_drafts || graphics.results.verdict() == Some(&Verdict::Solved) {
-            self.view.witness = None;
+            self.view.counterexample = None;
         }
         let compares = self.view.compare(&page) != Compare::Off;
         let is_in_view = !self.view.shows_course && !page.is_predicting() && self.view.job.is_none();

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    authoring::{self, Amendment, Refusal, Resolution, Trial},
+    authoring::{self, Amendment, CompileCheck, Refusal, Resolution},
     engine::Sketch,
     lesson::Lesson,
     study::Study,
@@ -26,7 +26,7 @@ pub struct Planned {
     pub lesson: String,
     pub known: Arc<str>,
     pub text: String,
-    pub trials: Vec<Trial>,
+    pub compile_checks: Vec<CompileCheck>,
 }
 
 impl Amending {
@@ -40,7 +40,13 @@ impl Amending {
 
     pub fn plan(&self, key: &str, lesson: &Lesson) -> Result<Planned, Refusal> {
         let text = authoring::amend(lesson, &self.amendments, &self.resolutions)?;
-        let trials = authoring::trials(lesson, &self.amendments, &text)?;
-        Ok(Planned { amending: self.clone(), lesson: key.into(), known: lesson.source.text().clone(), text, trials })
+        let compile_checks = authoring::compile_checks(lesson, &self.amendments, &text)?;
+        Ok(Planned {
+            amending: self.clone(),
+            lesson: key.into(),
+            known: lesson.source.text().clone(),
+            text,
+            compile_checks,
+        })
     }
 }

@@ -61,7 +61,7 @@ impl Settling {
         let area = ScrollArea::vertical().id_salt("settled").max_height(height * 0.7).min_scrolled_height(height * 0.7);
         area.show(ui, |ui| ui.add(field).accessible_name("The step's whole shader"));
         let mut amending = self.amending.clone();
-        let settled = self.conflict.settled_with(self.code.clone());
+        let settled = self.conflict.resolved_with(self.code.clone());
         amending
             .resolutions
             .retain(|old| (&old.step, old.slip, &old.pass) != (&settled.step, settled.slip, &settled.pass));

@@ -11,7 +11,7 @@ use crate::{
     diagnostic::Span,
     glsl::{
         self, Kind, Token, builtins,
-        knob::{Literal, Scalar},
+        literal::{Literal, Scalar},
     },
     ui::theme::{Palette, palette},
 };

@@ -7,7 +7,7 @@ use egui::{Align2, Color32, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, te
 use super::{CodeLayout, highlight::row_height};
 use crate::{
     diagnostic::Span,
-    lesson::{Change, DiffLine, changes},
+    lesson::{DiffLine, LineChange, changes},
     study::values::LineValues,
     ui::{state::Cx, theme::palette, widgets},
 };
@@ -33,11 +33,11 @@ impl Diff {
             *self = Self { texts, ..Self::default() };
             let mut next = 0;
             for line in before.map(|before| changes(before, text)).unwrap_or_default() {
-                next = if line.change == Change::Removed { next } else { line.number };
+                next = if line.change == LineChange::Removed { next } else { line.number };
                 match line.change {
-                    Change::Same => {}
-                    Change::Added => drop(self.added.insert(line.number - 1, line.words)),
-                    Change::Removed => self.removed.entry(next).or_default().push(line),
+                    LineChange::Same => {}
+                    LineChange::Added => drop(self.added.insert(line.number - 1, line.words)),
+                    LineChange::Removed => self.removed.entry(next).or_default().push(line),
                 }
             }
             // Where a long shader gives way to another, its lines would only bury the new ones.

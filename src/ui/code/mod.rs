@@ -37,7 +37,7 @@ use super::{
 use crate::{
     diagnostic::Span,
     editing::Selection,
-    lesson::{Change, changes},
+    lesson::{LineChange, changes},
     shader::limits,
 };
 
@@ -189,7 +189,7 @@ impl Editor {
                 .as_ref()
                 .filter(|exercise| solution.is_none() && exercise.has_goal())
                 .map(|exercise| changes(&exercise.goal.text, text));
-            self.workplace = todo.and_then(|lines| lines.iter().position(|line| line.change != Change::Same));
+            self.workplace = todo.and_then(|lines| lines.iter().position(|line| line.change != LineChange::Same));
         }
         // With the diff off, a lesson still marks the lines that its step changes.
         let marked = page.before_text.as_ref().filter(|_| shows_diff || !study.lesson().is_editable());

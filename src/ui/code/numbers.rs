@@ -6,7 +6,7 @@ use super::{CodeLayout, byte_at, help::token_under, select};
 use crate::{
     glsl::{
         self, Kind,
-        knob::{Literal, Scalar},
+        literal::{Literal, Scalar},
     },
     study::{Command, Stroke},
     ui::{requests::literal_at, state::Cx, theme::palette, widgets},

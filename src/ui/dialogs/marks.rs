@@ -6,7 +6,7 @@ use egui::{Align2, Color32, FontId, Rect, RichText, ScrollArea, Sense, TextureHa
 
 use super::{Choices, Dialog, heading};
 use crate::{
-    class::{Cell, Mark, Table},
+    class::{Mark, MarkCell, Table},
     ui::{
         code, prose,
         state::{Action, Export},
@@ -144,7 +144,7 @@ impl Marks {
     }
 
     fn choose(&mut self, ui: &Ui, row: usize, column: usize) {
-        let Cell { picture, goal, .. } = self.table.rows[row].cells[column];
+        let MarkCell { picture, goal, .. } = self.table.rows[row].cells[column];
         let texture = |index: usize| {
             let picture = self.table.pictures[index].picture()?;
             let image =
@@ -157,7 +157,7 @@ impl Marks {
 
     fn detail(&self, ui: &mut Ui) {
         let colors = palette(ui);
-        let notes = |ui: &mut Ui, row: &crate::class::Row| {
+        let notes = |ui: &mut Ui, row: &crate::class::LearnerRow| {
             row.notes.iter().for_each(|note| {
                 drop(ui.label(widgets::with_code(ui, &format!("{}: {note}", row.name), colors.warning)))
             });

@@ -6,7 +6,7 @@ use egui::{
 
 use crate::{
     engine::Control,
-    glsl::knob::Scalar,
+    glsl::literal::Scalar,
     study::Command,
     ui::{form::Form, state::Cx, theme::palette, widgets},
 };

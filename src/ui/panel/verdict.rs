@@ -60,24 +60,28 @@ fn words(ui: &Ui, cx: &Cx) -> (&'static str, String, Color32) {
 
 /// Sets the clock and the sliders to where the answer was seen to be wrong, and pins that pixel.
 fn show_me(ui: &mut Ui, cx: &mut Cx) {
-    let Some(witness) = cx.results.feedback(cx.study.page()).and_then(|feedback| feedback.witness.as_deref()) else {
+    let Some(counterexample) =
+        cx.results.feedback(cx.study.page()).and_then(|feedback| feedback.counterexample.as_deref())
+    else {
         return;
     };
     let clock = cx.study.clock;
-    let is_another_time = cx.results.moves(true) && (clock.is_playing || clock.seconds() != witness.inputs.time);
-    let is_elsewhere =
-        is_another_time || !witness.settings.is_empty() || cx.view.witness.is_none() || cx.view.pin.is_some();
+    let is_another_time = cx.results.moves(true) && (clock.is_playing || clock.seconds() != counterexample.inputs.time);
+    let is_elsewhere = is_another_time
+        || !counterexample.settings.is_empty()
+        || cx.view.counterexample.is_none()
+        || cx.view.pin.is_some();
     if is_elsewhere
         && ui
             .small_button("Show me")
             .on_hover_text("Go to the pixel, the moment and the sliders where it differs")
             .clicked()
     {
-        (cx.view.pin, cx.view.inspects) = (Some(stage::share_of(witness)), true);
-        witness.settings.iter().for_each(|(name, value)| cx.send(Command::Set(name.clone(), value.clone())));
+        (cx.view.pin, cx.view.inspects) = (Some(stage::share_of(counterexample)), true);
+        counterexample.settings.iter().for_each(|(name, value)| cx.send(Command::Set(name.clone(), value.clone())));
         if is_another_time {
             cx.set_clock(|clock| {
-                clock.set(witness.inputs.time);
+                clock.set(counterexample.inputs.time);
                 clock.is_playing = false;
             });
         }

@@ -20,7 +20,7 @@ use super::{
     theme::{self, palette},
     widgets,
 };
-use crate::engine::grade::Witness;
+use crate::engine::grade::Counterexample;
 
 pub fn show(ui: &mut Ui, cx: &mut Cx) {
     let whole = ui.max_rect();
@@ -72,8 +72,8 @@ pub fn show_alone(ui: &mut Ui, cx: &mut Cx) {
 }
 
 /// The place of a verdict's pixel, as a share of the canvas from its bottom left.
-pub fn share_of(witness: &Witness) -> egui::Vec2 {
-    [0, 1].map(|axis| (witness.pixel[axis] as f32 + 0.5) / witness.canvas[axis] as f32).into()
+pub fn share_of(counterexample: &Counterexample) -> egui::Vec2 {
+    [0, 1].map(|axis| (counterexample.pixel[axis] as f32 + 0.5) / counterexample.canvas[axis] as f32).into()
 }
 
 /// Words on a dark pill, which can be read over any picture.

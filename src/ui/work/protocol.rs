@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    authoring::{Refusal, Trial},
+    authoring::{CompileCheck, Refusal},
     class::{MarkJob, MarkResult},
     diagnostic::Diagnostic,
     engine::{
@@ -100,7 +100,7 @@ pub enum Order {
     /// One pixel's values.
     Probe(Scene, Pixel),
     /// Compiles the steps that an amendment changes.
-    Try(Vec<Trial>),
+    Try(Vec<CompileCheck>),
     Mark(Box<MarkJob>),
 }
 

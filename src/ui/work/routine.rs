@@ -88,7 +88,7 @@ impl Routine {
             Order::Probe(scene, pixel) => {
                 last(Report::Probed(engine.trace(&scene.sketch, scene.canvas, &scene.inputs, *pixel)))
             }
-            Order::Try(trials) => last(Report::Tried(crate::authoring::run_trials(engine.compiler(), trials))),
+            Order::Try(trials) => last(Report::Tried(crate::authoring::run_compile_checks(engine.compiler(), trials))),
             Order::Mark(job) => last(Report::Marked(job.run(engine))),
         };
         if step == Step::Done {

@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Amendment, Refusal, Resolution, amend, broken,
-    carry::{code_of, conflict},
-    merge::Clash,
+    merge::MergeConflict,
     place,
+    rebase::{code_of, conflict},
     steps::part_called,
 };
 use crate::{
@@ -21,7 +21,7 @@ use crate::{
 
 /// A step or a slip to compile because its shaders changed. It is self-contained, so it can be sent to a worker.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Trial {
+pub struct CompileCheck {
     pub step: String,
     pub slip: Option<usize>,
     /// The names of the parts whose code the author supplied.
@@ -41,11 +41,11 @@ pub fn amend_checked(
     resolutions: &[Resolution],
 ) -> Result<String, Refusal> {
     let text = amend(lesson, amendments, resolutions)?;
-    run_trials(compiler, &trials(lesson, amendments, &text)?).map(|()| text)
+    run_compile_checks(compiler, &compile_checks(lesson, amendments, &text)?).map(|()| text)
 }
 
 /// A check for each step and slip that differs in `text`, the result of `amend`. Files that it newly names are read.
-pub fn trials(lesson: &Lesson, amendments: &[Amendment], text: &str) -> Result<Vec<Trial>, Refusal> {
+pub fn compile_checks(lesson: &Lesson, amendments: &[Amendment], text: &str) -> Result<Vec<CompileCheck>, Refusal> {
     let source = Source::new(lesson.source.name(), text);
     let amended = Lesson::load_with(&lesson.id, source, &lesson.assets).whole().map_err(broken)?;
     let sketch = |lesson: &Lesson, parts: &[Part]| {
@@ -57,7 +57,7 @@ pub fn trials(lesson: &Lesson, amendments: &[Amendment], text: &str) -> Result<V
         let old = earlier(step).or_else(|| earlier(amended.parent_of(step)?));
         let mut add = |slip: Option<usize>, parts: Vec<Part>, before: Option<Vec<Part>>| {
             if before.as_ref() != Some(&parts) {
-                found.push(Trial {
+                found.push(CompileCheck {
                     step: step.id.clone(),
                     slip,
                     written: amendments
@@ -99,7 +99,7 @@ fn errors(compiler: &Compiler, sketch: &Sketch) -> Problems {
     deduplicate(found)
 }
 
-impl Trial {
+impl CompileCheck {
     /// The part that a problem is in. One in an included file counts against the part that was written.
     fn part_of<'a>(&'a self, problem: &'a Diagnostic) -> &'a str {
         let file = problem.file.as_ref().map(|file| &file.name).filter(|file| self.parts.contains(file));
@@ -134,14 +134,14 @@ impl Trial {
             &self.step,
             self.slip,
             part,
-            Clash::between(text, before.text_of(part).unwrap_or(text), line, reason),
+            MergeConflict::between(text, before.text_of(part).unwrap_or(text), line, reason),
         ))
     }
 }
 
 /// Refuses written code that does not compile and, as a conflict, any other step or slip that no longer does.
-pub fn run_trials(compiler: &Compiler, trials: &[Trial]) -> Result<(), Refusal> {
-    trials.iter().try_for_each(|trial| trial.run(compiler))
+pub fn run_compile_checks(compiler: &Compiler, compile_checks: &[CompileCheck]) -> Result<(), Refusal> {
+    compile_checks.iter().try_for_each(|compile_check| compile_check.run(compiler))
 }
 
 /// The compile errors in an amendment's own code, located in a file called `name`. No merge is needed to find them.

@@ -26,7 +26,7 @@ impl<'a> Definitions<'a> {
 
     /// Appends the link and footnote definitions that the text uses, and converts its HTML, which a lesson would show
     /// as text, to Markdown. HTML comments are removed, and returned separately.
-    pub fn tidied(&self, text: &str) -> (String, Vec<String>) {
+    pub fn cleaned(&self, text: &str) -> (String, Vec<String>) {
         let mut needed = indexmap::IndexSet::<&str>::new();
         let note = |link: BrokenLink| {
             needed.extend(self.0.get(&link.reference.to_lowercase()).filter(|definition| !text.contains(**definition)));

@@ -1,11 +1,11 @@
 //! Rebases a step's slips.
 
-use super::{Rebase, conflict, renames_in};
+use super::{StepRebase, conflict, renames_in};
 use crate::{
     authoring::{
         Refusal,
-        document::Table,
-        merge::{Clash, Versions},
+        document::TomlTable,
+        merge::{MergeConflict, Versions},
         renames, writing,
     },
     diagnostic::Edit,
@@ -13,16 +13,16 @@ use crate::{
     lesson::Step,
 };
 
-impl Rebase<'_> {
+impl StepRebase<'_> {
     /// A slip is a diff of the step's parent, so it is merged the same way as the step.
-    pub(super) fn slip(&self, index: usize, table: &Table, new: &Step) -> Result<Vec<Edit>, Refusal> {
+    pub(super) fn slip(&self, index: usize, table: &TomlTable, new: &Step) -> Result<Vec<Edit>, Refusal> {
         let (slip, name) = (&self.step.slips[index], &self.step.slips[index].pass);
         let start = |step: &Step, parent: Option<&Step>| {
             step.starting_parts(parent?).into_iter().find(|part| part.name == *name).map(|part| part.code)
         };
         // A slip without a parent or a pass is reported later, when the lesson is loaded.
         let Some((base, ours)) = start(self.step, self.base).zip(start(new, self.parent)) else { return Ok(vec![]) };
-        let refuse = |clash| conflict(&self.step.id, Some(index), name, clash);
+        let refuse = |merge_conflict| conflict(&self.step.id, Some(index), name, merge_conflict);
         // Apply the step's renames to its slips, since `compare` needs a variable to have one name in all of them.
         let mut renames = renames_in(Some(self.step), Some(new), name);
         renames.retain(|rename| glsl::tokens(&base).all(|token| token.text != rename.old));
@@ -37,7 +37,7 @@ impl Rebase<'_> {
         renames.extend(renames::find(&base, &ours).into_iter().chain(self.shared.iter().cloned()));
         writing::slip(table, &ours, &code, &renames).ok_or_else(|| {
             let reason = "the slip would no longer change anything".into();
-            refuse(Clash::between(&ours, &base, None, reason))
+            refuse(MergeConflict::between(&ours, &base, None, reason))
         })
     }
 }

@@ -181,17 +181,17 @@ pub fn parse_number(text: &str) -> Option<(f32, Scalar)> {
 
 /// A variable that a slider can set: a uniform, or one that starts from a literal.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Knob {
+pub struct SliderVariable {
     pub shape: Shape,
     /// Where its name stands.
     pub name: Span,
-    /// Nothing for a uniform that the code gives no value.
+    /// `None` for a uniform that the code gives no value.
     pub literal: Option<Literal>,
     /// The function that declares it.
     pub function: Option<String>,
 }
 
-impl Knob {
+impl SliderVariable {
     pub fn of(outline: &Outline, declaration: &Declaration) -> Option<Self> {
         let shape = Shape::parse(declaration.ty.text)?;
         if declaration.is_array || !matches!(declaration.scope, Scope::Global | Scope::Local) {
@@ -206,7 +206,7 @@ impl Knob {
         fits.then_some(Self { shape, name, function, literal: Some(Literal { shape, ..literal }) })
     }
 
-    /// Every knob of that name, in the given function or else anywhere.
+    /// Every such variable of that name, in the given function or else anywhere.
     pub fn named<'a>(outline: &'a Outline, name: &'a str, function: Option<&'a str>) -> impl Iterator<Item = Self> {
         let wanted =
             move |found: &&Declaration| found.name.text == name && (function.is_none() || found.function == function);

@@ -5,33 +5,33 @@ mod slips;
 
 use super::{
     Conflict, Refusal, Resolution,
-    diffs::{self, Fit},
-    document::{Document, Table},
+    diffs::{self, Strictness},
+    document::{Document, TomlTable},
     mentions::Mentions,
-    merge::{Clash, Versions, merge},
-    plan::{Planned, Shaders, starts_afresh},
-    renames::{self, Class, Rename},
+    merge::{MergeConflict, Versions, merge},
+    plan::{PlannedStep, Shaders, starts_afresh},
+    renames::{self, NameKind, Rename},
     writing::{self, Wanted},
 };
 use crate::{
     diagnostic::Edit,
     lesson::{Lesson, Step, patch},
     project::{Bindings, COMMON, IMAGE, Part},
-    publish::spelling::quoted,
+    publish::toml_text::quoted,
 };
 
-pub struct Carried {
+pub struct Rebased {
     /// The file with its steps amended, but still in their old order.
     pub text: String,
     pub renames: Vec<Rename>,
 }
 
-pub fn carry(
+pub fn rebase(
     lesson: &Lesson,
     document: &Document,
-    plan: &[Planned],
+    plan: &[PlannedStep],
     resolutions: &[Resolution],
-) -> Result<Carried, Refusal> {
+) -> Result<Rebased, Refusal> {
     let (tables, mut built, mut edits, mut renames) = (document.steps(), lesson.steps.clone(), Vec::new(), Vec::new());
     for (position, planned) in plan.iter().enumerate() {
         let (step, table) = (&lesson.steps[planned.step], &tables[planned.step]);
@@ -51,11 +51,11 @@ pub fn carry(
                 (Shaders::Merged { .. }, _) => renames_in(base, parent, COMMON),
                 _ => Vec::new(),
             };
-            let job = Rebase { lesson, table, step, base, parent, shaders: &planned.shaders, shared, resolutions };
+            let job = StepRebase { lesson, table, step, base, parent, shaders: &planned.shaders, shared, resolutions };
             built[planned.step] = job.run(&mut edits, &mut renames)?;
         }
     }
-    Ok(Carried { text: document.edited(edits), renames })
+    Ok(Rebased { text: document.edited(edits), renames })
 }
 
 fn part_of(step: Option<&Step>, name: &str) -> Option<Part> {
@@ -71,15 +71,15 @@ fn renames_in(old: Option<&Step>, new: Option<&Step>, part: &str) -> Vec<Rename>
     code_of(old, part).zip(code_of(new, part)).map_or(Vec::new(), |(old, new)| renames::find(old, new))
 }
 
-pub fn conflict(step: &str, slip: Option<usize>, part: &str, clash: Clash) -> Refusal {
-    let (Clash { ours, theirs, merged, reason }, pass) = (clash, (part != IMAGE).then(|| part.into()));
+pub fn conflict(step: &str, slip: Option<usize>, part: &str, merge_conflict: MergeConflict) -> Refusal {
+    let (MergeConflict { ours, theirs, merged, reason }, pass) = (merge_conflict, (part != IMAGE).then(|| part.into()));
     Refusal::Conflict(Box::new(Conflict { step: step.into(), slip, pass, ours, theirs, merged, reason }))
 }
 
 /// The rebase of one step.
-struct Rebase<'a> {
+struct StepRebase<'a> {
     lesson: &'a Lesson,
-    table: &'a Table<'a>,
+    table: &'a TomlTable<'a>,
     step: &'a Step,
     /// Its parent before the amendment, and after it.
     base: Option<&'a Step>,
@@ -90,25 +90,26 @@ struct Rebase<'a> {
     resolutions: &'a [Resolution],
 }
 
-impl Rebase<'_> {
+impl StepRebase<'_> {
     fn run(&self, edits: &mut Vec<Edit>, all_renames: &mut Vec<Rename>) -> Result<Step, Refusal> {
         let (mut new, mut mentions) = (self.step.clone(), Mentions::default());
         // New passes are drawn in the order of their tables. So if the step must now define a pass that it used to
         // inherit, all its tables are written again, in the right order.
-        let is_taken_over = |part: &Part| {
+        let is_no_longer_inherited = |part: &Part| {
             code_of(self.parent, &part.name).is_none() && writing::table_of(self.table, &part.name).is_none()
         };
         let is_relisted =
-            new.passes.iter().any(|part| is_taken_over(part) && matches!(self.code(&part.name), Ok(Some(_))));
+            new.passes.iter().any(|part| is_no_longer_inherited(part) && matches!(self.code(&part.name), Ok(Some(_))));
         edits.extend(if is_relisted { self.table.remove("passes") } else { Vec::new() });
         let mut is_focus_moved = false;
         new.passes.clear();
         for name in self.part_names() {
             let (old, code) = (part_of(Some(self.step), &name), self.code(&name));
-            let code = code.map_err(|clash| conflict(&self.step.id, None, &name, clash))?;
+            let code = code.map_err(|merge_conflict| conflict(&self.step.id, None, &name, merge_conflict))?;
             let own = old.as_ref().zip(code.as_ref()).map_or(Vec::new(), |(old, new)| renames::find(&old.code, &new.0));
             let renames = [own, renames_in(self.base, self.parent, &name)].concat();
-            let wanted = code.map(|(code, fit)| Wanted { code, fit, channels: self.channels(&name, &renames) });
+            let wanted =
+                code.map(|(code, strictness)| Wanted { code, strictness, channels: self.channels(&name, &renames) });
             let before = Versions { base: self.base, ours: self.parent, theirs: Some(self.step) };
             let before = before.map(|step| part_of(step, &name));
             let table = writing::table_of(self.table, &name).filter(|_| name == IMAGE || !is_relisted);
@@ -146,15 +147,15 @@ impl Rebase<'_> {
     }
 
     /// A part's code after the rebase. `None` if the step no longer has that part.
-    fn code(&self, name: &str) -> Result<Option<(String, Fit)>, Clash> {
+    fn code(&self, name: &str) -> Result<Option<(String, Strictness)>, MergeConflict> {
         let own = code_of(Some(self.step), name);
         let like = match (self.shaders, self.resolution(None, name)) {
             (Shaders::Written { part, code }, _) if part == name => {
-                return Ok((!code.trim().is_empty()).then(|| (code.clone(), Fit::Exact)));
+                return Ok((!code.trim().is_empty()).then(|| (code.clone(), Strictness::Exact)));
             }
-            (_, Some(code)) => return Ok(Some((code, Fit::Loose))),
+            (_, Some(code)) => return Ok(Some((code, Strictness::Loose))),
             (Shaders::Merged { like }, _) => like.and_then(|like| code_of(Some(&self.lesson.steps[like]), name)),
-            _ => return own.map(|own| Ok((self.with_shared(own, name)?, Fit::Loose))).transpose(),
+            _ => return own.map(|own| Ok((self.with_shared(own, name)?, Strictness::Loose))).transpose(),
         };
         let (table, parent) = (writing::table_of(self.table, name), code_of(self.parent, name));
         let is_fresh = |base, own| table.as_ref().is_some_and(|table| starts_afresh(table, base, own));
@@ -167,24 +168,26 @@ impl Rebase<'_> {
             (.., own) => own.map(|own| self.with_shared(own, name)).transpose()?,
         };
         let sorted = |text: &str| {
-            let mut lines = diffs::solid_lines(text);
+            let mut lines = diffs::significant_lines(text);
             lines.sort();
             lines
         };
-        Ok(code.map(|code| (like.filter(|like| sorted(like) == sorted(&code)).map_or(code, str::to_owned), Fit::Loose)))
+        Ok(code.map(|code| {
+            (like.filter(|like| sorted(like) == sorted(&code)).map_or(code, str::to_owned), Strictness::Loose)
+        }))
     }
 
     fn shared_for(&self, part: &str) -> &[Rename] {
         if part == COMMON { &[] } else { &self.shared }
     }
 
-    fn with_shared(&self, code: &str, part: &str) -> Result<String, Clash> {
+    fn with_shared(&self, code: &str, part: &str) -> Result<String, MergeConflict> {
         let renamed = renames::apply(code, &[], self.shared_for(part));
-        unless_taken(renamed.text, renamed.taken, code)
+        check_name_collision(renamed.text, renamed.taken, code)
     }
 
     /// A three-way merge. Each side's renames are first applied to the other side, so that they cause no conflicts.
-    fn merged(&self, texts: Versions<&str>, part: &str, diff: Option<&str>) -> Result<String, Clash> {
+    fn merged(&self, texts: Versions<&str>, part: &str, diff: Option<&str>) -> Result<String, MergeConflict> {
         let ours = renames::find(texts.base, texts.ours);
         let [base, theirs] = [texts.base, texts.theirs]
             .map(|text| renames::apply(&renames::in_comments(text, &ours, texts.ours), &ours, self.shared_for(part)));
@@ -197,7 +200,11 @@ impl Rebase<'_> {
             patch::apply(texts.ours, &diff).ok().filter(|_| of_step.is_empty()).map(|patched| patched.text)
         };
         let merged = merge(Versions { base: &base.text, ours: &mine.text, theirs: &theirs.text });
-        unless_taken(merged.or_else(|clash| patched().ok_or(clash))?, theirs.taken.or(mine.taken), texts.theirs)
+        check_name_collision(
+            merged.or_else(|merge_conflict| patched().ok_or(merge_conflict))?,
+            theirs.taken.or(mine.taken),
+            texts.theirs,
+        )
     }
 
     /// The new parent's channels with the step's own changes applied, under the samplers' new names.
@@ -211,7 +218,8 @@ impl Rebase<'_> {
         };
         let own = own.unwrap_or_default();
         let renamed = |sampler: &String| {
-            let is_it = |own: &&Rename| own.old == *sampler && own.class == Class::Variable && own.home.is_none();
+            let is_it =
+                |own: &&Rename| own.old == *sampler && own.name_kind == NameKind::Variable && own.owner.is_none();
             renames.iter().chain(&self.shared).find(is_it).map_or(sampler, |rename| &rename.new).clone()
         };
         for sampler in base.keys().filter(|sampler| !own.contains_key(*sampler)) {
@@ -223,9 +231,11 @@ impl Rebase<'_> {
     }
 }
 
-fn unless_taken(made: String, taken: Option<String>, had: &str) -> Result<String, Clash> {
+fn check_name_collision(made: String, taken: Option<String>, had: &str) -> Result<String, MergeConflict> {
     match taken {
-        Some(name) => Err(Clash::between(&made, had, None, format!("`{name}` would be the name of two things"))),
+        Some(name) => {
+            Err(MergeConflict::between(&made, had, None, format!("`{name}` would be the name of two things")))
+        }
         None => Ok(made),
     }
 }

@@ -2,7 +2,7 @@
 //! recognised by its tokens, whatever error glslang reports.
 
 use super::{
-    Case, colors, proposal,
+    ErrorContext, colors, proposal,
     values::{operand_after, operand_before, types_of},
 };
 use crate::{
@@ -11,25 +11,25 @@ use crate::{
 };
 
 /// How many tokens on each side of the error are searched.
-const REACH: usize = 24;
+const SEARCH_RADIUS: usize = 24;
 
-pub fn fixes(case: &Case) -> Vec<Diagnostic> {
-    let statement = case.outline.statement(case.index);
-    let near = statement.start.max(case.index.saturating_sub(REACH))
-        ..(statement.end + 1).min(case.index + REACH).min(case.outline.tokens.len());
-    let mut fixes: Vec<_> = whole_line(case).into_iter().collect();
-    fixes.extend(colors::hexadecimal(case.outline.text, case.span().start));
-    fixes.extend(near.clone().filter_map(|index| colors::call(case, index)).flatten());
-    fixes.extend(near.filter_map(|index| at(case, index)));
+pub fn fixes(context: &ErrorContext) -> Vec<Diagnostic> {
+    let statement = context.outline.statement(context.index);
+    let near = statement.start.max(context.index.saturating_sub(SEARCH_RADIUS))
+        ..(statement.end + 1).min(context.index + SEARCH_RADIUS).min(context.outline.tokens.len());
+    let mut fixes: Vec<_> = whole_line(context).into_iter().collect();
+    fixes.extend(colors::hexadecimal(context.outline.text, context.span().start));
+    fixes.extend(near.clone().filter_map(|index| colors::call(context, index)).flatten());
+    fixes.extend(near.filter_map(|index| at(context, index)));
     fixes
 }
 
-fn whole_line(case: &Case) -> Option<Diagnostic> {
-    let text = case.outline.text;
-    let line = line_span(text, line_of(text, case.span().start));
+fn whole_line(context: &ErrorContext) -> Option<Diagnostic> {
+    let text = context.outline.text;
+    let line = line_span(text, line_of(text, context.span().start));
     if text[line.clone()].starts_with("```") {
         Some(proposal("this line is Markdown, not GLSL: remove it", line.clone(), Edit::new(line, "")))
-    } else if case.says("invalid directive") && text[line.clone()].starts_with("# ") {
+    } else if context.says("invalid directive") && text[line.clone()].starts_with("# ") {
         let sign = line.start..line.start + 1;
         Some(proposal("a comment starts with `//` in GLSL", sign.clone(), Edit::new(sign, "//")))
     } else {
@@ -37,8 +37,8 @@ fn whole_line(case: &Case) -> Option<Diagnostic> {
     }
 }
 
-fn at(case: &Case, index: usize) -> Option<Diagnostic> {
-    let outline = case.outline;
+fn at(context: &ErrorContext, index: usize) -> Option<Diagnostic> {
+    let outline = context.outline;
     let token = outline.tokens[index];
     let replace = |why: &str, run: Span, new: String| {
         let span = (run.end <= outline.tokens.len()).then(|| outline.bytes(&run))?;
@@ -77,36 +77,36 @@ fn at(case: &Case, index: usize) -> Option<Diagnostic> {
             (!matches!(outline.word_before(index), "(" | ",")).then_some(())?;
             replace("GLSL writes a point in a number, not a comma", index..index + 3, format!("{whole}.{part}"))
         }
-        // glslang reads the `f` of `2foo` as a number's suffix, so this is not always a syntax error.
-        _ if token.kind == Kind::Number && is_name(index + 1) && !case.code(&(index..index + 2)).contains('\n') => {
-            Some(missing_times(case, index))
+        // glslang reads the `f` of `2foo` as a number's suffix, so it may report something other than a syntax error.
+        _ if token.kind == Kind::Number && is_name(index + 1) && !context.code(&(index..index + 2)).contains('\n') => {
+            Some(missing_times(context, index))
         }
         ["elif" | "elseif", "(", _] => replace("this takes two words in GLSL", index..index + 1, "else if".into()),
         ["==" | "!=", "=", _] => replace("GLSL compares with two signs", index..index + 2, token.text.into()),
         ["=", sign @ ("<" | ">"), _] => replace("the `=` comes second", index..index + 2, format!("{sign}=")),
-        ["&" | "|", ..] if index == case.index => {
+        ["&" | "|", ..] if index == context.index => {
             replace("joining two conditions takes two signs", index..index + 1, token.text.repeat(2))
         }
         ["Math" | "math", ".", name] => replace("GLSL has no `Math.`", index..index + 3, name.into()),
-        ["^", ..] | ["*", "*", _] if case.index.abs_diff(index) <= 1 => {
+        ["^", ..] | ["*", "*", _] if context.index.abs_diff(index) <= 1 => {
             let length = if token.text == "^" { 1 } else { 2 };
-            let (base, power) = (operand_before(case, index)?, operand_after(case, index + length)?);
-            let point = if case.code(&power).bytes().all(|byte| byte.is_ascii_digit()) { ".0" } else { "" };
-            let new = format!("pow({}, {}{point})", case.code(&base), case.code(&power));
+            let (base, power) = (operand_before(context, index)?, operand_after(context, index + length)?);
+            let point = if context.code(&power).bytes().all(|byte| byte.is_ascii_digit()) { ".0" } else { "" };
+            let new = format!("pow({}, {}{point})", context.code(&base), context.code(&power));
             replace(&format!("`{}` is not a power in GLSL", token.text.repeat(length)), base.start..power.end, new)
         }
         ["(", ty, ")"] if glsl::is_type(ty) && ty != "void" => {
-            let value = operand_after(case, index + 3)?;
-            replace("this is how C changes a type", index..value.end, format!("{ty}({})", case.code(&value)))
+            let value = operand_after(context, index + 3)?;
+            replace("this is how C changes a type", index..value.end, format!("{ty}({})", context.code(&value)))
         }
         ["let" | "var" | "auto" | "const", _, "="] if is_name(index + 1) => {
-            let ty = declared_type(case, index)?;
+            let ty = declared_type(context, index)?;
             let new = if token.text == "const" { format!("const {ty}") } else { ty };
             replace("a variable in GLSL starts with its type", index..index + 1, new)
         }
         ["if" | "while", next, _] if next != "(" => {
             let condition = index + 1..outline.statement(index).end;
-            let new = format!("{} ({})", token.text, case.code(&condition));
+            let new = format!("{} ({})", token.text, context.code(&condition));
             replace("a condition stands in round brackets", index..condition.end, new)
         }
         ["for", "(", _] => {
@@ -125,13 +125,13 @@ fn at(case: &Case, index: usize) -> Option<Diagnostic> {
             let ty = declared.map_or(format!("vec{count}"), |found| {
                 format!("{}{}", found.ty.text, if found.is_array { "[]" } else { "" })
             });
-            let new = format!("{ty}({})", case.code(&(index + 1..close)));
+            let new = format!("{ty}({})", context.code(&(index + 1..close)));
             replace("a list of values takes its type and round brackets", index..close + 1, new)
         }
-        ["<" | "<=" | ">" | ">=", ..] if index == case.index => {
-            let middle = operand_before(case, index)?;
+        ["<" | "<=" | ">" | ">=", ..] if index == context.index => {
+            let middle = operand_before(context, index)?;
             matches!(outline.word_before(middle.start), "<" | "<=" | ">" | ">=").then_some(())?;
-            let again = format!("&& {} ", case.code(&middle));
+            let again = format!("&& {} ", context.code(&middle));
             let message = format!("comparisons cannot be chained: write `{again}{}` here", token.text);
             Some(proposal(message, token.span(), Edit::insert(token.start, again)))
         }
@@ -140,8 +140,8 @@ fn at(case: &Case, index: usize) -> Option<Diagnostic> {
 }
 
 /// The fix for a product that is written as in maths, such as `2x` or `a(b + c)`. The first factor ends at `index`.
-pub fn missing_times(case: &Case, index: usize) -> Diagnostic {
-    let (outline, factor) = (case.outline, case.outline.tokens[index]);
+pub fn missing_times(context: &ErrorContext, index: usize) -> Diagnostic {
+    let (outline, factor) = (context.outline, context.outline.tokens[index]);
     let next = outline.word(index + 1);
     if next == "(" {
         let message = format!("GLSL needs a `*` to multiply `{}` by what follows", factor.text);
@@ -158,10 +158,10 @@ fn is_digits(word: &str) -> bool {
 }
 
 /// The type of the value in `let name = value`. The first three tokens are blanked, so that the compiler can be asked.
-fn declared_type(case: &Case, index: usize) -> Option<String> {
-    let head = case.outline.bytes(&(index..index + 3));
-    let text = Edit::new(head.clone(), " ".repeat(head.len())).applied_to(case.outline.text);
+fn declared_type(context: &ErrorContext, index: usize) -> Option<String> {
+    let head = context.outline.bytes(&(index..index + 3));
+    let text = Edit::new(head.clone(), " ".repeat(head.len())).applied_to(context.outline.text);
     let outline = glsl::Outline::new(&text);
     let value = index..outline.expression_end(index);
-    types_of(&Case { outline: &outline, ..*case }, &[value])?.pop()
+    types_of(&ErrorContext { outline: &outline, ..*context }, &[value])?.pop()
 }

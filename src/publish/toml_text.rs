@@ -37,7 +37,7 @@ fn numbers(numbers: &Numbers) -> String {
     }
 }
 
-/// Nothing for an empty list.
+/// `None` for an empty list.
 pub fn list(items: impl IntoIterator<Item = String>) -> Option<String> {
     joined(items).map(|items| format!("[{items}]"))
 }
@@ -59,7 +59,7 @@ pub fn inline(fields: Fields) -> String {
 }
 
 pub fn param_table((name, param): (&String, &Param)) -> String {
-    let Param { label, min, max, step, presets, default, function, homes: _ } = param;
+    let Param { label, min, max, step, presets, default, function, declared_in: _ } = param;
     let fields = vec![
         ("label", label.as_deref().map(quoted)),
         ("in", function.as_deref().map(quoted)),
@@ -88,7 +88,7 @@ pub fn all_channels(channels: &Bindings) -> String {
     format!("{{ {} }}", joined(pairs).unwrap_or_default())
 }
 
-/// The table that turns the channels `before` into those of `now`. Nothing if they are the same.
+/// The table that turns the channels `before` into those of `now`. `None` if they are the same.
 pub fn channels(now: &Bindings, before: &Bindings) -> Option<String> {
     let spell = |binding: &Binding| {
         if *binding == Binding::to(&binding.source) { quoted(&binding.source) } else { binding_table(binding) }

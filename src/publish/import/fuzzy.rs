@@ -2,38 +2,39 @@
 
 use crate::{
     glsl::{self, Kind},
-    lesson::patch::{self, LineFrom, Misfit, Patched, Reason, squeezed},
+    lesson::patch::{self, LineFrom, Patched, Reason, RejectedHunk, without_whitespace},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Fit {
+pub enum Fuzz {
     /// It applies as a lesson's `diff` does.
     Exact,
-    ButForComments,
+    IgnoringComments,
     /// It applies if its blank lines are read as `...`.
     WithGaps,
 }
 
-pub struct Fitted {
+pub struct FuzzyPatch {
     pub patched: Patched,
-    pub fit: Fit,
+    pub fuzz: Fuzz,
 }
 
 /// Applies a diff with as little fuzz as works, up to `loosest`. The error is that of the exact attempt.
-pub fn apply(code: &str, diff: &str, loosest: Fit) -> Result<Fitted, Vec<Misfit>> {
-    let misfits = match patch::apply(code, diff) {
-        Ok(patched) => return Ok(Fitted { patched, fit: Fit::Exact }),
-        Err(misfits) if loosest == Fit::Exact || fits_twice(&misfits) => return Err(misfits),
-        Err(misfits) => misfits,
+pub fn apply(code: &str, diff: &str, loosest: Fuzz) -> Result<FuzzyPatch, Vec<RejectedHunk>> {
+    let rejections = match patch::apply(code, diff) {
+        Ok(patched) => return Ok(FuzzyPatch { patched, fuzz: Fuzz::Exact }),
+        Err(rejections) if loosest == Fuzz::Exact || is_ambiguous(&rejections) => return Err(rejections),
+        Err(rejections) => rejections,
     };
     let bare = bare_diff(diff);
-    let with_gaps = || (loosest == Fit::WithGaps).then(|| but_for_comments(code, &gaps(diff, &bare)))?;
-    let fitted = but_for_comments(code, &bare).map(|patched| Fitted { patched, fit: Fit::ButForComments });
-    fitted.or_else(|| Some(Fitted { patched: with_gaps()?, fit: Fit::WithGaps })).ok_or(misfits)
+    let with_gaps = || (loosest == Fuzz::WithGaps).then(|| apply_ignoring_comments(code, &gaps(diff, &bare)))?;
+    let applied =
+        apply_ignoring_comments(code, &bare).map(|patched| FuzzyPatch { patched, fuzz: Fuzz::IgnoringComments });
+    applied.or_else(|| Some(FuzzyPatch { patched: with_gaps()?, fuzz: Fuzz::WithGaps })).ok_or(rejections)
 }
 
-pub fn fits_twice(misfits: &[Misfit]) -> bool {
-    misfits.iter().all(|misfit| matches!(misfit.reason, Reason::Twice(_)))
+pub fn is_ambiguous(rejections: &[RejectedHunk]) -> bool {
+    rejections.iter().all(|rejection| matches!(rejection.reason, Reason::Twice(_)))
 }
 
 /// Removes comments, and keeps the line numbers.
@@ -53,7 +54,7 @@ fn is_added(line: &str) -> bool {
 
 /// The diff without comments in its context and removed lines.
 pub fn bare_diff(diff: &str) -> String {
-    let is_kept = |line: &str| is_added(line) || matches!(&*squeezed(line), "//..." | "/*...*/");
+    let is_kept = |line: &str| is_added(line) || matches!(&*without_whitespace(line), "//..." | "/*...*/");
     let bare = without_comments(diff);
     diff.lines().zip(bare.lines()).flat_map(|(line, bare)| [if is_kept(line) { line } else { bare }, "\n"]).collect()
 }
@@ -80,7 +81,7 @@ fn gaps(diff: &str, bare: &str) -> String {
 }
 
 /// Applies a diff while ignoring comments. The result keeps the shader's own.
-fn but_for_comments(code: &str, bare_diff: &str) -> Option<Patched> {
+fn apply_ignoring_comments(code: &str, bare_diff: &str) -> Option<Patched> {
     let bare = patch::apply(&without_comments(code), bare_diff).ok()?;
     let (old, mut text) = (Vec::from_iter(code.lines()), String::new());
     for (line, from) in bare.text.lines().zip(&bare.lines) {
@@ -92,6 +93,6 @@ fn but_for_comments(code: &str, bare_diff: &str) -> Option<Patched> {
         text.push('\n');
     }
     // A change that cuts through a comment of several lines would turn code into comment, or the reverse.
-    let is_sound = squeezed(&without_comments(&text)) == squeezed(&without_comments(&bare.text));
+    let is_sound = without_whitespace(&without_comments(&text)) == without_whitespace(&without_comments(&bare.text));
     is_sound.then_some(Patched { text, lines: bare.lines })
 }

@@ -16,7 +16,7 @@ pub enum Provenance {
 }
 
 /// A PNG, a GIF or an MP4 with a comment added before its end marker.
-pub fn sealed(mut file: Vec<u8>) -> Vec<u8> {
+pub fn with_checksum(mut file: Vec<u8>) -> Vec<u8> {
     file.truncate(file.len().saturating_sub(end_marker(&file).len()));
     file.extend(ending(&file, crc32fast::hash(&file)));
     file

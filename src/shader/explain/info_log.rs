@@ -5,15 +5,15 @@ use crate::{
     diagnostic::{Diagnostic, Span},
     glsl::{self, Kind, Macro, Token},
     native::glslang::{self, Log},
-    shader::dialect::{Refusal, Wrapping},
+    shader::dialect::{PreprocessError, Wrapping},
 };
 
 /// Later errors are ignored, since they follow from the first ones.
-const MAX_COMPLAINTS: usize = 200;
+const MAX_LOG_ERRORS: usize = 200;
 const STRAY: &str = "stray character";
 
 #[derive(Clone, Debug)]
-pub struct Complaint {
+pub struct GlslangError {
     /// The token that glslang quotes.
     pub subject: String,
     pub reason: String,
@@ -22,7 +22,7 @@ pub struct Complaint {
     pub at_end: bool,
 }
 
-impl Complaint {
+impl GlslangError {
     pub fn is_syntax(&self) -> bool {
         self.reason.contains("syntax error") || self.reason.contains("memory exhausted") || self.is_stray()
     }
@@ -64,14 +64,14 @@ fn type_name(described: &str) -> Option<String> {
 }
 
 /// Compiles a text and returns glslang's errors. `Err` is one of our own checks failing first, and needs no explaining.
-pub fn complaints(text: &str) -> Result<Vec<Complaint>, Diagnostic> {
+pub fn glslang_errors(text: &str) -> Result<Vec<GlslangError>, Diagnostic> {
     let Log(log) = match Wrapping::new(text) {
         Ok(wrapping) => match glslang::check(&wrapping.assemble(Vec::new(), "")) {
             Ok(()) => return Ok(Vec::new()),
             Err(log) => log,
         },
-        Err(Refusal::Compiler(log)) => log,
-        Err(Refusal::Plain(problem)) => return Err(problem),
+        Err(PreprocessError::Compiler(log)) => log,
+        Err(PreprocessError::Plain(problem)) => return Err(problem),
     };
     let tokens: Vec<_> = glsl::tokens(text).filter(|token| token.kind != Kind::Comment).collect();
     let macros = glsl::macros(text);
@@ -87,7 +87,7 @@ pub fn complaints(text: &str) -> Result<Vec<Complaint>, Diagnostic> {
             // The linker names no place, and puts its subject on the next line.
             let subject = lines.get(index + 1).filter(|next| next.starts_with(' ')).map_or("", |next| next.trim());
             let reason = line.trim_start_matches("Linking fragment stage: ").to_owned();
-            return Some(Complaint { subject: subject.into(), reason, span: end_of(&tokens), at_end: true });
+            return Some(GlslangError { subject: subject.into(), reason, span: end_of(&tokens), at_end: true });
         };
         let (subject, reason) =
             rest.trim_start().strip_prefix('\'').and_then(|rest| rest.split_once("' : ")).unwrap_or(("", rest));
@@ -95,14 +95,14 @@ pub fn complaints(text: &str) -> Result<Vec<Complaint>, Diagnostic> {
         let line = start.map(|start| start..starts.get(*row).copied().unwrap_or(text.len()));
         let token = line.and_then(|line| token_near(&tokens, &macros, line, *column, subject, reason));
         let is_stray = token.is_some_and(|token| token.kind == Kind::Stray);
-        Some(Complaint {
+        Some(GlslangError {
             subject: subject.into(),
             reason: if is_stray { STRAY.into() } else { reason.trim().into() },
             span: token.map_or(end_of(&tokens), |token| token.span()),
             at_end: token.is_none(),
         })
     };
-    Ok(lines.iter().enumerate().filter_map(read).take(MAX_COMPLAINTS).collect())
+    Ok(lines.iter().enumerate().filter_map(read).take(MAX_LOG_ERRORS).collect())
 }
 
 /// The place just after the last token.

@@ -8,7 +8,7 @@ use crate::{
     publish::{marker::Comment, prose},
 };
 
-pub enum Piece {
+pub enum ArticleBlock {
     Heading(HeadingLevel, String),
     Code(Fence),
     Comment(Box<Comment>),
@@ -38,19 +38,19 @@ pub fn last_paragraph(text: &str) -> usize {
     starts.last().unwrap_or(0)
 }
 
-/// The pieces from byte `start` on, each with its span.
-pub fn pieces(text: &str, start: usize) -> Vec<(Piece, Span)> {
-    let (mut pieces, mut depth) = (Vec::new(), 0);
+/// The blocks from byte `start` on, each with its span.
+pub fn blocks(text: &str, start: usize) -> Vec<(ArticleBlock, Span)> {
+    let (mut blocks, mut depth) = (Vec::new(), 0);
     let events = Parser::new_ext(&text[start..], prose::OPTIONS).into_offset_iter();
     let mut events = events.map(|(event, span)| (event, start + span.start..start + span.end)).peekable();
     while let Some((event, span)) = events.next() {
         let source = &text[span.clone()];
-        let piece = match event {
+        let block = match event {
             Event::Start(Tag::Heading { level, .. }) if depth == 0 => {
                 // Some sites let a heading state its anchor.
                 let words = prose::plain(source);
                 let bare = words.rsplit_once(" {#").filter(|(_, id)| id.ends_with('}') && !source.contains("\\#"));
-                Piece::Heading(level, bare.map_or(&*words, |found| found.0).into())
+                ArticleBlock::Heading(level, bare.map_or(&*words, |found| found.0).into())
             }
             Event::Start(Tag::CodeBlock(kind)) => {
                 let info = match kind {
@@ -69,12 +69,12 @@ pub fn pieces(text: &str, start: usize) -> Vec<(Piece, Span)> {
                     }
                 }
                 fence.line_starts.push(span.start);
-                Piece::Code(fence)
+                ArticleBlock::Code(fence)
             }
-            Event::Start(Tag::HtmlBlock) => Piece::Comment(Comment::read(source).into()),
+            Event::Start(Tag::HtmlBlock) => ArticleBlock::Comment(Comment::read(source).into()),
             Event::Start(Tag::Paragraph) => match events.peek() {
                 Some((Event::Start(Tag::Image { .. }), image)) if image.len() == source.trim_end().len() => {
-                    Piece::Picture
+                    ArticleBlock::Picture
                 }
                 _ => continue,
             },
@@ -88,7 +88,7 @@ pub fn pieces(text: &str, start: usize) -> Vec<(Piece, Span)> {
             }
             _ => continue,
         };
-        pieces.push((piece, span));
+        blocks.push((block, span));
     }
-    pieces
+    blocks
 }
