@@ -1,12 +1,12 @@
 //! Turns a value that was read at a pixel into an `expect`.
 
-use super::{Refusal, document::Table};
+use super::{Refusal, document::TomlTable};
 use crate::{
     diagnostic::Edit,
     glsl::{self, Outline},
     lesson::{Expect, Lesson, Step, format::Numbers},
     project::{COMMON, IMAGE, Part},
-    publish::spelling,
+    publish::toml_text,
 };
 
 /// Above this, one graphics driver's rounding differs from another's by more than the default tolerance allows.
@@ -20,8 +20,8 @@ pub struct Reading<'a> {
     pub numbers: &'a [f64],
 }
 
-/// The pixel of `Lesson::default_size` at which `check` tests a claim about this pixel of another canvas.
-/// A value that is read there holds whatever the two canvases' sizes and shapes.
+/// Maps a pixel of a canvas of `size` to the pixel of `Lesson::default_size` at which `check` will test the claim. The
+/// claimed value should be read there, so that it does not depend on the author's canvas.
 pub fn checked_pixel(lesson: &Lesson, pixel: [u32; 2], size: [u32; 2]) -> [u32; 2] {
     let share = |axis: usize| (f64::from(pixel[axis]) + 0.5) / f64::from(size[axis].max(1));
     Expect::pixel_at([0, 1].map(share), lesson.default_size())
@@ -33,7 +33,7 @@ fn rounded(number: f64, decimals: i32) -> f64 {
     (number * scale).round() / scale + 0.0
 }
 
-/// The shares with the fewest decimals that name a pixel.
+/// The pixel's position as fractions of the canvas, with as few decimals as still select that pixel.
 fn shares(pixel: [u32; 2], canvas: [u32; 2]) -> [f64; 2] {
     [0, 1].map(|axis| {
         let middle = (f64::from(pixel[axis]) + 0.5) / f64::from(canvas[axis]);
@@ -42,7 +42,7 @@ fn shares(pixel: [u32; 2], canvas: [u32; 2]) -> [f64; 2] {
     })
 }
 
-/// The pass that declares the most of an expression's names. Of equals, the one that the step opens with.
+/// The pass that declares the most of an expression's names. A tie goes to the pass that the step opens with.
 fn pass_of(step: &Step, value: &str) -> Option<String> {
     let rank = |part: &Part| {
         let outline = Outline::new(&part.code);
@@ -53,7 +53,7 @@ fn pass_of(step: &Step, value: &str) -> Option<String> {
     parts.max_by_key(rank).map(|part| part.name).filter(|name| name != IMAGE)
 }
 
-pub fn edits(lesson: &Lesson, step: &Step, table: &Table, reading: &Reading) -> Result<Vec<Edit>, Refusal> {
+pub fn edits(lesson: &Lesson, step: &Step, table: &TomlTable, reading: &Reading) -> Result<Vec<Edit>, Refusal> {
     let Reading { value, pixel, size, time, numbers } = *reading;
     if (0..2).any(|axis| pixel[axis] >= size[axis]) {
         return Err(Refusal::Invalid("this pixel lies outside the canvas".into()));
@@ -78,7 +78,7 @@ pub fn edits(lesson: &Lesson, step: &Step, table: &Table, reading: &Reading) -> 
             && old.set.is_empty()
             && Expect::pixel_at(old.at, canvas) == pixel
     };
-    let fields = spelling::expect(&claim);
+    let fields = toml_text::expect(&claim);
     Ok(match table.items("expect").iter().zip(&step.expects).find(|(_, old)| is_same(&old.0)) {
         Some((old, _)) => {
             let is_new =

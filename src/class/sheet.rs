@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Cell, Column, Group, Mark, Row, Table};
+use super::{Column, Group, LearnerRow, Mark, MarkCell, Table};
 
 /// Without it, Excel reads UTF-8 as the system's own encoding.
 const BYTE_ORDER_MARK: &str = "\u{FEFF}";
@@ -11,7 +11,7 @@ pub(super) const KIND: &str = "shaderstep marks";
 /// A spreadsheet keeps this many digits of a number.
 const EXACT_DIGITS: usize = 15;
 
-/// With an apostrophe before what a spreadsheet would run as a formula, or turn into another number or a date.
+/// Prefixes an apostrophe to a field that a spreadsheet would run as a formula, or convert to another number or a date.
 fn as_text(field: &str) -> String {
     let is_formula = field.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠', '\t', '\r']);
     let is_number = |c: char| c.is_ascii_digit() || " .,:/-+%$€£()eE".contains(c);
@@ -50,7 +50,7 @@ impl Table {
             let groups = Value::from_iter(column.groups.iter().map(group));
             json!({ "id": column.name(), "title": column.title, "open": column.is_open, "groups": groups })
         };
-        let answer = |(column, cell): (&Column, &Cell)| {
+        let answer = |(column, cell): (&Column, &MarkCell)| {
             let answer = json!({
                 "mark": (cell.mark != Mark::Unanswered).then(|| cell.mark.word()),
                 "message": cell.message,
@@ -61,7 +61,7 @@ impl Table {
             });
             (column.name(), answer)
         };
-        let learner = |row: &Row| {
+        let learner = |row: &LearnerRow| {
             let answers = Value::from_iter(self.columns.iter().zip(&row.cells).map(answer));
             json!({ "name": row.name, "path": row.path, "notes": row.notes, "answers": answers })
         };
@@ -73,7 +73,8 @@ impl Table {
         )
     }
 
-    /// Whether a file is a table that can be made again. A CSV to which the teacher has added is not.
+    /// Whether a file is an unedited table of marks, and so safe to overwrite. A CSV to which the teacher has added is
+    /// not.
     pub fn is_one(file: &[u8]) -> bool {
         let Some(sheet) = file.strip_prefix(BYTE_ORDER_MARK.as_bytes()) else {
             return String::from_utf8_lossy(&file[..file.len().min(200)]).contains(&format!("\"{KIND}\""));

@@ -1,4 +1,4 @@
-//! The small pictures of a table. They are kept as files, since a large class has many thousands.
+//! The small pictures of a table. They are kept compressed, since a large class has many thousands.
 
 use image::{ExtendedColorType, codecs::jpeg::JpegEncoder};
 use serde::{Deserialize, Serialize};
@@ -8,22 +8,23 @@ use crate::gpu::{Picture, Size};
 const JPEG_QUALITY: u8 = 88;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Thumbnail {
+pub struct AnswerThumbnail {
     pub size: Size,
     /// A PNG or a JPEG.
     #[serde(with = "serde_bytes")]
     pub file: Vec<u8>,
-    /// The sum of all its levels, by which pictures that may be alike are found without decoding them.
-    pub(super) light: u64,
+    /// The sum of all channels of all pixels, which finds pictures that may be alike without decoding them.
+    pub(super) brightness: u64,
 }
 
-impl Thumbnail {
+impl AnswerThumbnail {
     fn new(picture: &Picture, file: Vec<u8>) -> Self {
-        let light = picture.pixels.as_flattened().iter().map(|&level| u64::from(level)).sum();
-        Self { size: picture.size, file, light }
+        let brightness = picture.pixels.as_flattened().iter().map(|&level| u64::from(level)).sum();
+        Self { size: picture.size, file, brightness }
     }
 
-    /// For the gallery, where every picture differs and none is compared. It is in whichever format is the smaller.
+    /// At full size, as a PNG or a JPEG, whichever is smaller. JPEG is safe here because gallery pictures are never
+    /// compared.
     pub(super) fn whole(picture: &Picture) -> Self {
         let (png, mut jpeg, [width, height]) = (picture.png(), Vec::new(), picture.size);
         let mut encoder = JpegEncoder::new_with_quality(&mut jpeg, JPEG_QUALITY);

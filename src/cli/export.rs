@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use super::{
-    Outcome,
+    CommandResult,
     new::free_path,
     options::{Canvas, Choice, Media},
     output,
 };
 use crate::{
     diagnostic::{Diagnostic, Severity},
-    engine::{Pool, check::Conditions},
+    engine::Pool,
     files,
     lesson::Target,
     publish::{
@@ -43,7 +43,7 @@ pub struct Export {
 }
 
 impl Export {
-    pub fn run(self, pool: &Pool) -> Outcome {
+    pub fn run(self, pool: &Pool) -> CommandResult {
         if let Some((_, format)) = PieceFormat::ALL.into_iter().find(|(name, _)| *name == self.format) {
             return self.piece(pool, format);
         }
@@ -53,11 +53,7 @@ impl Export {
                 .into());
         }
         let format = if self.format.starts_with('m') { Format::Markdown } else { Format::Site };
-        let conditions = Conditions {
-            size: self.canvas.size()?,
-            time: self.canvas.seconds(),
-            settings: self.canvas.sliders.settings(),
-        };
+        let conditions = self.canvas.conditions()?;
         let target = self.media.supply(Target::resolve(self.target.as_deref())?)?;
         let lessons = target.whole_lessons()?;
         let faults = Vec::from_iter(lessons.iter().flat_map(typeset::problems).map(|mut problem| {
@@ -87,7 +83,7 @@ impl Export {
         Ok(())
     }
 
-    fn piece(self, pool: &Pool, format: PieceFormat) -> Outcome {
+    fn piece(self, pool: &Pool, format: PieceFormat) -> CommandResult {
         let target = self
             .target
             .ok_or_else(|| Diagnostic::error("this format holds one shader").hint("name a shader file, or a lesson"))?;
@@ -100,7 +96,7 @@ impl Export {
         };
         pool.engine().traits(&piece.sketch).map_err(|problems| chosen.locate(&piece.sketch, problems))?;
         let text = piece.export(pool.engine(), format)?;
-        // What an earlier export left as it was is no loss.
+        // Overwriting a file with the same content loses nothing, so it needs no `--force`.
         let is_same = std::fs::read(&self.output).is_ok_and(|old| old == text.as_bytes());
         let path = free_path(self.output, self.force || is_same)?;
         files::write_atomically(&path, text.as_bytes())?;

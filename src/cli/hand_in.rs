@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{
-    Outcome,
+    CommandResult,
     new::{free_path, is_replaceable},
     output,
 };
@@ -34,13 +34,13 @@ pub struct HandIn {
 }
 
 impl HandIn {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> CommandResult {
         let target = Target::resolve(self.target.as_deref())?;
         let (progress, warnings) = store::default_folder()
             .map(|folder| Store::open(&folder))
             .map_or_else(Default::default, |(_, progress, warnings)| (progress, warnings));
         output::report(&warnings);
-        // Shelving finds the progress of lessons that have moved, as the window does. Nothing is saved.
+        // Reading all the lessons reconnects progress to those that have moved, as the window does. Nothing is saved.
         let mut study = Study::open(&target, None, progress)?;
         study.apply(Command::Reload(study.course_items().iter().map(CourseItem::read).collect()));
         let books = target.chosen.map_or(study.course_items(), |index| &study.course_items()[index..=index]);

@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{
-    Outcome,
+    CommandResult,
     new::{free_path, is_replaceable},
     options::Media,
     output, work,
@@ -39,7 +39,7 @@ pub struct Marks {
 type Writer = fn(&Table) -> Vec<u8>;
 
 impl Marks {
-    pub fn run(self, pool: &Pool) -> Outcome {
+    pub fn run(self, pool: &Pool) -> CommandResult {
         let writers = self.output.iter().map(|path| self.writer_for(path)).collect::<Result<Vec<_>, _>>()?;
         let is_whole_course = self.target.as_os_str() == crate::lesson::BUILT_IN && !self.target.exists();
         let target = Target::resolve((!is_whole_course).then_some(&self.target))?;
@@ -60,7 +60,7 @@ impl Marks {
         self.report(&table)
     }
 
-    /// Refuses a path before any time is spent on grading.
+    /// The writer for an output path. It is called early, so that a bad path fails before any grading.
     fn writer_for(&self, path: &Path) -> Result<Writer, Diagnostic> {
         let writer: Writer = match files::extension(path).as_str() {
             "csv" => Table::csv,
@@ -75,7 +75,7 @@ impl Marks {
         files::check_writable(path).map(|()| writer)
     }
 
-    fn report(&self, table: &Table) -> Outcome {
+    fn report(&self, table: &Table) -> CommandResult {
         for row in &table.rows {
             row.notes
                 .iter()
@@ -104,7 +104,7 @@ fn graded(marking: Marking, pool: &Pool) -> Table {
     let marking = Mutex::new(marking);
     let locked = || marking.lock().unwrap_or_else(PoisonError::into_inner);
     let work_on = |engine: &Engine, job: &MarkJob| {
-        // A device that one answer has lost must not fail all that follow.
+        // If an earlier answer caused the device to be lost, the later ones need a new engine.
         let fresh = engine.is_broken().then(|| Engine::new(engine.compiler().clone(), None));
         let result = job.run(fresh.as_ref().unwrap_or(engine));
         let mut marking = locked();

@@ -1,4 +1,4 @@
-//! The command line: a file for each command, over the same pieces as the window.
+//! The command line, with a file for each command. It uses the same layers as the window.
 
 mod amend;
 mod check;
@@ -30,7 +30,7 @@ use crate::{
 };
 
 /// An empty list of problems is a failure that has been reported already.
-type Outcome = Result<(), Problems>;
+type CommandResult = Result<(), Problems>;
 
 /// Learn and teach fragment shaders, step by step.
 ///

@@ -7,10 +7,13 @@ use clap::Args;
 use super::output;
 use crate::{
     diagnostic::Diagnostic,
-    engine::{Problems, Sketch, check::check_settings},
+    engine::{
+        Problems, Sketch,
+        check::{Conditions, check_settings},
+    },
     files,
     gpu::{FRAMES_PER_SECOND, Inputs, MAX_SIDE, Settings, Size},
-    lesson::{Found, Lesson, Step, Target},
+    lesson::{FoundStep, Lesson, Step, Target},
     project::{Assets, IMAGE, directives},
 };
 
@@ -46,13 +49,13 @@ impl Media {
         }
         let mut assets = Assets { media: self.media.clone(), ..Assets::default() };
         for (sampler, path) in &self.texture {
-            // Its folder is no part of its name, which a site would publish.
+            // Leave the folder out of the asset's name, since an exported site publishes that name.
             let name = format!("--texture {sampler}/{}", path.file_name().unwrap_or_default().display());
             assets.files.insert(name.clone(), Ok(Assets::read_path(path)?));
             assets.textures.insert(sampler.clone(), name);
         }
         for entry in &mut target.course.entries {
-            entry.assets = Arc::new(Assets { reach: entry.assets.reach.clone(), ..assets.clone() });
+            entry.assets = Arc::new(Assets { access: entry.assets.access.clone(), ..assets.clone() });
         }
         self.check_names(&target).map(|()| target)
     }
@@ -93,8 +96,8 @@ impl Choice {
 
     pub fn load(&self) -> Result<Chosen, Problems> {
         let target = self.target()?;
-        let Found { lesson, step, problems, .. } = target.find_step(self.step.as_deref())?;
-        // The last step that builds may not be the last step, which is the one that was asked for.
+        let FoundStep { lesson, step, problems, .. } = target.find_step(self.step.as_deref())?;
+        // Without `--step` the last step is meant. If some steps failed to load, the last that loaded may be another.
         if step.is_none() && !problems.is_empty() {
             return Err(problems);
         }
@@ -165,6 +168,10 @@ impl Canvas {
 
     pub fn seconds(&self) -> f32 {
         self.frame.map_or(self.time.unwrap_or(0.0), |frame| frame as f32 / FRAMES_PER_SECOND)
+    }
+
+    pub fn conditions(&self) -> Result<Conditions, Diagnostic> {
+        Ok(Conditions { size: self.size()?, time: self.seconds(), settings: self.sliders.settings() })
     }
 
     pub fn inputs(&self) -> Inputs {

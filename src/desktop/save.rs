@@ -9,7 +9,7 @@ use super::events::{EventSender, in_background};
 use crate::{
     diagnostic::Diagnostic,
     files,
-    lesson::{Entry, Target},
+    lesson::{CourseEntry, Target},
     project::IMAGE,
     publish::video::{Frame, Recorder},
     study::Study,
@@ -50,7 +50,7 @@ pub fn write(events: &Arc<EventSender<HostEvent>>, content: FileContent, path: P
         }
         files::write_atomically(&path, &content.into_bytes())?;
         if let Some(progress) = authors_with {
-            events.send(HostEvent::Opened(OpenedCourse::for_authoring(Entry::file(&path), progress)?));
+            events.send(HostEvent::Opened(OpenedCourse::for_authoring(CourseEntry::file(&path), progress)?));
         }
         if let Some(progress) = goes_on_with
             && let Ok(target) = Target::resolve(Some(&path))

@@ -12,7 +12,7 @@ use crate::{
     diagnostic::Diagnostic,
     engine::Problems,
     files,
-    lesson::{Entry, Target},
+    lesson::{CourseEntry, Target},
     project::{Blob, IMAGE},
     publish::piece::files::PieceFiles,
     shader::STACK_BYTES,
@@ -142,10 +142,10 @@ impl SketchFolder {
     fn serve(&mut self, queued: QueuedRequest, send_event: &dyn Fn(HostEvent)) -> Result<(), Problems> {
         let saved_file = queued.saved_file();
         let QueuedRequest { request, open, progress } = queued;
-        let opened = |path: &Path| OpenedCourse::sketch(Entry::file(path), progress.clone()).map(HostEvent::Opened);
+        let opened = |path: &Path| OpenedCourse::sketch(CourseEntry::file(path), progress.clone()).map(HostEvent::Opened);
         let forget = |name: &str| {
             HostEvent::Apply(Command::DropProgress(
-                SketchbookEntry::read(name, name, Entry::file(&self.shader(name))).item.key,
+                SketchbookEntry::read(name, name, CourseEntry::file(&self.shader(name))).item.key,
             ))
         };
         match request {
@@ -225,7 +225,7 @@ impl SketchFolder {
             sketches: names
                 .iter()
                 .rev()
-                .map(|(_, name)| SketchbookEntry::read(name, name, Entry::file(&self.shader(name))))
+                .map(|(_, name)| SketchbookEntry::read(name, name, CourseEntry::file(&self.shader(name))))
                 .collect(),
             recent: progress.recent.iter().filter_map(recent).collect(),
             place: format!("in {}", self.folder.display()),

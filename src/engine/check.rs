@@ -2,23 +2,24 @@
 
 use std::{collections::HashSet, time::Duration};
 
-use super::{Engine, Pool, Problems, Sketch, TO_THE_END, undefined_maths};
+use super::{Engine, Pool, Problems, Sketch, TO_THE_END, Traits, undefined_maths};
 use crate::{
-    diagnostic::Diagnostic,
-    glsl::{Outline, knob::Scalar},
+    diagnostic::{Diagnostic, deduplicate, deduplicate_by},
+    glsl::{Outline, literal::Scalar},
     gpu::{Axis, Fault, Inputs, Settings, Size, View},
     lesson::{Expect, Lesson, Step},
     shader::{Variant, Watch, inputs::Known},
 };
 
 const DEFAULT_TOLERANCE: f32 = 0.01;
-/// Seconds after the given time at which a moving shader is looked at.
+/// The times at which an animated shader is checked, in seconds after the given time.
 const MOMENTS: [f32; 3] = [0.0, 1.5, 7.3];
-/// The same with buffers, where every frame on the way must be drawn.
+/// The same for a project with buffers. These are early, as every frame up to them must be drawn.
 const EARLY_MOMENTS: [f32; 2] = [0.0, 0.1];
-/// A shader too slow to be drawn whole in this time is searched for endless loops on the scan's grid alone.
+/// A shader that would take longer than this to draw is checked for endless loops only at the pixels that the scan
+/// samples.
 const WHOLE_PICTURE_TIME: Duration = Duration::from_millis(300);
-/// So is a larger canvas, as an inspecting program takes 20 bytes for each pixel.
+/// The same goes for a larger canvas than this, as the inspector needs 20 bytes for each pixel.
 const WHOLE_PICTURE_PIXELS: u32 = 3840 * 2160;
 
 /// What the command line may change.
@@ -33,13 +34,9 @@ pub struct Conditions {
 pub fn lessons(pool: &Pool, lessons: &[Lesson], conditions: &Conditions) -> Problems {
     let steps: Vec<_> = lessons.iter().flat_map(|lesson| lesson.steps.iter().map(move |step| (lesson, step))).collect();
     let found = pool.map(&steps, |engine, &(lesson, step)| self::step(engine, lesson, step, conditions));
-    // A faulty line is in every later step too, and is reported once. The words after a colon hold changing values.
-    let mut seen = HashSet::new();
-    let is_new = |problem: &Diagnostic| {
-        let kind = problem.message.split(':').next().map(str::to_owned);
-        seen.insert((problem.source.as_ref().map(|source| source.name().to_owned()), problem.span.clone(), kind))
-    };
-    found.into_iter().flatten().filter(is_new).collect()
+    // A faulty line is in every later step too, so report it once. What follows a message's colon holds values that
+    // vary by step.
+    deduplicate_by(found.into_iter().flatten(), |message| message.split_once(':').map_or(message, |(kind, _)| kind))
 }
 
 fn step(engine: &Engine, lesson: &Lesson, step: &Step, conditions: &Conditions) -> Problems {
@@ -66,14 +63,14 @@ fn step(engine: &Engine, lesson: &Lesson, step: &Step, conditions: &Conditions) 
         report(expect(engine, lesson, step, claim).err().unwrap_or_default(), span);
     }
     problems.extend(
-        super::check_asking::problems(engine, lesson, step).into_iter().map(|found| found.within(&lesson.source)),
+        super::check_questions::problems(engine, lesson, step).into_iter().map(|found| found.within(&lesson.source)),
     );
     problems
 }
 
 /// A shader's warnings, or its errors.
 pub fn shader(engine: &Engine, sketch: &Sketch, canvas: Size, time: f32) -> Result<Problems, Problems> {
-    // A plain shader needs only its inspecting pipeline.
+    // For a plain shader, only the inspector's pipeline is built, which saves the driver one compile.
     let mut warnings = match sketch.project() {
         Some(_) => engine.warnings(sketch)?,
         None => {
@@ -81,16 +78,21 @@ pub fn shader(engine: &Engine, sketch: &Sketch, canvas: Size, time: f32) -> Resu
             sketch.warnings(&*engine.program(sketch, &Variant::Scan)?)
         }
     };
+    let traits = sketch.project().map(|_| engine.traits(sketch)).transpose()?;
     for in_view in sketch.each_pass() {
-        let found = undefined_in_pass(engine, &in_view, canvas, time)?;
-        warnings.extend(Vec::from_iter(found.into_iter().filter(|warning| !warnings.contains(warning))));
+        warnings.extend(undefined_in_pass(engine, &in_view, traits, canvas, time)?);
     }
-    Ok(warnings)
+    Ok(deduplicate(warnings))
 }
 
-/// Looks for undefined maths and endless loops in the pass in view.
-fn undefined_in_pass(engine: &Engine, sketch: &Sketch, canvas: Size, time: f32) -> Result<Problems, Problems> {
-    let traits = sketch.project().map(|_| engine.traits(sketch)).transpose()?;
+/// Looks for undefined maths and endless loops in the pass in view. Only a project has `traits` here.
+fn undefined_in_pass(
+    engine: &Engine,
+    sketch: &Sketch,
+    traits: Option<Traits>,
+    canvas: Size,
+    time: f32,
+) -> Result<Problems, Problems> {
     let plain = engine.compiler().compile(&sketch.job(Variant::Picture))?;
     let (program, mut warnings) = (engine.program(sketch, &Variant::Scan)?, Problems::new());
     let mut seen = HashSet::new();
@@ -99,7 +101,7 @@ fn undefined_in_pass(engine: &Engine, sketch: &Sketch, canvas: Size, time: f32) 
         true => &MOMENTS,
         false => &MOMENTS[..1],
     };
-    // A project is drawn even so, since its images may not decode.
+    // Skip a shader that has no checks and no loops. A project is always drawn, to find images that do not decode.
     for moment in
         moments.iter().filter(|_| !program.compiled.checks.is_empty() || !plain.loops.is_empty() || traits.is_some())
     {
@@ -173,9 +175,9 @@ pub fn check_settings(settings: &Settings, steps: &[(&Lesson, &Step)]) -> Result
     for (name, value) in settings {
         let of_step = |&(lesson, step): &(&Lesson, &Step)| {
             let texts = lesson.texts_of(step);
-            texts.iter().find_map(|text| Sketch::knob(&Outline::new(text), &lesson.params, name))
+            texts.iter().find_map(|text| Sketch::slider_variable(&Outline::new(text), &lesson.params, name))
         };
-        let shapes = steps.iter().filter_map(of_step).map(|knob| knob.shape);
+        let shapes = steps.iter().filter_map(of_step).map(|variable| variable.shape);
         let has_fraction = value.iter().any(|number| number.fract() != 0.0);
         match shapes.clone().next() {
             Some(shape) if has_fraction && shapes.clone().all(|shape| shape.scalar != Scalar::Float) => {

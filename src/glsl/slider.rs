@@ -2,7 +2,7 @@
 
 use super::{
     Kind, Outline,
-    knob::{Knob, Shape},
+    literal::{Shape, SliderVariable},
     tokens,
 };
 use crate::diagnostic::{Diagnostic, Edit, Span};
@@ -15,14 +15,14 @@ pub struct SliderComment {
     /// Without one, a `vec3` is a colour, and anything else gets a range around its value.
     pub range: Option<(f32, f32)>,
     pub step: Option<f32>,
-    /// Of a uniform.
+    /// A uniform's value. Other variables have theirs in the code.
     pub value: Option<Vec<f32>>,
 }
 
 /// A comment, with the variable that it makes a slider of.
 pub struct Slider<'a> {
     pub name: &'a str,
-    pub knob: Knob,
+    pub variable: SliderVariable,
     pub comment: SliderComment,
     /// What follows `slider:`.
     pub span: Span,
@@ -58,12 +58,13 @@ impl SliderComment {
         format!("{range}{step}{}", self.value.as_deref().map_or(String::new(), value_words))
     }
 
-    /// The edit that puts it after a variable, whose name ends at this byte. The line's own comment moves on.
+    /// The edit that adds this comment after the declaration whose name ends at `name_end`, before any comment that is
+    /// there.
     pub fn insertion(&self, text: &str, name_end: usize) -> Option<Edit> {
         let rest = || tokens(&text[name_end..]);
         let end = name_end + rest().find(|token| token.text == ";")?.end();
         let line = text[end..].lines().next().unwrap_or_default();
-        // Code that follows on the line would be commented out.
+        // Move any code that follows to a new line, or it would be commented out.
         let gap = if line.trim().is_empty() || line.trim_start().starts_with("//") { "" } else { "\n" };
         Some(Edit::insert(end, format!(" // {MARK}{}{gap}", self.settings())))
     }
@@ -112,8 +113,9 @@ pub fn find<'a>(outline: &Outline<'a>) -> Vec<Result<Slider<'a>, Diagnostic>> {
             })
         };
         let declaration = earlier.last().filter(ends_here);
-        let (name, knob) =
-            declaration.and_then(|found| Some((found.name.text, Knob::of(outline, found)?))).ok_or_else(|| {
+        let (name, variable) = declaration
+            .and_then(|found| Some((found.name.text, SliderVariable::of(outline, found)?)))
+            .ok_or_else(|| {
                 refuse("it must follow a uniform, or a variable that starts from plain numbers".into())
                     .hint("put it on the same line, as in `float size = 0.3; // slider: 0..1`")
             })?;
@@ -122,13 +124,13 @@ pub fn find<'a>(outline: &Outline<'a>) -> Vec<Result<Slider<'a>, Diagnostic>> {
         if comment.range.is_some_and(|(min, max)| min >= max) {
             return Err(refuse("the low end of its range must come first".into()).hint(FORM));
         }
-        if let Some(fault) = value_fault(&comment, knob.shape, knob.literal.is_some()) {
+        if let Some(fault) = value_fault(&comment, variable.shape, variable.literal.is_some()) {
             return Err(refuse(fault).hint(FORM));
         }
         if !names.insert(name) {
             return Err(refuse(format!("another slider is called `{name}`")).hint("rename one of the two variables"));
         }
-        Ok(Slider { name, knob, comment, span })
+        Ok(Slider { name, variable, comment, span })
     };
     comment_spans(text).into_iter().map(read).collect()
 }

@@ -4,7 +4,7 @@ use web_time::{Duration, Instant};
 
 use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
-use super::patch::{looks_like_markup, squeezed};
+use super::patch::{looks_like_markup, without_whitespace};
 use crate::{diagnostic::Span, glsl};
 
 /// After this long the search settles for a longer diff, which is still right.
@@ -12,13 +12,13 @@ const SEARCH_TIME: Duration = Duration::from_millis(200);
 const CONTEXT_LINES: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Change {
+pub enum LineChange {
     Same,
     Removed,
     Added,
 }
 
-impl Change {
+impl LineChange {
     pub fn sign(self) -> char {
         match self {
             Self::Same => ' ',
@@ -30,7 +30,7 @@ impl Change {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DiffLine {
-    pub change: Change,
+    pub change: LineChange,
     /// From 1: in the old shader for a removed line, else in the new one.
     pub number: usize,
     pub text: String,
@@ -38,42 +38,51 @@ pub struct DiffLine {
     pub words: Vec<Span>,
 }
 
-/// The runs that are equal and those that differ, each with its items in `old` and in `new`.
-pub fn difference<T: Eq + Ord + std::hash::Hash>(old: &[T], new: &[T]) -> Vec<(DiffTag, Span, Span)> {
+/// A run of items that two sequences share, or in which they differ.
+pub struct DiffRun {
+    pub is_equal: bool,
+    pub old: Span,
+    pub new: Span,
+}
+
+pub fn difference<T: Eq + Ord + std::hash::Hash>(old: &[T], new: &[T]) -> Vec<DiffRun> {
     let operations = capture_diff_slices_deadline(Algorithm::Patience, old, new, Some(Instant::now() + SEARCH_TIME));
-    operations.iter().map(|operation| operation.as_tag_tuple()).collect()
+    let runs = operations.iter().map(|operation| operation.as_tag_tuple());
+    runs.map(|(tag, old, new)| DiffRun { is_equal: tag == DiffTag::Equal, old, new }).collect()
 }
 
 /// Every line of `new`, with the lines removed from `old` between them.
 pub fn changes(old: &str, new: &str) -> Vec<DiffLine> {
     let [old, new] = [old, new].map(|text| text.lines().collect::<Vec<_>>());
-    let [old_keys, new_keys] = [&old, &new].map(|lines| lines.iter().map(|line| squeezed(line)).collect::<Vec<_>>());
+    let [old_keys, new_keys] =
+        [&old, &new].map(|lines| lines.iter().map(|line| without_whitespace(line)).collect::<Vec<_>>());
     let run = |lines: &[&str], range: Span, change| -> Vec<DiffLine> {
         range.map(|index| DiffLine { change, number: index + 1, text: lines[index].into(), words: vec![] }).collect()
     };
     let mut result = Vec::new();
     let mut runs = difference(&old_keys, &new_keys);
-    runs.push((DiffTag::Equal, old.len()..old.len(), new.len()..new.len()));
+    runs.push(DiffRun { is_equal: true, old: old.len()..old.len(), new: new.len()..new.len() });
     for index in 2..runs.len() {
-        // Of two closing braces, the one that is new is the one whose indentation the old shader lacks.
-        while let [(DiffTag::Equal, from, to), (_, removed, added), (DiffTag::Equal, next_from, next_to)] =
-            &mut runs[index - 2..=index]
-            && from.start < from.end
-            && old[from.end - 1] != new[to.end - 1]
-            && old[removed.end - 1] == new[added.end - 1]
+        // Slide a hunk up while that matches lines of equal indentation. Otherwise the wrong one of two `}` may be
+        // shown as new.
+        while let [above, hunk, below] = &mut runs[index - 2..=index]
+            && above.is_equal
+            && below.is_equal
+            && !above.old.is_empty()
+            && old[above.old.end - 1] != new[above.new.end - 1]
+            && old[hunk.old.end - 1] == new[hunk.new.end - 1]
         {
-            for edge in [from, to].map(|run| &mut run.end).into_iter().chain([&mut next_from.start, &mut next_to.start])
-            {
-                *edge -= 1;
-            }
-            [removed, added].into_iter().for_each(|run| *run = run.start - 1..run.end - 1);
+            [&mut above.old.end, &mut above.new.end, &mut below.old.start, &mut below.new.start]
+                .into_iter()
+                .for_each(|edge| *edge -= 1);
+            [&mut hunk.old, &mut hunk.new].into_iter().for_each(|run| *run = run.start - 1..run.end - 1);
         }
     }
-    for (tag, from, to) in runs {
-        if tag == DiffTag::Equal {
-            result.extend(run(&new, to, Change::Same));
+    for DiffRun { is_equal, old: from, new: to } in runs {
+        if is_equal {
+            result.extend(run(&new, to, LineChange::Same));
         } else {
-            let (mut removed, mut added) = (run(&old, from, Change::Removed), run(&new, to, Change::Added));
+            let (mut removed, mut added) = (run(&old, from, LineChange::Removed), run(&new, to, LineChange::Added));
             mark_words(&mut removed, &mut added);
             result.extend(removed.into_iter().chain(added));
         }
@@ -85,24 +94,23 @@ pub fn changes(old: &str, new: &str) -> Vec<DiffLine> {
 fn mark_words(removed: &mut [DiffLine], added: &mut [DiffLine]) {
     let mut next = 0;
     for old in removed {
-        let likeness = |index: usize| (strsim::sorensen_dice(&old.text, &added[index].text), index);
-        let best = (next..added.len().min(next + 8)).map(likeness).max_by(|a, b| a.0.total_cmp(&b.0));
+        let similarity = |index: usize| (strsim::sorensen_dice(&old.text, &added[index].text), index);
+        let best = (next..added.len().min(next + 8)).map(similarity).max_by(|a, b| a.0.total_cmp(&b.0));
         let Some((_, index)) = best.filter(|best| best.0 > 0.3) else { continue };
         next = index + 1;
         let new = &mut added[index];
         let tokens = [&old.text, &new.text].map(|text| glsl::tokens(text).collect::<Vec<_>>());
         let [old_words, new_words] =
             tokens.each_ref().map(|tokens| tokens.iter().map(|token| token.text).collect::<Vec<_>>());
-        for (_, from, to) in difference(&old_words, &new_words).into_iter().filter(|found| found.0 != DiffTag::Equal) {
+        for run in difference(&old_words, &new_words).into_iter().filter(|run| !run.is_equal) {
             let bytes = |tokens: &[glsl::Token]| Some(tokens.first()?.start..tokens.last()?.end());
-            old.words.extend(bytes(&tokens[0][from]));
-            new.words.extend(bytes(&tokens[1][to]));
+            old.words.extend(bytes(&tokens[0][run.old]));
+            new.words.extend(bytes(&tokens[1][run.new]));
         }
     }
 }
 
-/// The changed lines with some context, in the form that a lesson's `diff` takes.
-/// It has as much context as it needs to fit in one way only.
+/// A diff in the form of a lesson's `diff`, with enough context to apply in only one way.
 pub fn unified(old: &str, new: &str) -> String {
     let lines = changes(old, new);
     let fitting = [CONTEXT_LINES, 4 * CONTEXT_LINES].into_iter().map(|context| with_context(&lines, context));
@@ -119,17 +127,17 @@ pub fn exact_diff(old: &str, new: &str) -> Option<String> {
     diffs.filter(|_| !is_rewrite(&lines)).find(is_exact)
 }
 
-/// Whether more lines go than stay.
+/// Whether more lines are removed than kept.
 pub fn is_rewrite(lines: &[DiffLine]) -> bool {
-    let kept = lines.iter().filter(|line| line.change == Change::Same && line.text.trim().len() > 1).count();
-    kept < lines.iter().filter(|line| line.change == Change::Removed).count()
+    let kept = lines.iter().filter(|line| line.change == LineChange::Same && line.text.trim().len() > 1).count();
+    kept < lines.iter().filter(|line| line.change == LineChange::Removed).count()
 }
 
 /// For each line, whether a change lies within `context` lines of it.
 pub fn near_changes(lines: &[DiffLine], context: usize) -> Vec<bool> {
     let mut shown = vec![false; lines.len()];
     let mut covered = 0;
-    for (index, _) in lines.iter().enumerate().filter(|(_, line)| line.change != Change::Same) {
+    for (index, _) in lines.iter().enumerate().filter(|(_, line)| line.change != LineChange::Same) {
         let start = index.saturating_sub(context).max(covered);
         covered = (index + context + 1).min(lines.len());
         shown[start..covered].fill(true);
@@ -148,7 +156,7 @@ pub fn shown_lines(lines: &[DiffLine], shown: &[bool]) -> String {
         if !text.is_empty() && !shown[index - 1] {
             text += "...\n";
         }
-        let is_replaced = line.change == Change::Same && looks_like_markup(&line.text);
+        let is_replaced = line.change == LineChange::Same && looks_like_markup(&line.text);
         for sign in if is_replaced { vec!['-', '+'] } else { vec![line.change.sign()] } {
             text += format!("{sign} {}", line.text).trim_end();
             text.push('\n');

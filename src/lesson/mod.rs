@@ -16,13 +16,15 @@ mod target;
 
 use std::{collections::BTreeMap, sync::Arc};
 
-pub use changes::{Change, DiffLine, changes, difference, exact_diff, is_rewrite, near_changes, shown_lines, unified};
-pub use course::{BUILT_IN, CHOSEN, Course, Entry, Origin, SHADER_EXTENSIONS, id_of};
+pub use changes::{
+    DiffLine, DiffRun, LineChange, changes, difference, exact_diff, is_rewrite, near_changes, shown_lines, unified,
+};
+pub use course::{BUILT_IN, CHOSEN, Course, CourseEntry, Origin, SHADER_EXTENSIONS, id_of};
 pub use format::{Exercise, Expect, Param, Params};
 pub use load::Loaded;
 pub use place::FilePosition;
 pub use slips::Slip;
-pub use target::{Found, Target};
+pub use target::{FoundStep, Target};
 
 use crate::{
     diagnostic::{Diagnostic, Source, Span, line_of, line_span},
@@ -89,7 +91,7 @@ pub struct Step {
     pub basics: Option<String>,
     pub slips: Vec<Slip>,
     pub expects: Vec<(Expect, Span)>,
-    /// Where the step's id stands in the lesson file. So do the spans above.
+    /// The span of the step's id in the lesson file. The spans above are in that file too.
     pub span: Span,
     /// For each line of each part, where its first visible character stands in the lesson file.
     origins: BTreeMap<String, Arc<[place::FilePosition]>>,
@@ -131,7 +133,7 @@ impl Lesson {
         })
     }
 
-    /// Whether its code is saved back to its own files, as that of a lesson is not.
+    /// Whether the editor saves code straight back to its files. That is so for a shader, and not for a lesson.
     pub fn is_editable(&self) -> bool {
         self.is_bare || self.is_shadertoy
     }
@@ -160,9 +162,9 @@ impl Lesson {
         }
     }
 
-    /// Moves a diagnostic about `shown`, the step's shader with its sliders set, into the lesson file.
+    /// Maps a diagnostic from `shown`, the step's shader with its sliders set, to its place in the lesson file.
     pub fn locate(&self, step: &Step, shown: &str, mut problem: Diagnostic) -> Diagnostic {
-        let (name, shown) = problem.file.take().unwrap_or((IMAGE.into(), shown.into()));
+        let (name, shown) = problem.file.take().map_or((IMAGE.into(), shown.into()), |file| (file.name, file.text));
         let (Some(origins), shown) = (step.origins.get(&name), &*shown) else {
             return problem.within(&Source::new(self.name_of(step, &name), shown));
         };
@@ -177,7 +179,7 @@ impl Lesson {
         if span.start < step.span.start {
             problem = problem.hint(format!("this is in the shader of step `{}`", step.id));
         }
-        // The line may be shared with other steps, so only the author can tell where to mend it.
+        // Drop the fix: the line may be shared with other steps, so only the author can tell where to change it.
         problem.fixed_by(None).at(span).within(&self.source)
     }
 }

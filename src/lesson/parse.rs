@@ -35,7 +35,7 @@ pub fn step_extents(text: &str) -> Vec<Span> {
     steps.into_iter().flat_map(|steps| steps.iter()).map(|step| step.span().start..end_of(step)).collect()
 }
 
-/// The file's head, with its steps apart. Nothing when the file cannot be understood at all.
+/// The file's head, with its steps apart. `None` when the file cannot be understood at all.
 pub fn parse(text: &str, problems: &mut Vec<Diagnostic>) -> Option<(LessonFile, Vec<ParsedStep>)> {
     if text.trim().is_empty() {
         problems
@@ -51,7 +51,8 @@ pub fn parse(text: &str, problems: &mut Vec<Diagnostic>) -> Option<(LessonFile, 
     keys::check(&mut root, &SCHEMA, problems);
 
     let DeValue::Table(table) = root.get_mut() else { return None };
-    // A faulty head must not hide the problems of the params and the steps.
+    // Start from defaults for the top-level keys, so that a missing one does not hide the problems of the params and
+    // the steps.
     let mut head = DeTable::parse("format = 1\ntitle = ''\nsteps = []").ok()?.into_inner();
     let steps = match table.remove("steps").map(|steps| (steps.span(), steps.into_inner())) {
         Some((span, DeValue::Array(steps))) => {

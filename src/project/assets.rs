@@ -12,13 +12,13 @@ use crate::{diagnostic::Diagnostic, files};
 /// The start of the name of a file in the folder that `--media` gives.
 pub(super) const MEDIA: &str = "media:";
 
-/// Where its files may be read from.
+/// Where a lesson or a shader may read files from.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub enum Reach {
-    /// It has only what it was given, as in a site.
+pub enum FileAccess {
+    /// No file is read, and only those in `Assets::files` exist, as in a site.
     #[default]
     Nowhere,
-    /// A lesson's own folder, so that opening and publishing someone's lesson cannot give away a private file.
+    /// Only inside a lesson's own folder, so that opening and publishing someone's lesson cannot leak a private file.
     Inside(PathBuf),
     /// The files that are built into the program, by their paths.
     Embedded(&'static BTreeMap<String, &'static [u8]>),
@@ -28,7 +28,7 @@ pub enum Reach {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Assets {
-    pub reach: Reach,
+    pub access: FileAccess,
     /// By their paths from the folder, with `/` between the parts.
     pub files: BTreeMap<String, Result<Blob, Diagnostic>>,
     /// `--media`.
@@ -43,7 +43,7 @@ pub fn is_image(path: &str) -> bool {
     matches!(&*files::extension(path.as_ref()), "png" | "jpg" | "jpeg" | "webp" | "gif")
 }
 
-/// The path that `file` means by `written`.
+/// Resolves the path `written` relative to the folder of `file`, and normalises it.
 pub fn beside(file: &str, written: &str) -> String {
     let written = written.replace('\\', "/");
     let is_whole = written.starts_with('/') || written.get(1..3) == Some(":/");
@@ -62,27 +62,27 @@ pub fn beside(file: &str, written: &str) -> String {
 impl Assets {
     /// Where a file would be on disk.
     pub fn path_of(&self, name: &str) -> Option<PathBuf> {
-        match (name.strip_prefix(MEDIA), &self.reach) {
+        match (name.strip_prefix(MEDIA), &self.access) {
             (Some(name), _) => Some(self.media.as_ref()?.join(Path::new(name).file_name()?)),
-            (None, Reach::Inside(folder) | Reach::From(folder)) => Some(folder.join(name)),
-            (None, Reach::Nowhere | Reach::Embedded(_)) => None,
+            (None, FileAccess::Inside(folder) | FileAccess::From(folder)) => Some(folder.join(name)),
+            (None, FileAccess::Nowhere | FileAccess::Embedded(_)) => None,
         }
     }
 
-    /// What a text should call a file that was dropped. One that it could not reach goes by its bare name.
+    /// The path by which a shader should refer to a dropped file. One outside the allowed folder gets its bare name.
     pub fn name_for(&self, path: &Path) -> String {
         let real = |path: &Path| path.join(".").canonicalize().or_else(|_| path.canonicalize()).unwrap_or(path.into());
         let within = |folder: &Path| real(path).strip_prefix(real(folder)).ok().map(Path::to_owned);
-        let named = match &self.reach {
-            Reach::From(folder) => within(folder).or_else(|| std::path::absolute(path).ok()),
-            Reach::Inside(folder) => within(folder),
-            Reach::Nowhere | Reach::Embedded(_) => None,
+        let named = match &self.access {
+            FileAccess::From(folder) => within(folder).or_else(|| std::path::absolute(path).ok()),
+            FileAccess::Inside(folder) => within(folder),
+            FileAccess::Nowhere | FileAccess::Embedded(_) => None,
         };
         named.unwrap_or(path.file_name().unwrap_or_default().into()).to_string_lossy().replace('\\', "/")
     }
 
     pub fn read(&self, name: &str) -> Result<Blob, Diagnostic> {
-        if let Reach::Embedded(files) = &self.reach
+        if let FileAccess::Embedded(files) = &self.access
             && let Some(bytes) = files.get(name)
         {
             return Ok(Blob::new(bytes));
@@ -90,7 +90,7 @@ impl Assets {
         let path = self.path_of(name).ok_or_else(|| {
             Diagnostic::error(format!("there is no file `{name}` here")).hint("drop the file on the window")
         })?;
-        if let (Reach::Inside(folder), None) = (&self.reach, name.strip_prefix(MEDIA)) {
+        if let (FileAccess::Inside(folder), None) = (&self.access, name.strip_prefix(MEDIA)) {
             let real = path.canonicalize().ok().zip(folder.join(".").canonicalize().ok());
             let is_outside = name.starts_with("../") || Path::new(name).has_root();
             if is_outside || real.is_some_and(|(path, folder)| !path.starts_with(folder)) {
@@ -111,10 +111,10 @@ impl Assets {
         Err(Diagnostic::error(format!("`{name}` is no picture")).hint("a figure is a PNG, JPEG, SVG, WebP or GIF file"))
     }
 
-    /// Refuses a shader that reads a file outside its folder. What the command line names is meant to go along.
+    /// Refuses to publish a shader that reads a file outside its folder. Files given with `--texture` are exempt.
     pub fn check_publishable(&self) -> Result<(), Diagnostic> {
-        let Reach::From(folder) = &self.reach else { return Ok(()) };
-        let confined = Self { reach: Reach::Inside(folder.clone()), ..self.clone() };
+        let FileAccess::From(folder) = &self.access else { return Ok(()) };
+        let confined = Self { access: FileAccess::Inside(folder.clone()), ..self.clone() };
         let mut read =
             self.files.iter().filter(|(name, blob)| blob.is_ok() && self.textures.values().all(|given| given != *name));
         read.try_for_each(|(name, _)| confined.read(name).map(drop))

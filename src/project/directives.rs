@@ -7,7 +7,7 @@ use crate::{
     glsl::{self, Kind, Token},
 };
 
-/// A line that the compiler must not see.
+/// An `#include` or `#iChannel` line, which is removed before compiling.
 pub struct Directive<'a> {
     /// Without its line break.
     pub line: Span,
@@ -70,7 +70,7 @@ impl Directive<'_> {
 }
 
 /// A sampler that a text declares, or one of Shadertoy's or the Sandbox's that it only uses.
-pub struct Sampler<'a> {
+pub struct SamplerUse<'a> {
     pub name: &'a str,
     pub span: Span,
     pub is_declared: bool,
@@ -78,9 +78,9 @@ pub struct Sampler<'a> {
     pub source: Option<&'a str>,
 }
 
-pub fn samplers(text: &str) -> Vec<Sampler<'_>> {
+pub fn samplers(text: &str) -> Vec<SamplerUse<'_>> {
     let (tokens, mut found) =
-        (Vec::from_iter(glsl::tokens(text).filter(|token| token.kind != Kind::Comment)), Vec::<Sampler>::new());
+        (Vec::from_iter(glsl::tokens(text).filter(|token| token.kind != Kind::Comment)), Vec::<SamplerUse>::new());
     // How much of `uniform ... samplerXX` has been seen in this statement.
     let (mut is_uniform, mut is_sampler) = (false, false);
     for token in tokens.iter().filter(|token| token.kind == Kind::Name || token.text == ";") {
@@ -93,7 +93,7 @@ pub fn samplers(text: &str) -> Vec<Sampler<'_>> {
                 let comment = text[rest_of_line(text, token.end())].split_once("//").map(|(_, comment)| comment.trim());
                 let source = comment.and_then(named_source).filter(|_| is_sampler);
                 found.retain(|known| known.name != name);
-                found.push(Sampler { name, span: token.span(), is_declared: is_sampler, source });
+                found.push(SamplerUse { name, span: token.span(), is_declared: is_sampler, source });
             }
             _ => {}
         }
@@ -105,7 +105,7 @@ pub fn is_channel(name: &str) -> bool {
     name.strip_prefix("iChannel").is_some_and(|number| number.parse::<u8>().is_ok())
 }
 
-/// glslCanvas writes options after a `?`.
+/// The image that a comment names, if any. glslCanvas's options after a `?` are ignored.
 fn named_source(comment: &str) -> Option<&str> {
     let path = comment.split('?').next()?.trim_matches('"');
     (is_image(path) || path.starts_with("stock:")).then_some(path)
@@ -155,7 +155,7 @@ pub(super) fn pass_macros(text: &str) -> Vec<&str> {
     found
 }
 
-/// The name of the pass that a sampler reads by its own name alone.
+/// The pass that a sampler reads by convention, such as `BUFFER_0` for `u_buffer0`.
 pub(super) fn pass_of(sampler: &str) -> Option<String> {
     let numbered = |start: &str, pass: &str| sampler.strip_prefix(start).map(|number| format!("{pass}{number}"));
     match sampler {

@@ -13,14 +13,14 @@ mod unit;
 
 use std::sync::Arc;
 
-pub use assets::{Assets, Reach, beside, is_image};
+pub use assets::{Assets, FileAccess, beside, is_image};
 pub use blob::Blob;
 pub use channel::{Binding, Bindings, Channel, Dimension, Feed, Filter, Wrap};
 use serde::{Deserialize, Serialize};
 pub use stock::Stock;
-pub use unit::Unit;
+pub use unit::SplicedPass;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, ProjectFile};
 
 /// The names of the parts that are no ordinary buffer.
 pub const IMAGE: &str = "image";
@@ -36,13 +36,19 @@ pub struct Part {
     pub channels: Bindings,
 }
 
-/// A part, by its name, or a file that one names, by its path.
+/// One source text: a part, named as the part is, or an included file, named by its path.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct File {
     pub name: String,
     pub text: Arc<str>,
     /// For each `#include` in the text, the index of its file, if that was found.
     includes: Vec<Option<usize>>,
+}
+
+impl File {
+    fn for_diagnostic(&self) -> ProjectFile {
+        ProjectFile { name: self.name.clone(), text: self.text.clone() }
+    }
 }
 
 /// What a pass draws to.
@@ -79,7 +85,7 @@ pub struct Project {
     pub errors: Vec<Diagnostic>,
 }
 
-/// One thing to edit and look into: a file, as one pass has it.
+/// What an editor tab shows: a file, and the pass in which it is inspected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tab {
     pub file: usize,

@@ -12,16 +12,16 @@ use super::{
     is_called, is_image, limits,
 };
 use crate::{
-    diagnostic::{Diagnostic, Span},
+    diagnostic::{Diagnostic, Span, deduplicate},
     files,
 };
 
 /// A binding, and where it is written.
-struct Request {
+struct BindingRequest {
     binding: Binding,
     file: usize,
     span: Option<Span>,
-    /// The Book of Shaders' own defaults apply.
+    /// Whether it comes from a comment after the sampler, in which case The Book of Shaders' defaults apply.
     is_comment: bool,
 }
 
@@ -30,15 +30,15 @@ struct Resolver<'a> {
     edited: &'a BTreeMap<String, Arc<str>>,
     assets: &'a Assets,
     project: Project,
-    /// The files whose includes are being followed.
+    /// The stack of files whose includes are being followed, for detecting cycles.
     open: Vec<usize>,
-    /// The passes that are done, each after the files that it reads.
+    /// The passes that are bound so far, in post-order: each after the pass files that it reads.
     order: Vec<usize>,
 }
 
 impl Project {
     /// The image comes first in `parts`. `edited` has texts that take the place of those files' own.
-    /// Nothing for a plain shader.
+    /// `None` for a plain shader.
     pub fn resolve(parts: &[Part], edited: &BTreeMap<String, Arc<str>>, assets: &Assets) -> Option<Self> {
         let image = edited.get(IMAGE).unwrap_or(&parts[0].code);
         if parts.len() == 1 && parts[0].channels.is_empty() && !directives::may_be_project(image) {
@@ -94,15 +94,13 @@ impl Resolver<'_> {
                 *pass = order.iter().position(|old| old == pass).unwrap_or(0);
             }
         }
+        self.project.errors = deduplicate(self.project.errors);
         self.project
     }
 
     fn refuse(&mut self, mut problem: Diagnostic, file: usize, span: Option<Span>) {
-        let File { name, text, .. } = &self.project.files[file];
-        (problem.file, problem.span) = (Some((name.clone(), text.clone())), span);
-        if !self.project.errors.contains(&problem) {
-            self.project.errors.push(problem);
-        }
+        (problem.file, problem.span) = (Some(self.project.files[file].for_diagnostic()), span);
+        self.project.errors.push(problem);
     }
 
     fn add_pass(&mut self, name: &str, output: Output, file: usize, define: Option<&str>) -> usize {
@@ -167,12 +165,13 @@ impl Resolver<'_> {
         })
     }
 
-    /// What a pass's samplers are to read. The text's own lines go before its part's channels, and `--texture` before all.
-    fn requests(&self, pass: usize) -> IndexMap<String, Request> {
+    /// What a pass's samplers should read. `--texture` overrides the text's directives and comments, which override the
+    /// part's channels.
+    fn requests(&self, pass: usize) -> IndexMap<String, BindingRequest> {
         let Pass { name, file, .. } = &self.project.passes[pass];
         let given =
             self.parts.iter().find(|part| part.name == *name).map_or(Bindings::new(), |part| part.channels.clone());
-        let request = |binding, file, span| Request { binding, file, span, is_comment: false };
+        let request = |binding, file, span| BindingRequest { binding, file, span, is_comment: false };
         let mut requests: IndexMap<_, _> =
             given.into_iter().map(|(name, binding)| (name, request(binding, *file, None))).collect();
         for file in self.project.files_of(pass) {
@@ -181,7 +180,7 @@ impl Resolver<'_> {
                 let own = |source: &str| request(Binding::to(source), file, Some(sampler.span.clone()));
                 let by_name = directives::pass_of(sampler.name).filter(|name| self.pass_called(name).is_some());
                 if let Some(source) = sampler.source {
-                    requests.insert(sampler.name.into(), Request { is_comment: true, ..own(source) });
+                    requests.insert(sampler.name.into(), BindingRequest { is_comment: true, ..own(source) });
                 } else if let Some(name) = by_name {
                     requests.entry(sampler.name.into()).or_insert(own(&name));
                 }
@@ -199,7 +198,8 @@ impl Resolver<'_> {
             }
         }
         for (sampler, path) in &self.assets.textures {
-            // In a buffer, the same name is most likely another input.
+            // `--texture` is meant for the image. In a buffer that binds the same name itself, it is most likely
+            // another input.
             if *file == 0 || !requests.contains_key(sampler) {
                 let old = requests
                     .get(sampler)
@@ -208,7 +208,7 @@ impl Resolver<'_> {
                     Binding { source: path.clone(), ..old.map_or_else(Binding::default, |old| old.binding.clone()) };
                 requests.insert(
                     sampler.clone(),
-                    Request { is_comment: !directives::is_channel(sampler), ..request(binding, 0, None) },
+                    BindingRequest { is_comment: !directives::is_channel(sampler), ..request(binding, 0, None) },
                 );
             }
         }
@@ -235,7 +235,7 @@ impl Resolver<'_> {
         self.order.push(pass);
     }
 
-    fn feed(&mut self, reader: usize, sampler: &str, request: &Request) -> Result<Feed, Diagnostic> {
+    fn feed(&mut self, reader: usize, sampler: &str, request: &BindingRequest) -> Result<Feed, Diagnostic> {
         let source = &*request.binding.source;
         if let Some(name) = source.strip_prefix("stock:") {
             return self.stock(name);
@@ -260,7 +260,7 @@ impl Resolver<'_> {
                 _ => return self.image(&path, source),
             },
         };
-        // A picture that is read again must be kept.
+        // If the image pass is read as a texture, it needs a buffer to draw into.
         let output = &mut self.project.passes[pass].output;
         if *output == Output::Screen {
             *output = if sampler.ends_with("backbuffer") { Output::Bytes } else { Output::Floats };
@@ -288,7 +288,7 @@ impl Resolver<'_> {
         Ok(pass)
     }
 
-    /// The real thing, if `--media` has it.
+    /// A stock image: the real file if `--media` has it, and otherwise our stand-in.
     fn stock(&mut self, name: &str) -> Result<Feed, Diagnostic> {
         let (name, file) = name.split_once('/').map_or((name, None), |(name, file)| (name, Some(file)));
         let stock = Stock::find(|facts| facts.name == name).ok_or_else(|| {
@@ -309,7 +309,7 @@ impl Resolver<'_> {
         })
     }
 
-    fn channel(&self, feed: Feed, Request { binding, is_comment, .. }: &Request) -> Channel {
+    fn channel(&self, feed: Feed, BindingRequest { binding, is_comment, .. }: &BindingRequest) -> Channel {
         let dimension = match &feed {
             Feed::StandIn(stock) | Feed::Image { stock: Some(stock), .. } => stock.facts().dimension,
             Feed::Image { faces, .. } if faces.len() > 1 => Dimension::Cube,

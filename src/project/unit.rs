@@ -1,4 +1,5 @@
-//! One pass as one text, for the compiler: Common and the includes spliced in, and the way back to each file.
+//! Splices one pass into a single text for the compiler, with Common and its includes, and keeps a source map back to
+//! the files.
 
 use super::{
     Dimension, Output, Project,
@@ -6,34 +7,34 @@ use super::{
 };
 use crate::diagnostic::{Diagnostic, Edit, Span};
 
-/// A stretch of one file.
-struct Piece {
+/// A range of one file that was copied into the spliced text.
+struct Mapping {
     file: usize,
-    /// In the file.
+    /// The range in the file, and the line at which it starts, from 0.
     bytes: Span,
     line: usize,
-    /// Where it starts in the unit.
+    /// The offset and the line at which it starts in the spliced text.
     unit_start: usize,
     unit_line: usize,
 }
 
 #[derive(Default)]
-pub struct Unit {
+pub struct SplicedPass {
     pub text: String,
     lines: usize,
-    pieces: Vec<Piece>,
+    mappings: Vec<Mapping>,
 }
 
 impl Project {
-    pub fn unit(&self, pass: usize) -> Unit {
-        let (own, mut unit, mut done) = (&self.passes[pass], Unit::default(), Vec::new());
+    pub fn unit(&self, pass: usize) -> SplicedPass {
+        let (own, mut unit, mut done) = (&self.passes[pass], SplicedPass::default(), Vec::new());
         let start = directives::after_version(&self.files[own.file].text);
         unit.copy(self, own.file, 0..start);
         own.define.iter().for_each(|name| unit.write(&format!("#define {name} 1\n")));
         if own.output == Output::Cube {
             unit.write("uniform float shaderstep_face;\n");
         }
-        // The compiler supplies what is flat.
+        // 2D samplers are declared later, with the dialect's other inputs. Cube and 3D ones must be declared here.
         let is_declared = |name: &str| {
             let declares = |&file: &usize| {
                 directives::samplers(&self.files[file].text).iter().any(|own| own.name == name && own.is_declared)
@@ -51,7 +52,7 @@ impl Project {
     }
 }
 
-impl Unit {
+impl SplicedPass {
     fn write(&mut self, text: &str) {
         self.text += text;
         self.lines += text.matches('\n').count();
@@ -60,7 +61,7 @@ impl Unit {
     fn copy(&mut self, project: &Project, file: usize, bytes: Span) {
         let text = &project.files[file].text;
         let line = text[..bytes.start].matches('\n').count();
-        self.pieces.push(Piece {
+        self.mappings.push(Mapping {
             file,
             bytes: bytes.clone(),
             line,
@@ -70,7 +71,8 @@ impl Unit {
         self.write(&text[bytes]);
     }
 
-    /// A file is included once, as in glslViewer.
+    /// Appends a file from the offset `from`, with its includes expanded. Each file is included only once, as in
+    /// glslViewer.
     fn splice(&mut self, project: &Project, file: usize, mut from: usize, done: &mut Vec<usize>) {
         done.push(file);
         let (text, mut includes) = (&project.files[file].text, project.files[file].includes.iter());
@@ -83,50 +85,53 @@ impl Unit {
             }
         }
         self.copy(project, file, from..text.len());
-        // A file may end in a comment, or in a macro's backslash.
+        // Two newlines, since a file may end in a line comment or in a macro's backslash.
         self.write("\n\n");
     }
 
-    /// Where some bytes of a file stand in the unit.
+    /// Maps a span of a file to the spliced text.
     pub fn find(&self, file: usize, span: &Span) -> Option<Span> {
-        let holds =
-            |piece: &&Piece| piece.file == file && piece.bytes.start <= span.start && span.end <= piece.bytes.end;
-        let start = self.pieces.iter().find(holds).map(|piece| piece.unit_start + span.start - piece.bytes.start)?;
+        let holds = |mapping: &&Mapping| {
+            mapping.file == file && mapping.bytes.start <= span.start && span.end <= mapping.bytes.end
+        };
+        let start =
+            self.mappings.iter().find(holds).map(|mapping| mapping.unit_start + span.start - mapping.bytes.start)?;
         Some(start..start + span.len())
     }
 
-    /// The file that some bytes of the unit start in, and their place there.
+    /// Maps a span of the spliced text to the file that it starts in.
     fn origin(&self, span: &Span) -> Option<(usize, Span)> {
-        let piece = self.pieces[..self.pieces.partition_point(|piece| piece.unit_start <= span.start)].last()?;
+        let mapping =
+            self.mappings[..self.mappings.partition_point(|mapping| mapping.unit_start <= span.start)].last()?;
         let [start, end] =
-            [span.start, span.end].map(|at| (piece.bytes.start + at - piece.unit_start).min(piece.bytes.end));
-        Some((piece.file, start..end))
+            [span.start, span.end].map(|at| (mapping.bytes.start + at - mapping.unit_start).min(mapping.bytes.end));
+        Some((mapping.file, start..end))
     }
 
-    /// The file of one of the unit's lines, and that line's number there. Both count from 1.
+    /// Maps a line of the spliced text to its file and its line there. Both lines count from 1.
     pub fn origin_of_line(&self, line: usize) -> Option<(usize, usize)> {
-        let piece = self.pieces[..self.pieces.partition_point(|piece| piece.unit_line < line)].last()?;
-        Some((piece.file, piece.line + line - piece.unit_line))
+        let mapping = self.mappings[..self.mappings.partition_point(|mapping| mapping.unit_line < line)].last()?;
+        Some((mapping.file, mapping.line + line - mapping.unit_line))
     }
 
-    /// Moves a problem of the unit into its file. One with no place goes to the pass's own.
+    /// Maps a diagnostic from the spliced text to its file. One without a span goes to the pass's own file.
     pub fn place(&self, project: &Project, mut problem: Diagnostic) -> Diagnostic {
         let origin = problem.span.as_ref().and_then(|span| self.origin(span));
-        let file = origin.as_ref().map_or(self.pieces[0].file, |origin| origin.0);
+        let file = origin.as_ref().map_or(self.mappings[0].file, |origin| origin.0);
         let moved = |fix: Edit| {
             let (own, span) = self.origin(&fix.span)?;
             (own == file && span.len() == fix.span.len()).then(|| Edit::new(span, fix.text))
         };
         (problem.span, problem.fix) = (origin.map(|origin| origin.1), problem.fix.take().and_then(moved));
-        problem.file = Some((project.files[file].name.clone(), project.files[file].text.clone()));
+        problem.file = Some(project.files[file].for_diagnostic());
         problem.message = self.renumber(project, file, &problem.message);
         problem.hints = problem.hints.iter().map(|hint| self.renumber(project, file, hint)).collect();
         problem
     }
 
-    /// Words that speak of "line 12" of the unit, for a reader of this file.
+    /// Rewrites each "line 12" in a message from the spliced text's numbering to that of the files.
     fn renumber(&self, project: &Project, file: usize, words: &str) -> String {
-        let mend = |(index, part): (usize, &str)| {
+        let renumbered = |(index, part): (usize, &str)| {
             let rest = part.trim_start_matches(|c: char| c.is_ascii_digit());
             match part[..part.len() - rest.len()]
                 .parse()
@@ -139,6 +144,6 @@ impl Unit {
                 None => part.into(),
             }
         };
-        Vec::from_iter(words.split("line ").enumerate().map(mend)).join("line ")
+        Vec::from_iter(words.split("line ").enumerate().map(renumbered)).join("line ")
     }
 }

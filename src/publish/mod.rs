@@ -17,20 +17,17 @@ mod preface;
 pub mod prose;
 pub mod share;
 pub mod site;
-pub mod spelling;
+pub mod toml_text;
 #[cfg(not(target_family = "wasm"))]
 pub mod typeset;
 pub mod video;
 
-use std::{
-    collections::{HashMap, HashSet},
-    path::Path,
-};
+use std::{collections::HashMap, path::Path};
 
 #[cfg(not(target_family = "wasm"))]
 pub use animation::Animation;
 
-use crate::{diagnostic::Diagnostic, engine::Problems, files, lesson::Entry};
+use crate::{files, lesson::CourseEntry};
 
 pub const COURSE_TITLE: &str = "Fragment shaders, step by step";
 
@@ -48,19 +45,9 @@ pub fn numbered(index: usize, count: usize, id: &str) -> String {
     format!("{:0digits$}-{}", index + 1, files::safe_name(id), digits = count.to_string().len().max(2))
 }
 
-/// A faulty line is in every later step too, and is reported once.
-pub fn once_each(problems: impl IntoIterator<Item = Diagnostic>) -> Problems {
-    let mut seen = HashSet::new();
-    let is_new = |problem: &Diagnostic| {
-        let file = problem.source.as_ref().map(|source| source.name().to_owned());
-        seen.insert((file, problem.span.clone(), problem.message.clone()))
-    };
-    problems.into_iter().filter(is_new).collect()
-}
-
 /// A title from a file's name: `02-soft_edge.frag` gives "Soft edge".
 pub fn title_of(path: &Path) -> String {
-    let words = Entry::file(path).id.replace(['-', '_'], " ");
+    let words = CourseEntry::file(path).id.replace(['-', '_'], " ");
     let mut letters = words.trim().chars();
     letters.next().map_or("Untitled".into(), |first| first.to_uppercase().chain(letters).collect())
 }

@@ -1,4 +1,4 @@
-//! Changes that make glslang take and refuse what browsers do. Each keeps the lines of the learner's text.
+//! Text edits that make glslang accept and reject the same code as browsers. None changes the line numbers.
 
 use std::collections::{HashMap, HashSet};
 
@@ -8,27 +8,29 @@ use crate::{
     glsl::{self, Declaration, Kind, Outline, Scope, Token},
 };
 
-/// A macro that stands for nothing.
+/// A macro that expands to nothing.
 pub const EMPTY: &str = "SHADERSTEP_EMPTY";
 
-/// Blanks what glslang must not see: odd spaces, the `#version` that the header repeats, and `#line`.
-/// Where the dialect cannot continue a line but browsers do, the break moves to the end of the line.
+/// Replaces with spaces what glslang must not see: unusual whitespace, `#version` (the header has it) and `#line`. In
+/// dialects without `\` line continuation, which browsers allow, the lines are joined and the newline is put after
+/// them.
 pub fn spaces(text: &str, dialect: Dialect) -> String {
     let joins_lines = matches!(dialect, Dialect::WebGl1 | Dialect::Desktop);
-    let (mut result, mut done, mut blanking, mut owed) = (String::with_capacity(text.len()), 0, false, 0);
+    let (mut result, mut done, mut blanking, mut pending_newlines) = (String::with_capacity(text.len()), 0, false, 0);
     let end = Token { kind: Kind::Comment, text: "", start: text.len(), in_directive: false };
     for token in glsl::tokens(text).chain([end]) {
         let mut gap = text[done..token.start].chars();
         while let Some(c) = gap.next() {
             match c {
                 '\\' if joins_lines => {
-                    // The backslash and the line's end become as many spaces, but for the break that is owed.
+                    // Replace the backslash and its line ending with spaces. One byte is kept back for the newline that
+                    // is added later.
                     result += &" ".repeat(1 + gap.by_ref().take_while(|&c| c != '\n').count());
-                    owed += 1;
+                    pending_newlines += 1;
                 }
                 '\\' => result.push(c),
                 '\r' if result.ends_with('\\') => result.push(c),
-                '\n' => result += &"\n".repeat(1 + std::mem::take(&mut owed)),
+                '\n' => result += &"\n".repeat(1 + std::mem::take(&mut pending_newlines)),
                 _ => result += &" ".repeat(c.len_utf8()),
             }
         }
@@ -40,11 +42,11 @@ pub fn spaces(text: &str, dialect: Dialect) -> String {
         }
         done = token.end();
     }
-    result + &"\n".repeat(owed)
+    result + &"\n".repeat(pending_newlines)
 }
 
-/// glslang refuses a macro whose only argument is empty, which browsers accept. An argument that is empty, or is made
-/// of parameters that may be, gets a macro for nothing.
+/// glslang rejects a macro call whose only argument is empty, which browsers accept. So `EMPTY` is added to each
+/// argument that is empty, or consists of parameters that may be.
 pub fn empty_arguments(text: &str) -> Vec<Edit> {
     let macros = glsl::macros(text);
     let mut arities = HashMap::new();
@@ -58,16 +60,16 @@ pub fn empty_arguments(text: &str) -> Vec<Edit> {
     if !arities.values().any(|&arity| arity == 1) {
         return Vec::new();
     }
-    // Where a parameter names the macro, it may be one that takes no argument and would refuse ours.
+    // If the callee is a macro parameter, it may name a macro without parameters, which would reject `EMPTY`.
     let all_take_arguments = !arities.values().any(|&arity| arity == 0);
-    // `##` would paste our macro's name.
+    // `##` would paste the name of `EMPTY` itself.
     let pastes = |found: &&glsl::Macro| {
         let end = found.body.last().unwrap_or(&found.name).end();
         text[end..].trim_start_matches([' ', '\t']).starts_with("##")
     };
     let pasting: HashSet<_> = macros.iter().filter(pastes).map(|found| found.name.text).collect();
     let mut edits = Vec::new();
-    let mut mend = |tokens: &[Token], parameters: HashSet<&str>| {
+    let mut fill_arguments = |tokens: &[Token], parameters: HashSet<&str>| {
         for open in (1..tokens.len()).filter(|&open| tokens[open].text == "(") {
             let callee = tokens[open - 1].text;
             let count = tokens[open + 1..].iter().take_while(|token| parameters.contains(token.text)).count();
@@ -80,26 +82,26 @@ pub fn empty_arguments(text: &str) -> Vec<Edit> {
         }
     };
     for found in &macros {
-        mend(&found.body, found.parameters.iter().flatten().copied().collect());
+        fill_arguments(&found.body, found.parameters.iter().flatten().copied().collect());
     }
     let mut in_define = false;
     let outside_defines = glsl::tokens(text).filter(|token| {
         in_define = token.directive().map_or(in_define && token.in_directive, |word| word == "define");
         !in_define && token.kind != Kind::Comment
     });
-    mend(&outside_defines.collect::<Vec<_>>(), HashSet::new());
+    fill_arguments(&outside_defines.collect::<Vec<_>>(), HashSet::new());
     edits
 }
 
-/// glslang swallows a sign that touches a macro's name, as in `#define END);`: it gets a space.
+/// glslang drops punctuation that directly follows a macro's name, as in `#define END);`, so a space is inserted.
 pub fn touching_bodies(tokens: &[Token]) -> Vec<Edit> {
     let touches =
         |run: &&[Token]| run[0].directive() == Some("define") && run[2].start == run[1].end() && run[2].text != "(";
     tokens.windows(3).filter(touches).map(|run| Edit::insert(run[2].start, " ")).collect()
 }
 
-/// GLSL lets every built-in function make a constant, but glslang cannot work some of them out. Such constants become
-/// variables. Nothing, if no constant or global needs that.
+/// GLSL allows any built-in function in a constant expression, but glslang cannot fold some of them. Such constants
+/// become variables. `None` if no constant or global needs that.
 pub fn unfolded_constants(outline: &Outline) -> Option<Vec<Edit>> {
     let is_unfolded = |token: &Token| {
         matches!(token.text, "inverse" | "transpose" | "determinant" | "matrixCompMult" | "isnan" | "isinf")
@@ -129,7 +131,8 @@ pub fn no_longer_constant(outline: &Outline, varies: impl Fn(&Declaration) -> bo
     edits
 }
 
-/// glslang skips letters that no swizzle has, and so takes `uv.u` for `uv.x`. They become a swizzle that it refuses.
+/// glslang ignores unknown letters in a swizzle, and so takes `uv.u` for `uv.x`. These are replaced by a swizzle that
+/// it rejects.
 pub fn unknown_swizzles(expanded: &Outline, tokens: &[Token]) -> Vec<Edit> {
     let mut fields: HashSet<_> = ["near", "far", "diff"].into();
     for (open, _) in expanded.tokens.iter().enumerate().filter(|(_, token)| token.text == "{") {

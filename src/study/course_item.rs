@@ -15,12 +15,12 @@ use super::{
 use crate::{
     diagnostic::Diagnostic,
     files,
-    lesson::{BUILT_IN, Course, Entry, Origin, id_of},
+    lesson::{BUILT_IN, Course, CourseEntry, Origin, id_of},
 };
 
 #[derive(Clone, Debug)]
 pub struct CourseItem {
-    pub entry: Entry,
+    pub entry: CourseEntry,
     /// What its progress is saved under.
     pub key: String,
     /// The last version that loaded. If there is none and no problems either, the file has not been read yet.
@@ -71,14 +71,14 @@ pub fn existing_lessons(progress: &Progress, items: &[CourseItem]) -> ExistingLe
     let mut by_id = BTreeMap::<_, Vec<_>>::new();
     beside.iter().for_each(|path| by_id.entry(id_of(path)).or_default().push(path));
     for path in by_id.into_values().filter(|namesakes| namesakes.len() > 1).flatten() {
-        existing.insert(real(path), Entry::file(path).load().lesson.as_ref().map(LessonIdentity::of));
+        existing.insert(real(path), CourseEntry::file(path).load().lesson.as_ref().map(LessonIdentity::of));
     }
     existing
 }
 
 impl CourseItem {
     pub fn all_unread(course: &Course) -> Vec<Self> {
-        let unread = |entry: &Entry| {
+        let unread = |entry: &CourseEntry| {
             let key = match &entry.origin {
                 Origin::Text { collection, .. } if **collection == *BUILT_IN => format!("{BUILT_IN}:{}", entry.id),
                 Origin::Text { collection, name, .. } => format!("{collection}/{name}"),

@@ -9,7 +9,7 @@ use crate::{
     class::Marking,
     diagnostic::Diagnostic,
     engine::Problems,
-    lesson::{Course, Entry, Target},
+    lesson::{Course, CourseEntry, Target},
     publish::{
         prose::Raster,
         video::{Frame, Video},
@@ -102,13 +102,13 @@ impl OpenedCourse {
         Ok(Box::new(Self { study: Study::open(&target, None, progress)?, course: target.course }))
     }
 
-    pub fn for_authoring(entry: Entry, progress: Progress) -> Result<Box<Self>, Problems> {
+    pub fn for_authoring(entry: CourseEntry, progress: Progress) -> Result<Box<Self>, Problems> {
         let mut opened = Self::new(Target::of_one(entry), progress)?;
         opened.study.apply(Command::SetAuthoring(true));
         Ok(opened)
     }
 
-    pub fn sketch(entry: Entry, progress: Progress) -> Result<Box<Self>, Problems> {
+    pub fn sketch(entry: CourseEntry, progress: Progress) -> Result<Box<Self>, Problems> {
         let mut opened = Self::new(Target::of_one(entry), progress)?;
         opened.study.keep_as_sketch();
         Ok(opened)

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use shaderstep::{
     engine::Sketch,
     gpu::{Inputs, Picture, Settings},
-    lesson::{Entry, Lesson},
+    lesson::{CourseEntry, Lesson},
 };
 
 use crate::{
@@ -36,12 +36,12 @@ pub fn project(passes: &[(&str, &str, &str)]) -> Value {
 }
 
 pub fn sketch(json: &Value) -> Sketch {
-    let lesson = Entry::text("tests", "own.json", &json.to_string()).load().whole().unwrap();
+    let lesson = CourseEntry::text("tests", "own.json", &json.to_string()).load().whole().unwrap();
     Sketch::of_step(&lesson, &lesson.steps[0], &Settings::new())
 }
 
 pub fn life() -> Lesson {
-    Entry::file(&case("projects/life.toml")).load().whole().unwrap()
+    CourseEntry::file(&case("projects/life.toml")).load().whole().unwrap()
 }
 
 pub fn frame(number: u32) -> Inputs {
@@ -138,7 +138,7 @@ fn a_run_replays_its_input_and_keeps_its_buffers_through_edits_and_resizes() {
         inputs.mouse.dragged[0] = x;
         inputs
     };
-    // Its own engine, as other tests' runs would take this one's place.
+    // Uses an engine of its own, since other tests would evict this one's playback.
     let engine = shaderstep::engine::Engine::new(ENGINE.compiler().clone(), None);
     let at = |sketch: &Sketch, side: u32, inputs: Inputs, pixel: u32| {
         engine.trace(sketch, [side; 2], &inputs, [pixel; 2]).unwrap().color.unwrap()
@@ -191,7 +191,7 @@ fn problems_name_their_own_file_and_line() {
         )
         .unwrap_err();
     let [problem] = &problems[..] else { panic!("{problems:?}") };
-    assert_eq!((&*problem.file.as_ref().unwrap().0, blamed_line(common, problem)), ("common", 2));
+    assert_eq!((&*problem.file.as_ref().unwrap().name, blamed_line(common, problem)), ("common", 2));
     assert!(problem.fix.as_ref().unwrap().applied_to(common).contains("x / 2.0"));
 
     let json =

@@ -1,5 +1,5 @@
-//! Grades an answer by its pictures: at several sizes, times, pointer places and slider values, on one device.
-//! The first comparison that fails gives the words of the verdict.
+//! Grades an answer by comparing its pictures with the goal's on one device, in a series of trials: at several sizes,
+//! times, mouse positions and slider values. The first trial that fails decides the feedback.
 
 mod batch;
 mod blame;
@@ -13,7 +13,7 @@ mod values;
 mod words;
 
 pub use batch::{Batch, Marked};
-use describe::Pictures;
+use describe::TrialPictures;
 use trials::Trial;
 pub use words::UNCHANGED;
 
@@ -29,12 +29,12 @@ use crate::{
 
 /// Samples are moved off the pixel centres, where an edge can fall exactly and `>` and `>=` would differ.
 const OFF_CENTRE: [f32; 2] = [0.0137, 0.0291];
-/// An answer may show what the goal shows this share of the canvas's height away. That forgives rounding.
-const PLACE_SLACK: f32 = 0.0003;
-/// Or what the goal shows this share of the time earlier or later. That forgives 3.14 for π, and 0.524 for a sixth of it.
-const TIME_SLACK: f32 = 0.001;
-/// The directions of that slack, in x, y and time.
-const WOBBLES: [[f32; 3]; 6] =
+/// The tolerance in position, as a fraction of the canvas's height. It absorbs rounding errors.
+const POSITION_TOLERANCE: f32 = 0.0003;
+/// The tolerance in time, as a fraction of the time. It lets 3.14 pass for π, and 0.524 for π/6.
+const TIME_TOLERANCE: f32 = 0.001;
+/// The directions, in x, y and time, in which the goal is jittered by those tolerances.
+const JITTERS: [[f32; 3]; 6] =
     [[1.0, 1.0, 0.0], [-1.0, -1.0, 0.0], [1.0, -1.0, 0.0], [-1.0, 1.0, 0.0], [0.0, 0.0, 1.0], [0.0, 0.0, -1.0]];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,7 +52,7 @@ pub struct Feedback {
     pub message: String,
     pub line: Option<BlamedLine>,
     /// The pixel that the message speaks of.
-    pub witness: Option<Box<Witness>>,
+    pub counterexample: Option<Box<Counterexample>>,
 }
 
 impl From<String> for Feedback {
@@ -70,7 +70,7 @@ pub struct BlamedLine {
 
 /// A pixel at which the answer is wrong, and the conditions under which it is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Witness {
+pub struct Counterexample {
     pub canvas: Size,
     /// From the bottom left.
     pub pixel: [u32; 2],
@@ -79,7 +79,7 @@ pub struct Witness {
     pub settings: Settings,
 }
 
-/// What an answer is held to.
+/// What is compared with the goal.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Criterion {
     Picture,
@@ -101,16 +101,16 @@ pub struct Task {
     pub goal: Sketch,
     pub criterion: Criterion,
     pub slips: Vec<KnownSlip>,
-    /// The canvas that the learner is looking at, on which feedback finds its pixel if it can.
+    /// The learner's canvas. If possible, the pixel that feedback points to is chosen on it.
     pub canvas: Option<Size>,
     params: Params,
     aspect: Option<f32>,
-    /// The words that the task writes as code.
+    /// The tokens that the task's text has between backticks.
     mentioned: Vec<String>,
 }
 
 impl Task {
-    /// Nothing for a step that is no exercise.
+    /// `None` for a step that is no exercise.
     pub fn of(lesson: &Lesson, step: &Step, settings: &Settings) -> Option<Self> {
         let ((exercise, _), parent) = step.exercise.as_ref().zip(lesson.parent_of(step))?;
         // Where the exercise is to change a number, the slider must not change the goal.
@@ -141,20 +141,21 @@ impl Task {
         Grader { task: self, engine, answer, pace, batch: None }.verdict(Depth::FirstWrongValue)
     }
 
-    /// The same verdict for less work: its feedback speaks of the picture alone.
+    /// The same verdict as `grade` for less work: the feedback describes the picture, and blames no line.
     pub fn mark(&self, engine: &Engine, answer: &Sketch, pace: Pace) -> Verdict {
         Grader { task: self, engine, answer, pace, batch: None }.verdict(Depth::Picture)
     }
 
-    /// The sliders whose values are no part of the exercise. The answer is drawn with the goal's.
+    /// The sliders whose values the exercise does not ask to change. The answer is drawn with the goal's values for
+    /// them.
     fn kept(&self) -> impl Iterator<Item = &Control> {
         self.goal.controls.iter().filter(|control| {
             control.literal.is_none() || self.start.control(&control.name).is_some_and(|own| own.value == control.value)
         })
     }
 
-    /// The sliders that an answer must follow. A variable that only the solution has, and that the task
-    /// does not name, may go by another name in a right answer, and its name may stand for something else.
+    /// The sliders that trials vary. One that only the solution declares, and that the task does not mention, is left
+    /// out: a right answer may call it something else, or use its name for another purpose.
     fn followed(&self, answer: &Sketch) -> Vec<&Control> {
         let is_followed = |control: &&Control| {
             control.literal.is_none()
@@ -197,22 +198,18 @@ impl Grader<'_> {
         }
     }
 
-    fn plan(&self) -> Result<trials::Plan<'_>, Problems> {
+    fn plan(&self) -> Result<trials::TrialPlan<'_>, Problems> {
         let [given, goal] = [self.answer, &self.task.goal].map(|sketch| self.engine.traits(sketch));
         let (given, goal) = (given?, goal?);
-        let measures = |sketch: &Sketch| {
-            let takes =
-                |token: glsl::Token| ["dFd", "fwidth", "texture"].iter().any(|start| token.text.starts_with(start));
-            sketch.files().into_iter().any(|(_, text)| glsl::tokens(text).any(takes))
-        };
-        Ok(trials::Plan {
+
+        Ok(trials::TrialPlan {
             aspect: self.task.aspect,
             sliders: self.task.followed(self.answer),
             moves: goal.follows_clock || given.follows_clock,
             follows_pointer: goal.follows_mouse || given.follows_mouse,
             follows_keys: goal.follows_keys || given.follows_keys,
             has_memory: self.task.goal.has_memory() || self.answer.has_memory(),
-            has_derivatives: measures(&self.task.goal) || measures(self.answer),
+            has_derivatives: goal.uses_derivatives || given.uses_derivatives,
         })
     }
 
@@ -224,7 +221,7 @@ impl Grader<'_> {
         }))
     }
 
-    fn first_failure<'a>(&self, plan: &trials::Plan<'a>) -> Result<Option<Failure<'a>>, Problems> {
+    fn first_failure<'a>(&self, plan: &trials::TrialPlan<'a>) -> Result<Option<Failure<'a>>, Problems> {
         match &self.task.criterion {
             Criterion::Open => {
                 for trial in plan.one_of_each_kind() {
@@ -241,20 +238,21 @@ impl Grader<'_> {
             Criterion::Picture => {}
         }
         let trials = plan.trials();
-        // Where the picture is wrong already, the scale only adds words, which a batch seeks only if they are likely.
-        let skips_scale =
-            plan.has_memory || (self.batch.is_some() && !self.has_own_byte() && self.failure(&trials[0])?.is_some());
+        // The test for colours from 0 to 255 costs a compile. If the picture fails anyway, the test can only improve
+        // the message, so a batch runs it only when the answer has a suspicious number.
+        let skips_scale = plan.has_memory
+            || (self.batch.is_some() && !self.has_own_byte_literal() && self.failure(&trials[0])?.is_some());
         if let Some(words) = (!skips_scale).then(|| self.wrong_scale(plan)).transpose()?.flatten() {
             let slip = self.failure(&trials[0])?.and_then(|_| self.slip(plan, &trials[0]));
             return Ok(Some(Failure { trial: trials[0].clone(), words: slip.unwrap_or(words) }));
         }
         for trial in trials {
             if let Some(pictures) = self.failure(&trial)? {
-                let words = self.once_for_each_look(plan, &trial, &pictures.given, || {
+                let words = self.explain_cached(plan, &trial, &pictures.given, || {
                     let slip = (!self.is_start()).then(|| self.slip(plan, &trial)).flatten();
                     slip.map_or_else(|| self.explain(plan, &trial, &pictures), Ok)
                 })?;
-                return Ok(Some(Failure { trial, words: words + &self.other_number() }));
+                return Ok(Some(Failure { trial, words: words + &self.overridden_slider_note() }));
             }
         }
         Ok(None)
@@ -285,8 +283,8 @@ impl Grader<'_> {
         self.draw_moved(sketch, trial, OFF_CENTRE, 1.0)
     }
 
-    /// The trial's samples, moved by a part of a pixel and at `rate` times its time.
-    /// The passes of a comb stand one below the other.
+    /// Draws a trial with its samples shifted `by` a fraction of a pixel, and its time multiplied by `rate`. With a
+    /// stride, the passes are stacked vertically in the result.
     fn draw_moved(&self, sketch: &Sketch, trial: &Trial, by: [f32; 2], rate: f32) -> Result<Picture, Problems> {
         let sketch = self.set_for(sketch, trial);
         let draw = || self.draw_as_set(&sketch, trial, by, rate);
@@ -302,7 +300,7 @@ impl Grader<'_> {
         let mut whole = Picture { size: [0; 2], pixels: Vec::new() };
         for offset in trial.offsets() {
             let shift = [0, 1].map(|axis| offset[axis] + by[axis]);
-            let view = View { coarseness: trial.comb, shift, ..View::EXACT };
+            let view = View { coarseness: trial.stride, shift, ..View::EXACT };
             let pass = self.engine.run(sketch, |gpu| gpu.picture(&shot, view, self.pace))?;
             whole.size = [pass.size[0], whole.size[1] + pass.size[1]];
             whole.pixels.extend(pass.pixels);
@@ -311,9 +309,9 @@ impl Grader<'_> {
     }
 
     /// The trial's pictures, if the answer's is not the goal's.
-    fn failure(&self, trial: &Trial) -> Result<Option<Pictures>, Problems> {
-        if let Some(glance) = trial.at_a_glance()
-            && self.failure(&glance)?.is_none()
+    fn failure(&self, trial: &Trial) -> Result<Option<TrialPictures>, Problems> {
+        if let Some(quick_size) = trial.quick_version()
+            && self.failure(&quick_size)?.is_none()
         {
             return Ok(None);
         }
@@ -326,19 +324,20 @@ impl Grader<'_> {
         if compare::is_same(&centred(&self.task.goal)?, &centred(self.answer)?) {
             return Ok(None);
         }
-        let wobbled = |(by, rate)| self.draw_moved(&self.task.goal, trial, by, rate);
-        let nearby: Vec<_> = wobbles(trial).map(wobbled).collect::<Result<_, _>>()?;
-        // The exercise may be to mend a shader that does not compile.
-        let pictures = Pictures { goal, given, start: self.draw(&self.task.start, trial).ok() };
-        Ok((!compare::is_forgivable(&pictures, &nearby)).then_some(pictures))
+        let jittered = |(by, rate)| self.draw_moved(&self.task.goal, trial, by, rate);
+        let nearby: Vec<_> = jitters(trial).map(jittered).collect::<Result<_, _>>()?;
+        // The starting code may not compile, if the exercise is to fix it.
+        let pictures = TrialPictures { goal, given, start: self.draw(&self.task.start, trial).ok() };
+        Ok((!compare::is_within_tolerance(&pictures, &nearby)).then_some(pictures))
     }
 }
 
-/// The shifts and the rates of time at which the goal shows what an answer may show.
-fn wobbles(trial: &Trial) -> impl Iterator<Item = ([f32; 2], f32)> {
-    // A sample stays inside its own pixel.
-    let (slack, is_timed) = ((PLACE_SLACK * trial.size[1] as f32).min(0.45), trial.inputs.time != 0.0);
-    let wobbled =
-        move |[x, y, time]: [f32; 3]| ([OFF_CENTRE[0] + x * slack, OFF_CENTRE[1] + y * slack], 1.0 + time * TIME_SLACK);
-    WOBBLES.into_iter().filter(move |wobble| wobble[2] == 0.0 || is_timed).map(wobbled)
+/// The shifts and time factors with which the goal is redrawn, to find the range of values that an answer may have.
+fn jitters(trial: &Trial) -> impl Iterator<Item = ([f32; 2], f32)> {
+    // Limit the shift, so that a sample stays inside its own pixel.
+    let (tolerance, is_timed) = ((POSITION_TOLERANCE * trial.size[1] as f32).min(0.45), trial.inputs.time != 0.0);
+    let jittered = move |[x, y, time]: [f32; 3]| {
+        ([OFF_CENTRE[0] + x * tolerance, OFF_CENTRE[1] + y * tolerance], 1.0 + time * TIME_TOLERANCE)
+    };
+    JITTERS.into_iter().filter(move |jitter| jitter[2] == 0.0 || is_timed).map(jittered)
 }

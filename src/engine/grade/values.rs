@@ -3,9 +3,9 @@
 use super::{
     Grader, OFF_CENTRE,
     batch::draw_key,
-    trials::{Plan, Trial, Varied},
-    wobbles,
-    words::spoken,
+    jitters,
+    trials::{Trial, TrialPlan, Varied},
+    words::format_value,
 };
 use crate::{
     engine::{Problems, Sketch},
@@ -37,11 +37,11 @@ impl Grader<'_> {
     /// The first trial in which one of the variables is wrong, and words for that.
     pub(super) fn first_wrong_variable<'a>(
         &self,
-        plan: &Plan<'a>,
+        plan: &TrialPlan<'a>,
         names: &[String],
     ) -> Result<Option<(Trial<'a>, String)>, Problems> {
         let trials = plan.trials();
-        // An endless loop is found here, so that any later error means a missing variable.
+        // Draw the picture first. That reports endless loops, so that any later error means a missing variable.
         self.draw(self.answer, &trials[0])?;
         for name in names {
             self.samples_of(&self.task.goal, name, &trials[0], OFF_CENTRE, 1.0)?;
@@ -51,7 +51,7 @@ impl Grader<'_> {
             }
         }
         for trial in trials.into_iter().filter(|trial| !matches!(trial.varied, Varied::Detail)) {
-            let trial = trial.at_a_glance().unwrap_or(trial);
+            let trial = trial.quick_version().unwrap_or(trial);
             for name in names {
                 if self.wrong_value(name, &trial)?.is_some() {
                     let words = self.variable_words(name, &trial);
@@ -70,7 +70,7 @@ impl Grader<'_> {
             Varied::Pointer => "once the pointer moves".into(),
             Varied::Keys => "once keys are pressed".into(),
             Varied::Slider(control) => {
-                format!("with {} at {}", control.label(), spoken(&trial.settings[&control.name]))
+                format!("with {} at {}", control.label(), format_value(&trial.settings[&control.name]))
             }
             Varied::Sliders => "with several sliders moved".into(),
             Varied::Canvas => "on a canvas of another size or shape".into(),
@@ -108,7 +108,7 @@ impl Grader<'_> {
         changed.and_then(|(name, _)| sketch.at_name(name).ok()).unwrap_or_else(|| sketch.clone())
     }
 
-    /// A pixel amid those where the variable is wrong, if there are more than a few.
+    /// A pixel from the middle of those at which the variable is wrong. `None` if there are no more than a few.
     pub(super) fn wrong_value(&self, name: &str, trial: &Trial) -> Result<Option<[u32; 2]>, Problems> {
         let given = self.samples_of(self.answer, name, trial, OFF_CENTRE, 1.0)?;
         let mut goals = vec![self.samples_of(&self.task.goal, name, trial, OFF_CENTRE, 1.0)?];
@@ -118,7 +118,7 @@ impl Grader<'_> {
         if misses(&goals).is_empty() {
             return Ok(None);
         }
-        for (shift, rate) in wobbles(trial) {
+        for (shift, rate) in jitters(trial) {
             goals.push(self.samples_of(&self.task.goal, name, trial, shift, rate)?);
         }
         let missed = misses(&goals);

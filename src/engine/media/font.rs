@@ -1,5 +1,6 @@
-//! The stand-in for Shadertoy's font: 16 by 16 characters of Latin-1, from the top left. Red is the ink, alpha is the
-//! distance to the outline in cells (0.5 on it, and less inside), and green and blue are that distance's slope.
+//! The stand-in for Shadertoy's font: 16 by 16 cells of Latin-1, from the top left. Red is coverage, alpha is the
+//! signed distance to the outline in cells (0.5 on it, and less inside), and green and blue are that distance's
+//! gradient.
 
 use skrifa::{
     FontRef, MetadataProvider,
@@ -19,9 +20,9 @@ const GREEK: &str = "αβγδεθλμξπρστφψωΓΔΘΛΠΣΦΨΩ∞∂∫
 
 type Point = [f32; 2];
 
-/// An outline as straight pieces.
+/// A glyph's outline, flattened to line segments.
 #[derive(Default)]
-struct Outline {
+struct GlyphOutline {
     edges: Vec<[Point; 2]>,
     start: Point,
     at: Point,
@@ -31,7 +32,7 @@ fn between(a: Point, b: Point, share: f32) -> Point {
     [0, 1].map(|axis| a[axis] + (b[axis] - a[axis]) * share)
 }
 
-impl OutlinePen for Outline {
+impl OutlinePen for GlyphOutline {
     fn move_to(&mut self, x: f32, y: f32) {
         (self.start, self.at) = ([x, y], [x, y]);
     }
@@ -48,7 +49,7 @@ impl OutlinePen for Outline {
         }
     }
 
-    /// A TrueType font has no such curves.
+    /// Never called: TrueType fonts have no cubic curves.
     fn curve_to(&mut self, _: f32, _: f32, _: f32, _: f32, x: f32, y: f32) {
         self.line_to(x, y);
     }
@@ -58,8 +59,8 @@ impl OutlinePen for Outline {
     }
 }
 
-impl Outline {
-    /// The texel at a place, where one is `texel` wide.
+impl GlyphOutline {
+    /// The texel at a point. `texel` is the width of one, in cells.
     fn sample(&self, at: Point, texel: f32) -> [u8; 4] {
         let (mut away, mut least, mut winding) = ([0.0, 0.5], 0.25, 0);
         for &[a, b] in &self.edges {
@@ -88,7 +89,7 @@ pub fn atlas(side: usize, flip: bool) -> Vec<[u8; 4]> {
             128..160 => GREEK.chars().nth(usize::from(code - 128))?,
             _ => code.into(),
         };
-        let (font, mut outline) = (font.as_ref()?, Outline::default());
+        let (font, mut outline) = (font.as_ref()?, GlyphOutline::default());
         let settings = DrawSettings::unhinted(Size::unscaled(), LocationRef::default());
         font.outline_glyphs().get(font.charmap().map(character)?)?.draw(settings, &mut outline).ok()?;
         let scale = EM / f32::from(font.metrics(Size::unscaled(), LocationRef::default()).units_per_em);

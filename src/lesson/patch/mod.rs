@@ -7,7 +7,7 @@ mod indent;
 use std::collections::HashMap;
 
 pub(super) use hunk::looks_like_markup;
-use hunk::{Hunk, Mark};
+use hunk::{Hunk, HunkLineKind};
 
 use crate::diagnostic::Diagnostic;
 
@@ -28,8 +28,13 @@ pub struct Patched {
     pub lines: Vec<LineFrom>,
 }
 
-/// A line of the shader: its number from 1, and its text.
-pub type Quote = (usize, String);
+/// A line of the shader, for a message.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Quote {
+    /// From 1.
+    pub line: usize,
+    pub text: String,
+}
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Reason {
@@ -40,7 +45,7 @@ pub enum Reason {
     Apart {
         found: Quote,
     },
-    /// Two places, each with the text of the line above it.
+    /// The hunk matches in two places. Each has its line number, and the text of the line above it.
     Twice([Quote; 2]),
     OutOfOrder,
     NoContext,
@@ -48,34 +53,34 @@ pub enum Reason {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub struct Misfit {
+pub struct RejectedHunk {
     /// The line of the diff, from 0.
     pub line: usize,
     pub reason: Reason,
 }
 
-impl Misfit {
+impl RejectedHunk {
     /// The problem in words. `parent` names the shader that was to be changed.
     pub fn describe(&self, parent: &str) -> Diagnostic {
         let (message, hint) = match &self.reason {
             Reason::Nowhere { nearest } => (
                 format!("this hunk fits nowhere in {parent}"),
                 match nearest {
-                    Some((line, text)) => format!("the nearest is its line {line}: `{text}`"),
+                    Some(Quote { line, text }) => format!("the nearest is its line {line}: `{text}`"),
                     None => "copy the lines as they stand in the shader".into(),
                 },
             ),
-            Reason::Apart { found: (line, text) } => (
+            Reason::Apart { found: Quote { line, text } } => (
                 format!("this hunk fits nowhere in {parent}"),
                 format!(
                     "the nearest is its line {line}: `{text}`, which does not follow the line above; write `...` for skipped lines"
                 ),
             ),
             Reason::Twice([first, second]) => (
-                format!("this hunk fits twice in {parent}: at its line {} and at its line {}", first.0, second.0),
+                format!("this hunk fits twice in {parent}: at its line {} and at its line {}", first.line, second.line),
                 format!(
                     "add a context line: the one place follows `{}`, and the other follows `{}`",
-                    first.1, second.1
+                    first.text, second.text
                 ),
             ),
             Reason::OutOfOrder => (
@@ -94,48 +99,57 @@ impl Misfit {
     }
 }
 
-/// A line as it is matched: without any spacing.
-pub fn squeezed(line: &str) -> String {
+/// A line without any whitespace, which is how lines are compared.
+pub fn without_whitespace(line: &str) -> String {
     line.chars().filter(|&c| !c.is_whitespace() && !matches!(c, '\u{200B}' | '\u{FEFF}')).collect()
 }
 
-/// The squeezed lines that a shader must have for a diff to fit it, though perhaps after a sign.
+/// The lines, without whitespace, that a shader must have for the diff to apply. In the shader they may start with a
+/// `+` or `-`.
 pub fn needed_lines(diff: &str) -> Vec<String> {
     hunk::parse(diff, &|_| false).iter().flat_map(Hunk::anchors).map(|line| line.key.clone()).collect()
 }
 
+struct KeyedLine {
+    /// Its index among all the lines.
+    index: usize,
+    /// Its text without whitespace.
+    key: String,
+}
+
 /// The shader that is being changed.
-struct Old<'a> {
+struct OldShader<'a> {
     lines: Vec<&'a str>,
-    /// The index and squeezed text of each line that is not blank.
-    solid: &'a [(usize, String)],
-    /// Where each of those texts stands in `solid`.
+    /// The lines that are not blank.
+    non_blank: &'a [KeyedLine],
+    /// For each of their keys, its indices in `non_blank`.
     index: HashMap<&'a str, Vec<usize>>,
 }
 
-impl Old<'_> {
-    fn quote(&self, solid: usize) -> Quote {
-        let index = self.solid[solid].0;
-        (index + 1, self.lines[index].trim().to_owned())
+impl OldShader<'_> {
+    fn quote(&self, at: usize) -> Quote {
+        let index = self.non_blank[at].index;
+        Quote { line: index + 1, text: self.lines[index].trim().to_owned() }
     }
 
     /// How many of the hunk's old lines match from `start` on.
     fn matching(&self, hunk: &Hunk, start: usize) -> usize {
-        hunk.anchors().zip(&self.solid[start..]).take_while(|(line, old)| line.key == old.1).count()
+        hunk.anchors().zip(&self.non_blank[start..]).take_while(|(line, old)| line.key == old.key).count()
     }
 
     fn places(&self, hunk: &Hunk) -> Vec<usize> {
         let found = hunk.anchors().map(|line| self.index.get(&*line.key).map_or(&[][..], Vec::as_slice));
         let Some((above, rarest)) = found.enumerate().min_by_key(|(_, places)| places.len()) else {
-            // With no line to find, only git's number says where a hunk goes, or a shader so empty that it cannot matter.
-            let line = hunk.stated_line.or(self.solid.is_empty().then_some(0)).filter(|&line| line <= self.lines.len());
-            return Vec::from_iter(line.map(|line| self.solid.partition_point(|solid| solid.0 < line)));
+            // A hunk without anchors can be placed only by git's line number, or in an empty shader.
+            let line =
+                hunk.stated_line.or(self.non_blank.is_empty().then_some(0)).filter(|&line| line <= self.lines.len());
+            return Vec::from_iter(line.map(|line| self.non_blank.partition_point(|old| old.index < line)));
         };
         let (starts, length) = (rarest.iter().filter_map(|at| at.checked_sub(above)), hunk.anchors().count());
         let mut places: Vec<_> = starts.filter(|&start| self.matching(hunk, start) == length).collect();
-        // A hunk from git says its line, which settles between equal places.
+        // If the hunk matches in several places, git's line number decides.
         let stated = hunk.stated_line.map(|line| line + hunk.blanks_above());
-        let is_stated = |start: &usize| stated == Some(self.solid[*start].0);
+        let is_stated = |start: &usize| stated == Some(self.non_blank[*start].index);
         if places.iter().any(is_stated) {
             places.retain(is_stated);
         }
@@ -147,92 +161,101 @@ impl Old<'_> {
         if hunk.anchors().next().is_none() {
             return hunk.stated_line.unwrap_or(0);
         }
-        let above = self.lines[..self.solid[start].0].iter().rev().take(hunk.blanks_above());
-        self.solid[start].0 - above.take_while(|line| line.trim().is_empty()).count()
+        let above = self.lines[..self.non_blank[start].index].iter().rev().take(hunk.blanks_above());
+        self.non_blank[start].index - above.take_while(|line| line.trim().is_empty()).count()
     }
 
-    /// Blames the first line that fails where most of the hunk fits.
-    fn nowhere(&self, hunk: &Hunk) -> Misfit {
-        let best = (0..self.solid.len()).map(|start| (self.matching(hunk, start), start)).max_by_key(|found| found.0);
+    /// The error for a hunk that matches nowhere. It blames the first line that fails at the longest partial match.
+    fn nowhere(&self, hunk: &Hunk) -> RejectedHunk {
+        let best =
+            (0..self.non_blank.len()).map(|start| (self.matching(hunk, start), start)).max_by_key(|found| found.0);
         let (matched, start) = best.unwrap_or((0, 0));
         let Some(line) = hunk.anchors().nth(matched) else {
-            return Misfit { line: hunk.first_line(), reason: Reason::NoContext };
+            return RejectedHunk { line: hunk.first_line(), reason: Reason::NoContext };
         };
         if let Some(places) = self.index.get(&*line.key) {
             let found = places.iter().find(|&&at| at > start).unwrap_or(&places[0]);
-            return Misfit { line: line.number, reason: Reason::Apart { found: self.quote(*found) } };
+            return RejectedHunk { line: line.number, reason: Reason::Apart { found: self.quote(*found) } };
         }
-        let likeness = |index: &usize| (strsim::sorensen_dice(&line.key, &self.solid[*index].1) * 1e6) as u32;
-        let nearest = (0..self.solid.len()).rev().max_by_key(likeness);
-        Misfit { line: line.number, reason: Reason::Nowhere { nearest: nearest.map(|index| self.quote(index)) } }
+        let similarity = |index: &usize| (strsim::sorensen_dice(&line.key, &self.non_blank[*index].key) * 1e6) as u32;
+        let nearest = (0..self.non_blank.len()).rev().max_by_key(similarity);
+        RejectedHunk { line: line.number, reason: Reason::Nowhere { nearest: nearest.map(|index| self.quote(index)) } }
     }
 
-    /// The one place of each hunk, as an index into `solid`.
-    fn place(&self, hunks: &[Hunk]) -> Result<Vec<usize>, Vec<Misfit>> {
-        let misfit = |hunk: &Hunk, reason| Misfit { line: hunk.first_line(), reason };
+    /// The one position of each hunk, as an index into `non_blank`.
+    fn place(&self, hunks: &[Hunk]) -> Result<Vec<usize>, Vec<RejectedHunk>> {
+        let rejection = |hunk: &Hunk, reason| RejectedHunk { line: hunk.first_line(), reason };
         let places: Vec<_> = hunks.iter().map(|hunk| self.places(hunk)).collect();
         let unplaced = hunks.iter().zip(&places).filter(|(_, places)| places.is_empty());
-        let misfits: Vec<_> = unplaced.map(|(hunk, _)| self.nowhere(hunk)).collect();
-        if !misfits.is_empty() {
-            return Err(misfits);
+        let rejections: Vec<_> = unplaced.map(|(hunk, _)| self.nowhere(hunk)).collect();
+        if !rejections.is_empty() {
+            return Err(rejections);
         }
-        // The diff fits in one way exactly when packing the hunks upward and downward agree.
+        // Place every hunk as early as possible, then as late as possible. The diff is unambiguous exactly when both
+        // agree.
         let (mut earliest, mut free) = (Vec::new(), 0);
         for (hunk, places) in hunks.iter().zip(&places) {
-            let start =
-                *places.iter().find(|&&start| start >= free).ok_or_else(|| vec![misfit(hunk, Reason::OutOfOrder)])?;
+            let start = *places
+                .iter()
+                .find(|&&start| start >= free)
+                .ok_or_else(|| vec![rejection(hunk, Reason::OutOfOrder)])?;
             earliest.push(start);
             free = start + hunk.anchors().count();
         }
-        let (mut misfits, mut limit) = (Vec::new(), self.solid.len());
+        let (mut rejections, mut limit) = (Vec::new(), self.non_blank.len());
         for ((hunk, places), &first) in hunks.iter().zip(&places).zip(&earliest).rev() {
             let length = hunk.anchors().count();
             limit = places.iter().copied().rfind(|start| start + length <= limit).unwrap_or(first);
             if limit != first && hunk.changes() {
-                let above = |start: usize| start.checked_sub(1).map_or("the start".into(), |above| self.quote(above).1);
-                misfits.push(misfit(hunk, Reason::Twice([first, limit].map(|at| (self.quote(at).0, above(at))))));
+                let above =
+                    |start: usize| start.checked_sub(1).map_or("the start".into(), |above| self.quote(above).text);
+                rejections.push(rejection(
+                    hunk,
+                    Reason::Twice([first, limit].map(|at| Quote { text: above(at), ..self.quote(at) })),
+                ));
             }
         }
-        misfits.reverse();
-        if misfits.is_empty() { Ok(earliest) } else { Err(misfits) }
+        rejections.reverse();
+        if rejections.is_empty() { Ok(earliest) } else { Err(rejections) }
     }
 }
 
-pub fn apply(code: &str, diff: &str) -> Result<Patched, Vec<Misfit>> {
+pub fn apply(code: &str, diff: &str) -> Result<Patched, Vec<RejectedHunk>> {
     let lines: Vec<_> = code.lines().collect();
-    let keys = lines.iter().map(|line| squeezed(line));
-    let solid: Vec<_> = keys.enumerate().filter(|(_, key)| !key.is_empty()).collect();
-    let mut old = Old { lines, solid: &solid, index: HashMap::new() };
-    solid.iter().enumerate().for_each(|(at, (_, key))| old.index.entry(key).or_default().push(at));
+    let keys = lines.iter().map(|line| without_whitespace(line));
+    let non_blank: Vec<_> =
+        keys.enumerate().filter(|(_, key)| !key.is_empty()).map(|(index, key)| KeyedLine { index, key }).collect();
+    let mut old = OldShader { lines, non_blank: &non_blank, index: HashMap::new() };
+    non_blank.iter().enumerate().for_each(|(at, line)| old.index.entry(&line.key).or_default().push(at));
     let hunks = hunk::parse(diff, &|key| old.index.contains_key(key));
     if !hunks.iter().any(Hunk::changes) {
-        return Err(vec![Misfit { line: 0, reason: Reason::NoChange }]);
+        return Err(vec![RejectedHunk { line: 0, reason: Reason::NoChange }]);
     }
     let places = old.place(&hunks)?;
 
-    let mut layout = indent::Layout::new(&old.lines);
+    let mut reindenter = indent::Reindenter::new(&old.lines);
     for (hunk, start) in hunks.iter().zip(places) {
-        let mut anchors = old.solid[start..].iter().map(|line| line.0).peekable();
-        layout.keep_until(old.first_line(hunk, start));
+        let mut anchors = old.non_blank[start..].iter().map(|line| line.index).peekable();
+        reindenter.keep_until(old.first_line(hunk, start));
         for (index, line) in hunk.lines.iter().enumerate() {
-            if line.mark == Mark::Added {
+            if line.line_kind == HunkLineKind::Added {
                 // A replacement goes where the removed line stood, below any blank lines.
-                let next = || hunk.lines[index..].iter().find(|line| line.mark != Mark::Added);
+                let next = || hunk.lines[index..].iter().find(|line| line.line_kind != HunkLineKind::Added);
                 if index > 0
-                    && hunk.lines[index - 1].mark == Mark::Context
-                    && next().is_some_and(|next| next.mark == Mark::Removed && next.is_anchor())
+                    && hunk.lines[index - 1].line_kind == HunkLineKind::Context
+                    && next().is_some_and(|next| next.line_kind == HunkLineKind::Removed && next.is_anchor())
                     && let Some(&anchor) = anchors.peek()
                 {
-                    layout.keep_until(anchor);
+                    reindenter.keep_until(anchor);
                 }
-                layout.add(line);
+                reindenter.add(line);
             } else if line.is_anchor() {
-                layout.keep_until(anchors.next().unwrap_or_default());
-                layout.pass(line.mark);
-            } else if layout.at_blank() {
-                layout.pass(line.mark);
+                reindenter.keep_until(anchors.next().unwrap_or_default());
+                reindenter.pass(line.line_kind);
+            } else if reindenter.at_blank() {
+                reindenter.pass(line.line_kind);
             }
         }
     }
-    Ok(layout.finish())
+    Ok(reindenter.finish())
 }

@@ -1,19 +1,19 @@
-//! Walks an article and makes a step of each whole shader and each diff. A step gets the prose since the step
-//! before it; what stands between a step and the next heading still speaks of that step, and stays with it.
+//! Walks an article and makes a step of each whole shader and each diff. A step gets the prose since the step before
+//! it. Prose between a step and the next heading stays with that step.
 
 use std::collections::HashMap;
 
 use pulldown_cmark::HeadingLevel;
 
 use super::{
-    Judge,
-    draft::{Draft, DraftStep, slug},
+    ErrorCheck,
+    blocks::{ArticleBlock, blocks, front_matter, last_paragraph},
+    cleanup::{Definitions, outdented},
+    draft::{DraftStep, LessonDraft, slug},
     embeds::EMBEDDED,
     fence::Fence,
-    pieces::{Piece, front_matter, last_paragraph, pieces},
     placing::{Faulty, Placed, Placer},
-    start::Start,
-    tidy::{Definitions, outdented},
+    start::StartShader,
 };
 use crate::{
     diagnostic::{Diagnostic, Span},
@@ -26,53 +26,54 @@ use crate::{
     },
 };
 
-/// How many later diffs may bring what a diff lacks to compile.
+/// A diff that does not compile is accepted if up to this many later diffs make it compile.
 const LOOK_AHEAD: usize = 3;
 
 pub struct Article {
     /// It may have no steps. The spans of its warnings are in the Markdown, unless they name a file.
-    pub draft: Draft,
+    pub draft: LessonDraft,
     /// Whether `export` wrote it.
     pub is_exported: bool,
     pub first_heading: Option<String>,
 }
 
-pub fn read(text: &str, start: Option<&Start>, judge: Judge) -> Article {
+pub fn read(text: &str, start: Option<&StartShader>, error_in: ErrorCheck) -> Article {
     let (matter, body) = front_matter(text);
     let read = |faulty: Faulty| {
-        let mut reader = Reader { text, done: body, start, ..Reader::default() };
+        let mut reader = ArticleReader { text, done: body, start, ..ArticleReader::default() };
         reader.read_front_matter(&matter);
-        reader.read(pieces(text, body), &mut Placer::new(judge, faulty));
+        reader.read(blocks(text, body), &mut Placer::new(error_in, faulty));
         reader.finish()
     };
-    // Where no shader compiles, all tend to lack the same lines. A lesson to add them to is better than none.
+    // If no shader compiles, they probably all lack the same lines. Import them anyway, so that the author can add
+    // those.
     let article = read(Faulty::StayInProse);
     if article.draft.steps.is_empty() { read(Faulty::BecomeSteps) } else { article }
 }
 
 #[derive(Default)]
-struct Reader<'a> {
+struct ArticleReader<'a> {
     text: &'a str,
-    draft: Draft,
+    draft: LessonDraft,
     /// Whether `export` wrote the article. Then its prose is a lesson's already, and its generated parts are known.
     is_ours: bool,
-    /// Where the prose that no step has yet begins, and how far the fence before it was indented.
+    /// The offset of the first prose not yet given to a step, and the indentation of the fence before it.
     done: usize,
     indentation: usize,
     /// Prose that stood before the lesson's title.
     opening: String,
     /// The headings since the last step.
     headings: Vec<(String, Span)>,
-    /// The heading in force, and how many steps it has had.
+    /// The current section's heading, and how many steps it has had.
     section: Option<(String, usize)>,
     first_heading: Option<String>,
-    /// Until it has become the first step.
-    start: Option<&'a Start>,
+    /// The `--start` shader, until it has become the first step.
+    start: Option<&'a StartShader>,
     ids: Names,
     indices: HashMap<String, usize>,
 }
 
-impl Reader<'_> {
+impl ArticleReader<'_> {
     fn read_front_matter(&mut self, lines: &[&str]) {
         for line in lines {
             let (key, value) = line.split_once([':', '=']).unwrap_or_default();
@@ -88,40 +89,40 @@ impl Reader<'_> {
         }
     }
 
-    fn read(&mut self, pieces: Vec<(Piece, Span)>, placer: &mut Placer) {
-        // A stated id must not go to an earlier step that merely has a title like it.
-        for (piece, _) in &pieces {
-            if let Piece::Comment(comment) = piece
+    fn read(&mut self, blocks: Vec<(ArticleBlock, Span)>, placer: &mut Placer) {
+        // Reserve the explicit ids first, so that none is generated for an earlier step from its title.
+        for (block, _) in &blocks {
+            if let ArticleBlock::Comment(comment) = block
                 && let Comment::Step(StepMarker { id: Some(id), .. }) | Comment::Keys(StepMarker { id: Some(id), .. }) =
                     &**comment
             {
                 self.ids.0.insert(id.clone(), 1);
             }
         }
-        let mut pieces = std::collections::VecDeque::from(pieces);
-        while let Some((piece, mut span)) = pieces.pop_front() {
-            let (mut marker, fence) = match piece {
-                Piece::Heading(level, words) => {
+        let mut blocks = std::collections::VecDeque::from(blocks);
+        while let Some((block, mut span)) = blocks.pop_front() {
+            let (mut marker, fence) = match block {
+                ArticleBlock::Heading(level, words) => {
                     self.heading(level, words, span);
                     continue;
                 }
-                Piece::Picture
+                ArticleBlock::Picture
                     if self.is_ours && !self.draft.steps.is_empty() && self.is_blank(self.done..span.start) =>
                 {
                     self.done = span.end;
                     continue;
                 }
-                Piece::Picture => continue,
-                Piece::Code(fence) if self.is_ours && fence.info.is_none() => continue,
-                Piece::Code(fence) => (None, Some(fence)),
-                Piece::Comment(comment) => {
-                    let is_its_fence = |(next, at): &mut (Piece, Span)| {
-                        matches!(next, Piece::Code(_)) && self.is_blank(span.end..at.start)
+                ArticleBlock::Picture => continue,
+                ArticleBlock::Code(fence) if self.is_ours && fence.info.is_none() => continue,
+                ArticleBlock::Code(fence) => (None, Some(fence)),
+                ArticleBlock::Comment(comment) => {
+                    let is_its_fence = |(next, at): &mut (ArticleBlock, Span)| {
+                        matches!(next, ArticleBlock::Code(_)) && self.is_blank(span.end..at.start)
                     };
-                    let has_fence = pieces.front_mut().is_some_and(is_its_fence);
+                    let has_fence = blocks.front_mut().is_some_and(is_its_fence);
                     let Some(marker) = self.comment(*comment, &span, has_fence) else { continue };
-                    match pieces.pop_front_if(|_| has_fence) {
-                        Some((Piece::Code(fence), at)) => {
+                    match blocks.pop_front_if(|_| has_fence) {
+                        Some((ArticleBlock::Code(fence), at)) => {
                             span.end = at.end;
                             (Some(marker), Some(fence))
                         }
@@ -131,8 +132,9 @@ impl Reader<'_> {
             };
             self.take_start();
             let is_embedded = fence.as_ref().is_some_and(|fence| fence.info.as_deref() == Some(EMBEDDED));
-            let fences =
-                pieces.iter().filter_map(|(piece, _)| if let Piece::Code(next) = piece { Some(next) } else { None });
+            let fences = blocks
+                .iter()
+                .filter_map(|(block, _)| if let ArticleBlock::Code(next) = block { Some(next) } else { None });
             let following: Vec<&Fence> = fences.take(LOOK_AHEAD).collect();
             let from = marker.as_ref().and_then(|marker| marker.from.as_deref());
             let placed = self.parent_named(from, &span).and_then(|from| match (&marker, &fence) {
@@ -154,7 +156,7 @@ impl Reader<'_> {
     }
 
     fn take_start(&mut self) {
-        let Some(Start { shader, warning }) = self.start.take() else { return };
+        let Some(StartShader { shader, warning }) = self.start.take() else { return };
         let (id, text) = (self.ids.unique("start"), std::mem::take(&mut self.opening));
         self.indices.insert(id.clone(), 0);
         self.draft.warnings.extend(warning.clone());
@@ -162,7 +164,8 @@ impl Reader<'_> {
         self.draft.steps.push(DraftStep { id, title: "Start".into(), text, code, ..DraftStep::default() });
     }
 
-    /// Beside an editor, one paragraph announces the shader at `end`, and those before it discuss the last one.
+    /// For the embedded shader at `end`: its last paragraph introduces it, and those before belong to the previous
+    /// step.
     fn leave_discussion(&mut self, end: usize) {
         if self.headings.is_empty() && !self.draft.steps.is_empty() {
             let cut = self.done + last_paragraph(&self.text[self.done..end]);
@@ -194,7 +197,7 @@ impl Reader<'_> {
         }
     }
 
-    /// Deals with a comment, and gives it back if it announces a step.
+    /// Handles an HTML comment, and returns its marker if it announces a step.
     fn comment(&mut self, comment: Comment, span: &Span, has_fence: bool) -> Option<StepMarker> {
         match comment {
             Comment::Step(marker) => return Some(marker),
@@ -221,7 +224,7 @@ impl Reader<'_> {
         None
     }
 
-    /// The step that `from` names, if it is given. Nothing when there is no such step.
+    /// The index of the step that `from` names: `Some(None)` without a `from`, and `None` if there is no such step.
     fn parent_named(&mut self, from: Option<&str>, span: &Span) -> Option<Option<usize>> {
         let Some(from) = from else { return Some(None) };
         let found = self.indices.get(from).copied();
@@ -247,8 +250,8 @@ impl Reader<'_> {
         }
         let text = std::mem::take(&mut self.opening);
         if let Some((words, span)) = headings.pop() {
-            // Below other sections, the heading is needed in the text too, to show where they end.
-            // A title cannot hold a link either.
+            // The heading becomes the title. It stays in the text as well if it follows other headings, to end their
+            // sections, or if it has a link, which a title cannot hold.
             if headings.is_empty() && (self.is_ours || !self.text[span.clone()].contains("](")) {
                 self.done = span.end;
             }
@@ -318,7 +321,7 @@ impl Reader<'_> {
         for step in &mut self.draft.steps {
             let text;
             (text, step.notes) = match &definitions {
-                Some(definitions) => definitions.tidied(&step.text),
+                Some(definitions) => definitions.cleaned(&step.text),
                 None => (trimmed(&step.text).into(), Vec::new()),
             };
             step.text = if text.is_empty() { text } else { text + "\n" };

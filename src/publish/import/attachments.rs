@@ -8,11 +8,11 @@ use std::{
 };
 
 use super::{
-    draft::{Draft, DraftStep},
+    as_warning,
+    draft::{DraftStep, LessonDraft},
     figures,
-    folder::Folder,
-    places::Places,
-    softened,
+    folder::SourceFolder,
+    places::IllustrationSpans,
 };
 use crate::{
     diagnostic::{Diagnostic, Edit},
@@ -40,10 +40,16 @@ pub enum Missing {
 type Files = BTreeMap<String, Blob>;
 
 /// The files that are not yet beside the `lesson`. What cannot go along is named in the draft's warnings.
-pub fn attach(draft: &mut Draft, from: &Folder, lesson: &Path, places: &Places, missing: Missing) -> Vec<Attachment> {
+pub fn attach(
+    draft: &mut LessonDraft,
+    from: &SourceFolder,
+    lesson: &Path,
+    places: &IllustrationSpans,
+    missing: Missing,
+) -> Vec<Attachment> {
     let mut wanted = of_shaders(draft, from);
     wanted.extend(of_figures(draft, from, places, missing));
-    let to = Folder::of(lesson);
+    let to = SourceFolder::of(lesson);
     let is_new = |path: &str| {
         let path = lesson.with_file_name(path);
         path != lesson && path.symlink_metadata().is_err_and(|error| error.kind() != std::io::ErrorKind::NotADirectory)
@@ -54,7 +60,7 @@ pub fn attach(draft: &mut Draft, from: &Folder, lesson: &Path, places: &Places, 
             .into_iter()
             .all(|(path, file)| is_new(&path) || to.read(&path).is_ok_and(|there| there.bytes() == file.bytes()))
     };
-    // Where a name is taken, all move to a folder of their own, since they may name each other.
+    // If any name is taken, move all the files to one new folder, which keeps their relative paths to each other.
     let stem = files::safe_name(&lesson.file_stem().unwrap_or_default().to_string_lossy());
     let folders = [String::new(), format!("{stem}-files/")]
         .into_iter()
@@ -71,7 +77,7 @@ pub fn attach(draft: &mut Draft, from: &Folder, lesson: &Path, places: &Places, 
         .collect()
 }
 
-fn of_shaders(draft: &mut Draft, from: &Folder) -> Files {
+fn of_shaders(draft: &mut LessonDraft, from: &SourceFolder) -> Files {
     let (mut assets, mut said) = (from.assets(), HashSet::new());
     for step in &draft.steps {
         let image = Part { name: IMAGE.into(), code: step.code.clone(), channels: step.channels.clone() };
@@ -79,7 +85,7 @@ fn of_shaders(draft: &mut Draft, from: &Folder) -> Files {
         for mut error in project.into_iter().flat_map(|project| project.errors) {
             (error.span, error.file, error.source) = (None, None, None);
             if said.insert(error.message.clone()) {
-                draft.warnings.push(softened(error, &format!("step `{}` cannot be drawn: ", step.id)));
+                draft.warnings.push(as_warning(error, &format!("step `{}` cannot be drawn: ", step.id)));
             }
         }
     }
@@ -92,13 +98,13 @@ fn of_shaders(draft: &mut Draft, from: &Folder) -> Files {
     found
 }
 
-fn of_figures(draft: &mut Draft, from: &Folder, places: &Places, missing: Missing) -> Files {
+fn of_figures(draft: &mut LessonDraft, from: &SourceFolder, places: &IllustrationSpans, missing: Missing) -> Files {
     let (options, mut pictures) = (options(draft.needs_format_2()), HashMap::new());
     for text in draft.steps.iter_mut().flat_map(DraftStep::prose_mut) {
         let mut edits = Vec::new();
         for figure in figures::find(text, options) {
-            let lead = format!("the figure `{}` is left out: ", figure.name());
-            let warn = |problem| draft.warnings.push(places.locate(softened(problem, &lead), &figure.address));
+            let prefix = format!("the figure `{}` is left out: ", figure.name());
+            let warn = |problem| draft.warnings.push(places.locate(as_warning(problem, &prefix), &figure.address));
             match pictures.entry(figure.address.clone()).or_insert_with(|| figure.picture(from).map_err(warn).ok()) {
                 Some(picture) => edits.extend(figure.moved_to(&picture.path)),
                 None => edits.extend((missing == Missing::BecomesLink).then(|| figure.as_link())),
@@ -109,7 +115,7 @@ fn of_figures(draft: &mut Draft, from: &Folder, places: &Places, missing: Missin
     pictures.into_values().flatten().map(|picture| (picture.path, picture.file)).collect()
 }
 
-/// Makes a step name its files where they now are.
+/// Rewrites the paths in a step's prose, channels and code for the files that have moved.
 fn redirect(step: &mut DraftStep, moved: &dyn Fn(&str) -> Option<String>) {
     for text in step.prose_mut() {
         let figures = figures::find(text, options(false));
@@ -128,7 +134,7 @@ fn redirect(step: &mut DraftStep, moved: &dyn Fn(&str) -> Option<String>) {
     }
 }
 
-/// Also takes a cubemap's path, in which `{}` stands for each face.
+/// The new path of a moved file. It may be a cubemap's path, in which `{}` stands for each face.
 fn moved_face(written: &str, moved: &dyn Fn(&str) -> Option<String>) -> Option<String> {
     let path = beside("", written);
     let face = path.replace("{}", "px");

@@ -19,7 +19,7 @@ use super::{
 use crate::{
     diagnostic::{Diagnostic, Edit, Source},
     engine::Problems,
-    lesson::patch::squeezed,
+    lesson::patch::without_whitespace,
     publish::prose,
 };
 
@@ -32,7 +32,7 @@ const OWN_RULES: [&str; 15] = [
     "embed", "sup",
 ];
 
-pub struct Page {
+pub struct ConvertedPage {
     pub markdown: String,
     pub title: Option<String>,
     pub language: Option<String>,
@@ -46,7 +46,7 @@ pub fn is_one(source: &Source) -> bool {
         || ["<!doctype html", "<html"].iter().any(opens)
 }
 
-pub fn read(source: &Source) -> Result<Page, Diagnostic> {
+pub fn read(source: &Source) -> Result<ConvertedPage, Diagnostic> {
     let refuse = |error: std::io::Error| {
         Diagnostic::error(format!("{} cannot be read as a page: {error}", source.name()))
             .hint("copy its text into a .txt file, and import that")
@@ -60,7 +60,7 @@ pub fn read(source: &Source) -> Result<Page, Diagnostic> {
     let tree = converter.html_to_tree(source.text()).map_err(refuse)?;
     let root = tree.root();
     let content = content_of(&root);
-    let mut page = Page {
+    let mut page = ConvertedPage {
         markdown: converter.convert(&content).map_err(refuse)? + "\n",
         title: ["h1", "title"]
             .iter()
@@ -79,7 +79,7 @@ pub fn read(source: &Source) -> Result<Page, Diagnostic> {
     Ok(page)
 }
 
-/// Roughly how deep its blocks nest. The parser's time grows with the square of that, so it is asked beforehand.
+/// Estimates how deep the page's blocks nest. The HTML parser's time is quadratic in that, so it is checked first.
 fn unclosed_blocks(html: &str) -> usize {
     let names = html.split('<').filter_map(|tag| tag.split([' ', '>', '\n']).next());
     let depths = names.scan(0_usize, |depth, name| {
@@ -108,7 +108,7 @@ fn is_embed(node: &Node) -> bool {
     node.attr("data-fragment-url").is_some() || has_class(node, |class| CLASSES.contains(&class))
 }
 
-/// The element that the page calls its content, unless code stands outside it.
+/// The page's `<article>` or `<main>`, unless code stands outside it; otherwise the root.
 fn content_of<'a>(root: &Node<'a>) -> Node<'a> {
     let code = |within: &Node| count(within, |node| is_listing(node) || is_embed(node));
     let mut found = ["article", "main"].into_iter().filter_map(|tag| first(root, tag));
@@ -132,7 +132,7 @@ fn element(handlers: &dyn Handlers, element: &Element) -> Option<HandlerResult> 
         }
         "script" | "iframe" | "textarea" => None,
         _ if NOT_PROSE.contains(&tag) && node.find(is_listing).is_none() => None,
-        // What MathJax drew stands beside the formula's source, and the sign beside a heading only links to it.
+        // Drop MathJax's rendering, since the formula's source stands beside it, and a heading's permalink sign.
         _ if has_class(node, |class| class.starts_with("MathJax")) && first(node, "math").is_none() => None,
         "a" if node.attr("href").is_some_and(|address| address.contains('#')) && is_anchor_sign(node) => None,
         "a" if node.attr("href").is_some_and(|address| address.starts_with('#')) => Some(inside().into()),
@@ -145,8 +145,8 @@ fn is_anchor_sign(link: &Node) -> bool {
     first(link, "img").is_none() && link.find(is_embed).is_none() && !text_of(link).contains(char::is_alphanumeric)
 }
 
-impl Page {
-    /// For a page that sets its code as ordinary paragraphs.
+impl ConvertedPage {
+    /// Reads the page as plain text, if it has code in ordinary paragraphs.
     fn take_words_alone(&mut self, content: &Node) {
         let text = text_of(content);
         let markdown = Edit::apply_all(&text, plain::mark_up(&text, 0, Prose::Plain));
@@ -160,7 +160,7 @@ impl Page {
     /// Adds the shaders that the page runs and does not print.
     fn add_scripts(&mut self, root: &Node) {
         let mut known = HashSet::new();
-        count(root, |node| is_listing(node) && known.insert(squeezed(&text_of(node))));
+        count(root, |node| is_listing(node) && known.insert(without_whitespace(&text_of(node))));
         count(root, |node| {
             if node.tag_name() != Some("script") || node.attr("type").is_some_and(|kind| kind.contains("json")) {
                 return false;
@@ -168,7 +168,7 @@ impl Page {
             let script = String::from_iter(node.children().iter().filter_map(|text| Some(text.text()?.to_string())));
             let strings = script.split('`').skip(1).step_by(2);
             let shaders = Vec::from_iter([&*script].into_iter().chain(strings).filter(|code| looks_whole(code)));
-            for shader in shaders.iter().filter(|shader| known.insert(squeezed(shader))) {
+            for shader in shaders.iter().filter(|shader| known.insert(without_whitespace(shader))) {
                 self.markdown.extend(["\n", &prose::fenced("glsl", &listing::outdented(shader))]);
             }
             if shaders.is_empty() && ["gl_FragColor", "mainImage"].iter().any(|word| script.contains(word)) {
@@ -181,7 +181,7 @@ impl Page {
     }
 
     fn name_drawings(&mut self, content: &Node) {
-        // An icon is small, or says that it is for the eye alone.
+        // An icon is small, or is marked as decoration by `aria-hidden`.
         let is_icon = |node: &Node| {
             let width = node.attr("width").and_then(|width| width.trim_end_matches("px").parse::<f32>().ok());
             width.is_some_and(|width| width <= 64.0) || node.attr("aria-hidden").is_some()

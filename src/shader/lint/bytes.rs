@@ -1,19 +1,19 @@
 //! A colour given from 0 to 255. Everything from 1 up is full brightness, so its orange shows as yellow.
 
-use super::{Code, MAX_OF_A_KIND, color_flow};
+use super::{ExpandedCode, MAX_OF_A_KIND, color_flow};
 use crate::{
     diagnostic::{Diagnostic, Edit, Span},
     glsl::{
         self, Kind, Token,
-        knob::{Scalar, parse_number},
+        literal::{Scalar, parse_number},
     },
 };
 
 /// Whole numbers below this may be a light that is meant to be brighter than white.
 const LEAST_BYTE: f32 = 16.0;
 
-/// The warnings, and the places of the colours whose numbers a slider changes.
-pub fn warnings(code: &Code) -> (Vec<Diagnostic>, Vec<Span>) {
+/// The warnings, and the spans of the colours that hold a slider, which are checked again as it moves.
+pub fn warnings(code: &ExpandedCode) -> (Vec<Diagnostic>, Vec<Span>) {
     let (mut warnings, mut live) = (Vec::new(), Vec::new());
     for run in color_flow::shown_as_written(code) {
         let bytes = code.written(run.start).and_then(|_| code.bytes(&run));

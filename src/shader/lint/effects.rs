@@ -1,15 +1,15 @@
-//! Which expressions do something besides giving a value.
+//! Finds the expressions that have side effects.
 
 use std::collections::{HashMap, HashSet};
 
 use crate::glsl::{
     self, Scope, builtins,
-    tree::{Access, Expression, Form, StatementForm, Tree},
+    tree::{Access, Expression, ExpressionKind, StatementKind, Tree},
 };
 
 #[derive(Default)]
 pub struct Effects<'a> {
-    /// For each of the learner's functions, whether all of that name only work out their result.
+    /// For each function name in the text, whether all its overloads are pure.
     is_pure: HashMap<&'a str, bool>,
     with_outputs: HashSet<&'a str>,
 }
@@ -20,7 +20,7 @@ impl<'a> Effects<'a> {
         let mut overloads_left = HashMap::<_, usize>::new();
         for function in &tree.functions {
             *overloads_left.entry(tree.word(function.name)).or_default() += 1;
-            // Until its last overload is read, a call may be of one that is not.
+            // A name counts as impure until all its overloads have been analysed.
             effects.is_pure.insert(tree.word(function.name), false);
         }
         let mut impure = HashSet::new();
@@ -33,7 +33,7 @@ impl<'a> Effects<'a> {
                 Some((variable, _)) => tree.variables[variable].scope == Scope::Global,
                 None => effects.is_impure_call(tree, expression),
             };
-            let mut jumps = function.body.walk().filter(|statement| statement.form == StatementForm::Jump);
+            let mut jumps = function.body.walk().filter(|statement| statement.kind == StatementKind::Jump);
             if effects.with_outputs.contains(name)
                 || function.body.all_expressions().any(reaches_out)
                 || jumps.any(|jump| tree.word(jump.tokens.start) == "discard")
@@ -54,13 +54,14 @@ impl<'a> Effects<'a> {
     fn is_impure_call(&self, tree: &Tree, expression: &Expression) -> bool {
         let name = tree.word(expression.tokens.start);
         let is_given = || glsl::is_type(name) || tree.structs.contains_key(name) || builtins::find(name).is_some();
-        expression.form == Form::Call
+        expression.kind == ExpressionKind::Call
             && (self.writes_arguments(name) || !self.is_pure.get(name).copied().unwrap_or_else(is_given))
     }
 
     pub fn has_any(&self, tree: &Tree, expression: &Expression) -> bool {
-        expression
-            .walk()
-            .any(|part| matches!(part.form, Form::Assignment | Form::Increment) || self.is_impure_call(tree, part))
+        expression.walk().any(|part| {
+            matches!(part.kind, ExpressionKind::Assignment | ExpressionKind::Increment)
+                || self.is_impure_call(tree, part)
+        })
     }
 }

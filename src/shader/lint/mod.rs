@@ -1,5 +1,5 @@
-//! Warnings for code that compiles, and is plainly not what was meant or would fail in a browser.
-//! Each kind reads the syntax tree of the expanded text, and stays quiet where it is in doubt.
+//! Lints: warnings for code that compiles, but is clearly not what was meant or would fail in a browser. Each reads the
+//! syntax tree of the preprocessed text, and stays quiet when in doubt.
 
 mod bytes;
 mod code;
@@ -12,12 +12,12 @@ mod types;
 mod unread;
 mod webgl;
 
-use code::Code;
+use code::ExpandedCode;
 use serde::{Deserialize, Serialize};
 
 use super::{Compiled, Job, dialect::Wrapping};
 use crate::{
-    diagnostic::{Diagnostic, Edit, Span},
+    diagnostic::{Diagnostic, Edit, Span, deduplicate},
     glsl::{self, Outline},
     native::glslang,
     project::Output,
@@ -28,23 +28,23 @@ const MAX_OF_A_KIND: usize = 10;
 /// In a longer text the fixes are tried only all together, since each trial is a compile.
 const SHORT_TEXT_BYTES: usize = 32 << 10;
 
-/// What the warnings need to outlive a slider's move, which compiles nothing.
+/// What is needed to update the warnings when a slider moves, which does not recompile.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Sliders {
+pub struct SliderSpans {
     /// Where the slots stood in the text that was compiled.
     slots: Vec<Span>,
-    /// Colours that hold a slot. They are judged by the numbers that they have at the time.
+    /// Colour literals that hold a slot. They are checked again with their current numbers.
     colors: Vec<Span>,
 }
 
 /// The warnings of a job that has compiled. None of them depends on the value of a slot.
-pub(super) fn warnings(job: &Job, outline: &Outline, wrapping: &Wrapping) -> (Vec<Diagnostic>, Sliders) {
+pub(super) fn warnings(job: &Job, outline: &Outline, wrapping: &Wrapping) -> (Vec<Diagnostic>, SliderSpans) {
     let slots: Vec<_> = job.slots.iter().map(|slot| slot.span.clone()).collect();
     let expansion = wrapping.expansion();
-    let Some(code) = Code::new(outline, expansion.as_ref(), &slots, wrapping.dialect) else {
+    let Some(code) = ExpandedCode::new(outline, expansion.as_ref(), &slots, wrapping.dialect) else {
         return Default::default();
     };
-    // A buffer keeps any number as it is.
+    // A buffer stores any float unclamped, so values up to 255 are no mistake there.
     let is_shown = !matches!(job.variant, super::Variant::Store(Output::Floats | Output::Cube));
     let (mut warnings, colors) = if is_shown { bytes::warnings(&code) } else { Default::default() };
     for kind in [empty_body::warnings, no_effect::warnings, run_on::warnings, unread::warnings, webgl::warnings] {
@@ -52,15 +52,16 @@ pub(super) fn warnings(job: &Job, outline: &Outline, wrapping: &Wrapping) -> (Ve
     }
     warnings.sort_by_key(|warning| warning.span.as_ref().map(|span| span.start));
     // A macro's expansion can hold one fault many times.
-    warnings.dedup_by(|a, b| (&a.span, &a.message) == (&b.span, &b.message));
+    let mut warnings = deduplicate(warnings);
     for warning in &mut warnings {
         warning.fix.take_if(|fix| code.holds_slot(&fix.span));
     }
     drop_failing_fixes(&mut warnings, outline.text);
-    (warnings, Sliders { slots: with_slider_comments(&slots, outline.text), colors })
+    (warnings, SliderSpans { slots: with_slider_comments(&slots, outline.text), colors })
 }
 
-/// A uniform's slider rewrites its comment, which moves the text after it as a slot does.
+/// Adds the spans of slider comments. A uniform's slider rewrites its comment, which shifts the text after it as a slot
+/// does.
 fn with_slider_comments(slots: &[Span], text: &str) -> Vec<Span> {
     let mut all = [slots, &glsl::slider::comment_spans(text)].concat();
     all.sort_by_key(|span| span.start);
@@ -69,8 +70,8 @@ fn with_slider_comments(slots: &[Span], text: &str) -> Vec<Span> {
 
 fn drop_failing_fixes(warnings: &mut [Diagnostic], text: &str) {
     let compiles = |fixes: Vec<Edit>| {
-        let mended = Wrapping::new(&Edit::apply_all(text, fixes));
-        mended.is_ok_and(|mended| glslang::check(&mended.assemble(Vec::new(), "")).is_ok())
+        let fixed = Wrapping::new(&Edit::apply_all(text, fixes));
+        fixed.is_ok_and(|fixed| glslang::check(&fixed.assemble(Vec::new(), "")).is_ok())
     };
     let mut fixes: Vec<_> = warnings.iter().filter_map(|warning| warning.fix.clone()).collect();
     fixes.sort_by_key(|fix| fix.span.start);
@@ -86,7 +87,7 @@ fn drop_failing_fixes(warnings: &mut [Diagnostic], text: &str) {
 impl Compiled {
     /// The warnings for a text that differs from the compiled one only in its slots, which stand at `slots`.
     pub fn warnings_for(&self, text: &str, slots: &[Span]) -> Vec<Diagnostic> {
-        let (Sliders { slots: old, colors }, slots) = (&self.sliders, with_slider_comments(slots, text));
+        let (SliderSpans { slots: old, colors }, slots) = (&self.sliders, with_slider_comments(slots, text));
         let moved = |offset: usize| {
             let last = old.partition_point(|slot| slot.start < offset).checked_sub(1);
             let slot = last.and_then(|last| old.get(last).zip(slots.get(last)));

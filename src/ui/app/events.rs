@@ -40,7 +40,7 @@ impl App {
                 self.scheduler.jobs.start(&self.scheduler.services, None, JobKind::Video(recording.into()));
             }
             HostEvent::Planned(planned) => {
-                self.start_job(WorkRequest::Try(planned.trials.clone()), JobKind::Amend(planned))
+                self.start_job(WorkRequest::Try(planned.compile_checks.clone()), JobKind::Amend(planned))
             }
             HostEvent::Refused(refusal, amending) => self.refuse(refusal, *amending),
             HostEvent::LessonSaved(planned, item) => self.adopt_saved_lesson(*planned, *item),

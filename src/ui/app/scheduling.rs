@@ -10,7 +10,7 @@ use crate::{
     study::Command,
     ui::{
         schedule::RequestBuilder,
-        state::{Action, HostRequest, witness_position},
+        state::{Action, HostRequest, counterexample_position},
     },
 };
 
@@ -30,13 +30,13 @@ impl App {
         }
         let canvas = scheduler.results.main.as_ref().map(|main| main.scene.canvas);
         if let Some(feedback) = scheduler.results.feedback(&page) {
-            let witness = feedback
-                .witness
+            let counterexample = feedback
+                .counterexample
                 .as_deref()
-                .filter(|witness| Some(witness.canvas) == canvas && witness.settings.is_empty());
-            self.view.witness = witness.map(witness_position);
+                .filter(|counterexample| Some(counterexample.canvas) == canvas && counterexample.settings.is_empty());
+            self.view.counterexample = counterexample.map(counterexample_position);
         } else if !page.has_drafts || scheduler.results.verdict() == Some(&Verdict::Solved) {
-            self.view.witness = None;
+            self.view.counterexample = None;
         }
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    authoring::{self, Amendment, Refusal, Resolution, Trial},
+    authoring::{self, Amendment, CompileCheck, Refusal, Resolution},
     engine::Sketch,
     lesson::Lesson,
     study::Study,
@@ -26,7 +26,7 @@ pub struct PlannedAmendment {
     pub lesson: String,
     pub known: Arc<str>,
     pub text: String,
-    pub trials: Vec<Trial>,
+    pub compile_checks: Vec<CompileCheck>,
 }
 
 impl PendingAmendment {
@@ -40,13 +40,13 @@ impl PendingAmendment {
 
     pub fn plan(&self, key: &str, lesson: &Lesson) -> Result<PlannedAmendment, Refusal> {
         let text = authoring::amend(lesson, &self.amendments, &self.resolutions)?;
-        let trials = authoring::trials(lesson, &self.amendments, &text)?;
+        let compile_checks = authoring::compile_checks(lesson, &self.amendments, &text)?;
         Ok(PlannedAmendment {
             amending: self.clone(),
             lesson: key.into(),
             known: lesson.source.text().clone(),
             text,
-            trials,
+            compile_checks,
         })
     }
 }

@@ -28,7 +28,7 @@ pub use host_request::{FileContent, HandedIn, HostRequest, SketchbookRequest};
 pub use illustrations::{IllustrationKey, IllustrationTexture, RasterRequest};
 pub use notices::{Notice, Notices};
 pub use results::{Problem, WorkerResults};
-pub use stage_layout::{StageLayout, witness_position};
+pub use stage_layout::{StageLayout, counterexample_position};
 pub use step_text::{StepText, step_key};
 pub use texture_source::{THUMBNAIL_HEIGHT, TextureSource};
 pub use view_state::{Compare, HostInfo, JobProgress, Keystroke, ViewState, literal_at};

@@ -8,7 +8,7 @@ use super::{
     view_state::{Compare, ViewState},
 };
 use crate::{
-    engine::grade::Witness,
+    engine::grade::Counterexample,
     gpu::{Axis, MAX_SIDE, Size},
     study::StepPage,
 };
@@ -92,6 +92,6 @@ impl StageLayout {
 }
 
 /// The position of the pixel that a verdict refers to, from 0 to 1 from the canvas's bottom left.
-pub fn witness_position(witness: &Witness) -> egui::Vec2 {
-    [0, 1].map(|axis| (witness.pixel[axis] as f32 + 0.5) / witness.canvas[axis] as f32).into()
+pub fn counterexample_position(counterexample: &Counterexample) -> egui::Vec2 {
+    [0, 1].map(|axis| (counterexample.pixel[axis] as f32 + 0.5) / counterexample.canvas[axis] as f32).into()
 }

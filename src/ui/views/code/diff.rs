@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use crate::{
     diagnostic::Span,
-    lesson::{Change, DiffLine, changes},
+    lesson::{LineChange, DiffLine, changes},
 };
 
 /// More removed lines in one place than this are counted and not shown.
@@ -29,11 +29,11 @@ impl Diff {
             *self = Self { texts, ..Self::default() };
             let mut next = 0;
             for line in before.map(|before| changes(before, text)).unwrap_or_default() {
-                next = if line.change == Change::Removed { next } else { line.number };
+                next = if line.change == LineChange::Removed { next } else { line.number };
                 match line.change {
-                    Change::Same => {}
-                    Change::Added => drop(self.added.insert(line.number - 1, line.words)),
-                    Change::Removed => self.removed.entry(next).or_default().push(line),
+                    LineChange::Same => {}
+                    LineChange::Added => drop(self.added.insert(line.number - 1, line.words)),
+                    LineChange::Removed => self.removed.entry(next).or_default().push(line),
                 }
             }
             // When most of a long shader is replaced, the removed lines are hidden, as they would bury the new ones.

@@ -12,7 +12,7 @@ use crate::{
     glsl::{
         self, Kind, Token,
         highlight::TokenClass,
-        knob::{Literal, Scalar},
+        literal::{Literal, Scalar},
     },
     ui::widgets::theme::{Palette, palette},
 };

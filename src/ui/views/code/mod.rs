@@ -31,7 +31,7 @@ pub use highlight::highlighted;
 use super::context::ViewContext;
 use crate::{
     editing::Selection,
-    lesson::{Change, changes},
+    lesson::{LineChange, changes},
     shader::limits,
     ui::widgets::theme::{self, palette},
 };
@@ -107,7 +107,7 @@ impl Editor {
                 .as_ref()
                 .filter(|exercise| solution.is_none() && exercise.has_goal())
                 .map(|exercise| changes(&exercise.goal.text, text));
-            self.exercise_line = todo.and_then(|lines| lines.iter().position(|line| line.change != Change::Same));
+            self.exercise_line = todo.and_then(|lines| lines.iter().position(|line| line.change != LineChange::Same));
         }
         // With the diff off, a lesson still marks the lines that its step changes.
         let marked = page.before_text.as_ref().filter(|_| shows_diff || !study.lesson().is_editable());

@@ -10,7 +10,7 @@ use crate::{
     glsl::{
         self, Kind,
         highlight::TokenClass,
-        knob::{Literal, Scalar},
+        literal::{Literal, Scalar},
     },
     study::{Command, EditKind},
     ui::{

@@ -4,7 +4,7 @@ use egui::{Align2, Color32, FontId, Rect, RichText, ScrollArea, Sense, Ui, Widge
 
 use super::parts::{DialogButtons, heading};
 use crate::{
-    class::{Cell, Mark},
+    class::{Mark, MarkCell},
     glsl::highlight::TokenClass,
     ui::{
         state::{Action, ExportKind, MarksDialog, wording},
@@ -127,7 +127,7 @@ impl MarksDialog {
     }
 
     fn choose(&mut self, ui: &Ui, row: usize, column: usize) {
-        let Cell { picture, goal, .. } = self.table.rows[row].cells[column];
+        let MarkCell { picture, goal, .. } = self.table.rows[row].cells[column];
         let texture = |index: usize| {
             let picture = self.table.pictures[index].picture()?;
             let image =
@@ -140,7 +140,7 @@ impl MarksDialog {
 
     fn detail(&self, ui: &mut Ui) {
         let colors = palette(ui);
-        let notes = |ui: &mut Ui, row: &crate::class::Row| {
+        let notes = |ui: &mut Ui, row: &crate::class::LearnerRow| {
             row.notes.iter().for_each(|note| {
                 drop(ui.label(widgets::with_code(ui, &format!("{}: {note}", row.name), colors.warning)))
             });

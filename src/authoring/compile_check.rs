@@ -1,16 +1,17 @@
-//! Tries an amended lesson on the compiler. A merge can go through and still leave a later step without a variable.
+//! Compiles the steps that an amendment changed. A merge without conflicts can still break a later step, as by removing
+//! a variable that it uses.
 
 use serde::{Deserialize, Serialize};
 
 use super::{
     Amendment, Refusal, Resolution, amend, broken,
-    carry::{code_of, conflict},
-    merge::Clash,
+    merge::MergeConflict,
     place,
+    rebase::{code_of, conflict},
     steps::part_called,
 };
 use crate::{
-    diagnostic::{Diagnostic, Source, line_of, line_span},
+    diagnostic::{Diagnostic, Source, deduplicate, line_of, line_span},
     engine::{Problems, Sketch},
     gpu::Settings,
     lesson::{Lesson, Step},
@@ -18,21 +19,21 @@ use crate::{
     shader::{Compiler, Variant},
 };
 
-/// A step or a slip whose shaders have changed. It needs no lesson to be tried, so it can be sent to a worker.
+/// A step or a slip to compile because its shaders changed. It is self-contained, so it can be sent to a worker.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Trial {
+pub struct CompileCheck {
     pub step: String,
     pub slip: Option<usize>,
-    /// The parts that the author wrote.
+    /// The names of the parts whose code the author supplied.
     pub written: Vec<String>,
-    /// The names of its parts, as against the files that they name.
+    /// The names of all its parts, to tell them from included files.
     parts: Vec<String>,
     sketch: Sketch,
-    /// What it was; for a new step, what the step before it was.
+    /// The sketch before the amendment. For a new step, that of its parent.
     before: Option<Sketch>,
 }
 
-/// `amend`, and then its trials.
+/// `amend`, followed by its compile checks.
 pub fn amend_checked(
     compiler: &Compiler,
     lesson: &Lesson,
@@ -40,11 +41,11 @@ pub fn amend_checked(
     resolutions: &[Resolution],
 ) -> Result<String, Refusal> {
     let text = amend(lesson, amendments, resolutions)?;
-    run_trials(compiler, &trials(lesson, amendments, &text)?).map(|()| text)
+    run_compile_checks(compiler, &compile_checks(lesson, amendments, &text)?).map(|()| text)
 }
 
-/// `text` is what `amend` made of the lesson. Files that it newly names are read, as they are in loading.
-pub fn trials(lesson: &Lesson, amendments: &[Amendment], text: &str) -> Result<Vec<Trial>, Refusal> {
+/// A check for each step and slip that differs in `text`, the result of `amend`. Files that it newly names are read.
+pub fn compile_checks(lesson: &Lesson, amendments: &[Amendment], text: &str) -> Result<Vec<CompileCheck>, Refusal> {
     let source = Source::new(lesson.source.name(), text);
     let amended = Lesson::load_with(&lesson.id, source, &lesson.assets).whole().map_err(broken)?;
     let sketch = |lesson: &Lesson, parts: &[Part]| {
@@ -56,7 +57,7 @@ pub fn trials(lesson: &Lesson, amendments: &[Amendment], text: &str) -> Result<V
         let old = earlier(step).or_else(|| earlier(amended.parent_of(step)?));
         let mut add = |slip: Option<usize>, parts: Vec<Part>, before: Option<Vec<Part>>| {
             if before.as_ref() != Some(&parts) {
-                found.push(Trial {
+                found.push(CompileCheck {
                     step: step.id.clone(),
                     slip,
                     written: amendments
@@ -93,16 +94,15 @@ fn errors(compiler: &Compiler, sketch: &Sketch) -> Problems {
     let Some(project) = sketch.project() else { return compile(sketch) };
     let mut found = project.errors.clone();
     for (index, pass) in sketch.each_pass().iter().enumerate().filter(|_| project.errors.is_empty()) {
-        let placed = compile(pass).into_iter().map(|problem| project.unit(index).place(project, problem));
-        found.extend(Vec::from_iter(placed.filter(|problem| !found.contains(problem))));
+        found.extend(compile(pass).into_iter().map(|problem| project.unit(index).place(project, problem)));
     }
-    found
+    deduplicate(found)
 }
 
-impl Trial {
+impl CompileCheck {
     /// The part that a problem is in. One in an included file counts against the part that was written.
     fn part_of<'a>(&'a self, problem: &'a Diagnostic) -> &'a str {
-        let file = problem.file.as_ref().map(|file| &file.0).filter(|file| self.parts.contains(file));
+        let file = problem.file.as_ref().map(|file| &file.name).filter(|file| self.parts.contains(file));
         file.or(self.written.first()).map_or(IMAGE, String::as_str)
     }
 
@@ -117,7 +117,7 @@ impl Trial {
         };
         let part = self.part_of(problem);
         let text = self.sketch.text_of(part).unwrap_or(&self.sketch.text);
-        let is_in_part = problem.file.as_ref().is_none_or(|file| file.0 == part);
+        let is_in_part = problem.file.as_ref().is_none_or(|file| file.name == part);
         let line = problem.span.as_ref().filter(|_| is_in_part).map(|span| line_of(text, span.start));
         if self.is_written(problem) {
             let place = place(&self.step, None, Some(part).filter(|part| *part != IMAGE));
@@ -134,17 +134,17 @@ impl Trial {
             &self.step,
             self.slip,
             part,
-            Clash::between(text, before.text_of(part).unwrap_or(text), line, reason),
+            MergeConflict::between(text, before.text_of(part).unwrap_or(text), line, reason),
         ))
     }
 }
 
 /// Refuses written code that does not compile and, as a conflict, any other step or slip that no longer does.
-pub fn run_trials(compiler: &Compiler, trials: &[Trial]) -> Result<(), Refusal> {
-    trials.iter().try_for_each(|trial| trial.run(compiler))
+pub fn run_compile_checks(compiler: &Compiler, compile_checks: &[CompileCheck]) -> Result<(), Refusal> {
+    compile_checks.iter().try_for_each(|compile_check| compile_check.run(compiler))
 }
 
-/// The errors in the code that an amendment brings, within a file of this `name`. They need no merge to be found.
+/// The compile errors in an amendment's own code, located in a file called `name`. No merge is needed to find them.
 pub fn errors_in(compiler: &Compiler, lesson: &Lesson, amendment: &Amendment, name: &str) -> Problems {
     let (Amendment::Code { step, pass, code } | Amendment::Insert { after: step, pass, code, .. }) = amendment else {
         return Vec::new();
@@ -153,12 +153,13 @@ pub fn errors_in(compiler: &Compiler, lesson: &Lesson, amendment: &Amendment, na
     let (part, mut parts) = (part_called(step, pass.as_deref()), step.parts());
     parts.iter_mut().filter(|own| own.name == part).for_each(|own| own.code = code.as_str().into());
     let sketch = Sketch::of_parts(&parts, &Default::default(), &lesson.assets, &Default::default(), &Settings::new());
-    // Files that it newly names, and the channels of samplers that it renames, are there only for the trials.
+    // New includes and the channels of renamed samplers resolve only after the merge, so leave those to the compile
+    // checks.
     if sketch.project().is_some_and(|project| !project.wanted.is_empty() || !project.errors.is_empty()) {
         return Vec::new();
     }
     let in_part = |mut problem: Diagnostic| {
-        let is_own = problem.file.take().map_or(part == IMAGE, |file| file.0 == part);
+        let is_own = problem.file.take().map_or(part == IMAGE, |file| file.name == part);
         is_own.then(|| problem.within(&Source::new(name, code.as_str())))
     };
     errors(compiler, &sketch).into_iter().filter_map(in_part).collect()

@@ -1,5 +1,5 @@
-//! A checksum at the end of each picture that `render` writes, which tells it from one that was edited since.
-//! The maker's name alone would not, as image editors keep comments.
+//! A checksum at the end of each picture that `render` writes, which shows whether the file was edited since. The
+//! generator's name alone would not show that, as image editors keep metadata.
 
 use crate::gpu::Picture;
 
@@ -16,7 +16,7 @@ pub enum Provenance {
 }
 
 /// A PNG, a GIF or an MP4 with a comment added before its end marker.
-pub fn sealed(mut file: Vec<u8>) -> Vec<u8> {
+pub fn with_checksum(mut file: Vec<u8>) -> Vec<u8> {
     file.truncate(file.len().saturating_sub(end_marker(&file).len()));
     file.extend(ending(&file, crc32fast::hash(&file)));
     file

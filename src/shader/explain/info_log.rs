@@ -1,20 +1,20 @@
-//! Reads glslang's log, and finds the word in the learner's text that each line of it is about.
+//! Parses glslang's info log, and finds the token in the learner's text that each error is about.
 
 use super::macros;
 use crate::{
     diagnostic::{Diagnostic, Span},
     glsl::{self, Kind, Macro, Token},
     native::glslang::{self, Log},
-    shader::dialect::{Refusal, Wrapping},
+    shader::dialect::{PreprocessError, Wrapping},
 };
 
-/// More lines than this are not read: they follow from the first ones.
-const MAX_COMPLAINTS: usize = 200;
+/// Later errors are ignored, since they follow from the first ones.
+const MAX_LOG_ERRORS: usize = 200;
 const STRAY: &str = "stray character";
 
 #[derive(Clone, Debug)]
-pub struct Complaint {
-    /// What glslang quotes.
+pub struct GlslangError {
+    /// The token that glslang quotes.
     pub subject: String,
     pub reason: String,
     pub span: Span,
@@ -22,7 +22,7 @@ pub struct Complaint {
     pub at_end: bool,
 }
 
-impl Complaint {
+impl GlslangError {
     pub fn is_syntax(&self) -> bool {
         self.reason.contains("syntax error") || self.reason.contains("memory exhausted") || self.is_stray()
     }
@@ -63,15 +63,15 @@ fn type_name(described: &str) -> Option<String> {
     Some(if described.contains("array of") { name + "[]" } else { name })
 }
 
-/// What glslang has against a text, or an error of our own that needs no explaining.
-pub fn complaints(text: &str) -> Result<Vec<Complaint>, Diagnostic> {
+/// Compiles a text and returns glslang's errors. `Err` is one of our own checks failing first, and needs no explaining.
+pub fn glslang_errors(text: &str) -> Result<Vec<GlslangError>, Diagnostic> {
     let Log(log) = match Wrapping::new(text) {
         Ok(wrapping) => match glslang::check(&wrapping.assemble(Vec::new(), "")) {
             Ok(()) => return Ok(Vec::new()),
             Err(log) => log,
         },
-        Err(Refusal::Compiler(log)) => log,
-        Err(Refusal::Plain(problem)) => return Err(problem),
+        Err(PreprocessError::Compiler(log)) => log,
+        Err(PreprocessError::Plain(problem)) => return Err(problem),
     };
     let tokens: Vec<_> = glsl::tokens(text).filter(|token| token.kind != Kind::Comment).collect();
     let macros = glsl::macros(text);
@@ -87,7 +87,7 @@ pub fn complaints(text: &str) -> Result<Vec<Complaint>, Diagnostic> {
             // The linker names no place, and puts its subject on the next line.
             let subject = lines.get(index + 1).filter(|next| next.starts_with(' ')).map_or("", |next| next.trim());
             let reason = line.trim_start_matches("Linking fragment stage: ").to_owned();
-            return Some(Complaint { subject: subject.into(), reason, span: end_of(&tokens), at_end: true });
+            return Some(GlslangError { subject: subject.into(), reason, span: end_of(&tokens), at_end: true });
         };
         let (subject, reason) =
             rest.trim_start().strip_prefix('\'').and_then(|rest| rest.split_once("' : ")).unwrap_or(("", rest));
@@ -95,14 +95,14 @@ pub fn complaints(text: &str) -> Result<Vec<Complaint>, Diagnostic> {
         let line = start.map(|start| start..starts.get(*row).copied().unwrap_or(text.len()));
         let token = line.and_then(|line| token_near(&tokens, &macros, line, *column, subject, reason));
         let is_stray = token.is_some_and(|token| token.kind == Kind::Stray);
-        Some(Complaint {
+        Some(GlslangError {
             subject: subject.into(),
             reason: if is_stray { STRAY.into() } else { reason.trim().into() },
             span: token.map_or(end_of(&tokens), |token| token.span()),
             at_end: token.is_none(),
         })
     };
-    Ok(lines.iter().enumerate().filter_map(read).take(MAX_COMPLAINTS).collect())
+    Ok(lines.iter().enumerate().filter_map(read).take(MAX_LOG_ERRORS).collect())
 }
 
 /// The place just after the last token.
@@ -139,7 +139,7 @@ fn token_near<'a>(
     let is_unknown = is_call || reason.contains("undeclared");
     let in_macro = (is_unknown && named.is_none()).then(|| in_macros().find(|token| token.text == subject)).flatten();
     let call = is_call.then(called).flatten();
-    // What a macro makes is reported at the end of its arguments.
+    // An error inside a macro's expansion is reported at the call's closing bracket, so move it to the macro's name.
     let nearest = here.iter().enumerate().min_by_key(|(_, token)| distance(token)).map(|(index, token)| {
         let name = (token.text == ")").then(|| here[..glsl::opening(here, index)?].last()).flatten();
         name.filter(|name| macros.iter().any(|found| found.name.text == name.text)).unwrap_or(token)
