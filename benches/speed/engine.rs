@@ -8,7 +8,7 @@ use shaderstep::{
         Engine, Sketch, TO_THE_END,
         grade::{Task, Verdict},
     },
-    gpu::{Axis, Inputs, Settings, Size, View},
+    gpu::{Axis, Inputs, Sampling, Settings, Size},
     lesson::Lesson,
     shader::{self, Compiler, Variant},
 };
@@ -43,15 +43,15 @@ pub fn run() {
     row("new text to its first pixels: a lesson's shader", median(15, first_picture), "ms");
 
     let frame = |code: &str, size: Size, runs: usize| {
-        let shot = engine.shot(&Sketch::plain(code), &Variant::Picture, size, &Inputs::at_time(1.5)).unwrap();
-        median(runs, |_| gpu.texture(&shot, View::EXACT, TO_THE_END).unwrap())
+        let call = engine.draw_call(&Sketch::plain(code), &Variant::Picture, size, &Inputs::at_time(1.5)).unwrap();
+        median(runs, |_| gpu.texture(&call, Sampling::EXACT, TO_THE_END).unwrap())
     };
     row("a frame at 1080p: a lesson's shader", frame(&shaders[0].1, [1920, 1080], 31), "ms");
     // No more than an engine keeps.
     let steps: Vec<_> = inputs::built_in("mix").steps.iter().take(8).map(|step| Sketch::plain(&step.code)).collect();
     let switch =
-        |index: usize| engine.shot(&steps[index], &Variant::Picture, [1920, 1080], &Inputs::default()).unwrap();
-    let switch_and_draw = |index: usize| gpu.texture(&switch(index), View::EXACT, TO_THE_END).unwrap();
+        |index: usize| engine.draw_call(&steps[index], &Variant::Picture, [1920, 1080], &Inputs::default()).unwrap();
+    let switch_and_draw = |index: usize| gpu.texture(&switch(index), Sampling::EXACT, TO_THE_END).unwrap();
     (0..steps.len()).for_each(|index| drop(switch_and_draw(index)));
     row("switch to a compiled step", median(steps.len(), switch), "ms");
     row("switch to a compiled step, and draw it at 1080p", median(steps.len(), switch_and_draw), "ms");
@@ -76,17 +76,18 @@ pub fn run() {
                 color = vec4(z, 0.0, 1.0);
             }}"
         );
-        engine.shot(&Sketch::plain(&code), &Variant::Picture, [640, 360], &Inputs::default()).unwrap()
+        engine.draw_call(&Sketch::plain(&code), &Variant::Picture, [640, 360], &Inputs::default()).unwrap()
     });
-    let time = |shot| timed(|| gpu.texture(shot, View::EXACT, TO_THE_END).unwrap());
+    let time = |call| timed(|| gpu.texture(call, Sampling::EXACT, TO_THE_END).unwrap());
     let added = (0..21).map(|_| (time(&budgeted) / time(&counted) - 1.0) * 100.0);
     row("the loop budget adds to a bare Mandelbrot loop", middle(added.collect()), "%");
 
     for (name, code) in &shaders {
-        let shot = engine.shot(&Sketch::plain(code), &Variant::Inspect, [1920, 1080], &Inputs::at_time(1.5)).unwrap();
+        let call =
+            engine.draw_call(&Sketch::plain(code), &Variant::Trace, [1920, 1080], &Inputs::at_time(1.5)).unwrap();
         let look = |index: usize| {
             let pixel = [900 + index as u32, 500];
-            (gpu.trace(&shot, pixel, TO_THE_END).unwrap(), gpu.line(&shot, pixel, Axis::Row, TO_THE_END).unwrap())
+            (gpu.trace(&call, pixel, TO_THE_END).unwrap(), gpu.line(&call, pixel, Axis::Row, TO_THE_END).unwrap())
         };
         row(&format!("values and plot at a new pixel: {name}"), median(11, look), "ms");
     }

@@ -11,7 +11,7 @@ use crate::{
     diagnostic::Diagnostic,
     engine::Engine,
     gpu::Number,
-    shader::{Site, limits::TRACE_ENTRIES},
+    shader::{TraceSite, limits::TRACE_ENTRIES},
 };
 
 #[derive(clap::Args)]
@@ -72,7 +72,7 @@ impl Probe {
         let trace = engine.trace(&sketch, size, &self.canvas.inputs(), self.at.map(|along| along as u32));
         let trace = trace.map_err(|problems| chosen.locate(&sketch, problems))?;
         let files = sketch.files();
-        let row = |(site, name, value): (&Site, _, _)| ProbeRow {
+        let row = |(site, name, value): (&TraceSite, _, _)| ProbeRow {
             file: site.file.map(|file| files[file].0),
             line: site.line,
             name,

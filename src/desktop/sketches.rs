@@ -142,7 +142,8 @@ impl SketchFolder {
     fn serve(&mut self, queued: QueuedRequest, send_event: &dyn Fn(HostEvent)) -> Result<(), Problems> {
         let saved_file = queued.saved_file();
         let QueuedRequest { request, open, progress } = queued;
-        let opened = |path: &Path| OpenedCourse::sketch(CourseEntry::file(path), progress.clone()).map(HostEvent::Opened);
+        let opened =
+            |path: &Path| OpenedCourse::sketch(CourseEntry::file(path), progress.clone()).map(HostEvent::Opened);
         let forget = |name: &str| {
             HostEvent::Apply(Command::DropProgress(
                 SketchbookEntry::read(name, name, CourseEntry::file(&self.shader(name))).item.key,

@@ -2,11 +2,11 @@
 
 use std::{collections::HashSet, time::Duration};
 
-use super::{Engine, Pool, Problems, Sketch, TO_THE_END, Traits, undefined_maths};
+use super::{Engine, Pool, Problems, ShaderTraits, Sketch, TO_THE_END, undefined_maths};
 use crate::{
     diagnostic::{Diagnostic, deduplicate, deduplicate_by},
     glsl::{Outline, literal::Scalar},
-    gpu::{Axis, Fault, Inputs, Settings, Size, View},
+    gpu::{Axis, DrawError, Inputs, Sampling, Settings, Size},
     lesson::{Expect, Lesson, Step},
     shader::{Variant, Watch, inputs::Known},
 };
@@ -89,7 +89,7 @@ pub fn shader(engine: &Engine, sketch: &Sketch, canvas: Size, time: f32) -> Resu
 fn undefined_in_pass(
     engine: &Engine,
     sketch: &Sketch,
-    traits: Option<Traits>,
+    traits: Option<ShaderTraits>,
     canvas: Size,
     time: f32,
 ) -> Result<Problems, Problems> {
@@ -105,18 +105,18 @@ fn undefined_in_pass(
     for moment in
         moments.iter().filter(|_| !program.compiled.checks.is_empty() || !plain.loops.is_empty() || traits.is_some())
     {
-        let shot = engine.shot(sketch, &Variant::Scan, canvas, &Inputs::at_time(time + moment))?;
-        let findings = engine.run(sketch, |gpu| gpu.scan(&shot, TO_THE_END))?;
+        let call = engine.draw_call(sketch, &Variant::Scan, canvas, &Inputs::at_time(time + moment))?;
+        let findings = engine.run(sketch, |gpu| gpu.scan(&call, TO_THE_END))?;
         let new = findings.iter().filter(|finding| seen.insert(finding.check));
-        warnings.extend(new.map(|finding| undefined_maths(&shot, finding, sketch)));
+        warnings.extend(new.map(|finding| undefined_maths(&call, finding, sketch)));
     }
     if !plain.loops.is_empty()
         && canvas[0] * canvas[1] <= WHOLE_PICTURE_PIXELS
         && program.time_for(canvas[0] * canvas[1]).is_none_or(|needed| needed < WHOLE_PICTURE_TIME)
     {
-        let shot = engine.shot(sketch, &Variant::Scan, canvas, &Inputs::at_time(time))?;
-        engine.run(sketch, |gpu| match gpu.texture(&shot, View::EXACT, &|left| left < WHOLE_PICTURE_TIME) {
-            Ok(_) | Err(Fault::Cancelled) => Ok(()),
+        let call = engine.draw_call(sketch, &Variant::Scan, canvas, &Inputs::at_time(time))?;
+        engine.run(sketch, |gpu| match gpu.texture(&call, Sampling::EXACT, &|left| left < WHOLE_PICTURE_TIME) {
+            Ok(_) | Err(DrawError::Cancelled) => Ok(()),
             Err(fault) => Err(fault),
         })?;
     }
@@ -144,13 +144,13 @@ fn expect(engine: &Engine, lesson: &Lesson, step: &Step, claim: &Expect) -> Resu
         Some(value) => match trace.assignments().rfind(|found| found.1 == value).filter(|_| !trace.is_cut) {
             Some((.., numbers)) => numbers.iter().map(|number| number.as_f32()).collect(),
             None => {
-                let shot = engine.shot(
+                let call = engine.draw_call(
                     &sketch,
                     &Variant::Watch(Watch { expression: value.into(), occurrence: None }),
                     canvas,
                     &inputs,
                 )?;
-                engine.run(&sketch, |gpu| gpu.line(&shot, pixel, Axis::Row, TO_THE_END))?[pixel[0] as usize]
+                engine.run(&sketch, |gpu| gpu.line(&call, pixel, Axis::Row, TO_THE_END))?[pixel[0] as usize]
                     .numbers()
                     .to_vec()
             }

@@ -1,10 +1,12 @@
 //! Joins the compiler and the GPU, and does the jobs that need both: drawing, probing, checking and grading.
 //! The window and the commands ask the same engine.
 
+mod binder;
 #[cfg(not(target_family = "wasm"))]
 pub mod check;
 #[cfg(not(target_family = "wasm"))]
 mod check_questions;
+mod control;
 pub mod grade;
 mod media;
 mod passes;
@@ -12,28 +14,30 @@ mod playback;
 #[cfg(not(target_family = "wasm"))]
 mod pool;
 pub mod prediction;
+mod project_view;
 mod shared_sliders;
 mod sketch;
-mod within;
+mod warnings;
 
 use std::{
     num::NonZeroUsize,
     sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
 };
 
+pub use control::Control;
 use lru::LruCache;
 pub use media::{CODE_FONT, TEXT_FONT, decode_image};
-pub use passes::Traits;
+pub use passes::ShaderTraits;
 #[cfg(not(target_family = "wasm"))]
 pub use pool::Pool;
+pub use project_view::{Edited, ProjectView, VIEWED_VALUE, output_of};
 pub use shared_sliders::step_keeps_slider;
-pub use sketch::{Control, Sketch};
-pub use within::{Edited, VIEWED_VALUE, Within, output_of};
+pub use sketch::Sketch;
 
 use crate::{
     diagnostic::{Diagnostic, line_span},
-    gpu::{Fault, Finding, Gpu, Inputs, Pace, Picture, Program, Shot, Size, Trace, View},
-    shader::{Compiler, Job, Variant, limits, undefined::Check},
+    gpu::{DrawCall, DrawError, FailedCheck, Gpu, Inputs, Pace, Picture, Program, Sampling, Size, Trace},
+    shader::{CompileJob, Compiler, Variant, limits, undefined::Check},
 };
 
 /// How many pipelines an engine keeps.
@@ -126,8 +130,8 @@ impl Engine {
         unfilterable: Vec<(String, bool)>,
         owner: &Sketch,
     ) -> Result<Arc<Program>, Problems> {
-        let key = (sketch.text_without_slots(), variant.clone(), unfilterable);
-        let values = sketch.slot_values();
+        let key = (sketch.binder().pipeline_key(), variant.clone(), unfilterable);
+        let values = sketch.binder().slot_values();
         let baked =
             |program: &Program| program.compiled.baked.iter().map(|&slot| values[slot].to_vec()).collect::<Vec<_>>();
         if let Some((program, _)) = self.programs().get(&key).filter(|(program, then)| baked(program) == *then) {
@@ -135,14 +139,14 @@ impl Engine {
         }
         self.make_room(&key);
         self.observer.iter().for_each(|observer| observer(Some(owner)));
-        let program = self.compile(&Job { unfilterable: key.2.clone(), ..sketch.job(variant.clone()) });
+        let program = self.compile(&CompileJob { unfilterable: key.2.clone(), ..sketch.job(variant.clone()) });
         self.observer.iter().for_each(|observer| observer(None));
         program.inspect(|program| drop(self.programs().put(key, (program.clone(), baked(program)))))
     }
 
     /// A software driver holds hundreds of MiB for the inspector of a long shader, so few long ones are kept.
     fn make_room(&self, new: &Key) {
-        let inspector = |key: &Key| matches!(key.1, Variant::Inspect | Variant::Scan).then(|| key.1.clone());
+        let inspector = |key: &Key| matches!(key.1, Variant::Trace | Variant::Scan).then(|| key.1.clone());
         let is_rival = |key: &&Key| key.0.len() > LONG_TEXT_BYTES && inspector(key) == inspector(new);
         let mut programs = self.programs();
         // An exercise's goal, and the other passes of a project.
@@ -154,7 +158,7 @@ impl Engine {
         }
     }
 
-    fn compile(&self, job: &Job) -> Result<Arc<Program>, Problems> {
+    fn compile(&self, job: &CompileJob) -> Result<Arc<Program>, Problems> {
         let compile = || self.compiler.compile(job);
         // A device that is not open yet opens meanwhile.
         let compiled = match self.gpu.get() {
@@ -168,26 +172,32 @@ impl Engine {
         Ok(self.gpu()?.program(compiled, &job.variant)?)
     }
 
-    pub fn shot(&self, sketch: &Sketch, variant: &Variant, canvas: Size, inputs: &Inputs) -> Result<Shot, Problems> {
+    pub fn draw_call(
+        &self,
+        sketch: &Sketch,
+        variant: &Variant,
+        canvas: Size,
+        inputs: &Inputs,
+    ) -> Result<DrawCall, Problems> {
         match sketch.project() {
-            Some(project) => self.project_shot(sketch, project, variant, canvas, inputs),
-            None => Ok(sketch.shot(self.program(sketch, variant)?, canvas, inputs)),
+            Some(project) => self.project_draw_call(sketch, project, variant, canvas, inputs),
+            None => Ok(sketch.binder().draw_call(self.program(sketch, variant)?, canvas, inputs)),
         }
     }
 
     /// Runs one job on the GPU, and explains its fault in the sketch's own lines.
-    pub fn run<T>(&self, sketch: &Sketch, job: impl FnOnce(&Gpu) -> Result<T, Fault>) -> Result<T, Problems> {
+    pub fn run<T>(&self, sketch: &Sketch, job: impl FnOnce(&Gpu) -> Result<T, DrawError>) -> Result<T, Problems> {
         job(self.gpu()?).map_err(|fault| explain(&fault, sketch).into())
     }
 
     pub fn picture(&self, sketch: &Sketch, canvas: Size, inputs: &Inputs) -> Result<Picture, Problems> {
-        let shot = self.shot(sketch, &Variant::Picture, canvas, inputs)?;
-        self.run(sketch, |gpu| gpu.picture(&shot, View::EXACT, TO_THE_END))
+        let call = self.draw_call(sketch, &Variant::Picture, canvas, inputs)?;
+        self.run(sketch, |gpu| gpu.picture(&call, Sampling::EXACT, TO_THE_END))
     }
 
     pub fn trace(&self, sketch: &Sketch, canvas: Size, inputs: &Inputs, pixel: [u32; 2]) -> Result<Trace, Problems> {
-        let shot = self.shot(sketch, &Variant::Inspect, canvas, inputs)?;
-        self.run(sketch, |gpu| gpu.trace(&shot, pixel, TO_THE_END)).map(|trace| sketch.localize(trace))
+        let call = self.draw_call(sketch, &Variant::Trace, canvas, inputs)?;
+        self.run(sketch, |gpu| gpu.trace(&call, pixel, TO_THE_END)).map(|trace| sketch.localize(trace))
     }
 }
 
@@ -198,9 +208,9 @@ fn in_pass(sketch: &Sketch, pass: usize, problem: impl FnOnce(&str) -> Diagnosti
     unit.place(project, problem(&unit.text))
 }
 
-pub fn explain(fault: &Fault, sketch: &Sketch) -> Diagnostic {
+pub fn explain(fault: &DrawError, sketch: &Sketch) -> Diagnostic {
     match *fault {
-        Fault::Endless { pass, line, is_counted, cut_by_driver } => {
+        DrawError::Endless { pass, line, is_counted, cut_by_driver } => {
             let (passes, by) =
                 if cut_by_driver { (65_535, "this graphics driver") } else { (limits::LOOP_PASSES, "shaderstep") };
             let limit = format!("{by} stops a pixel after {passes} passes of all its loops together");
@@ -221,21 +231,21 @@ pub fn explain(fault: &Fault, sketch: &Sketch) -> Diagnostic {
                 problem
             }
         }
-        Fault::TooLarge { most } => {
+        DrawError::TooLarge { most } => {
             Diagnostic::error(format!("this graphics device draws no more than {most} pixels a side"))
                 .hint("choose a smaller size")
         }
-        Fault::Cancelled => Diagnostic::error("the drawing was cancelled"),
-        Fault::Device(ref reason) => Diagnostic::error(format!("the graphics device failed: {}", reason.trim()))
+        DrawError::Cancelled => Diagnostic::error("the drawing was cancelled"),
+        DrawError::Device(ref reason) => Diagnostic::error(format!("the graphics device failed: {}", reason.trim()))
             .hint("try a smaller size, or a lighter shader"),
     }
 }
 
 /// The warning for undefined maths that a scan found.
-pub fn undefined_maths(shot: &Shot, finding: &Finding, sketch: &Sketch) -> Diagnostic {
+pub fn undefined_maths(call: &DrawCall, finding: &FailedCheck, sketch: &Sketch) -> Diagnostic {
     let share = if finding.share < 0.01 { "under 1".into() } else { format!("{:.0}", finding.share * 100.0) };
-    in_pass(sketch, shot.pass, |text| {
-        Check::warning(&shot.program.compiled.checks, finding.check, text, finding.arguments)
+    in_pass(sketch, call.pass, |text| {
+        Check::warning(&call.program.compiled.checks, finding.check, text, finding.arguments)
     })
     .hint(format!("it happens in {share}% of the pixels"))
 }

@@ -1,4 +1,4 @@
-//! A project's passes as programs and shots, and what is to be said of them.
+//! A project's passes as programs and draw calls, and what is to be said of them.
 
 use std::sync::Arc;
 
@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Engine, Problems, Sketch, TO_THE_END,
-    playback::Stores,
-    within::{VIEWED, output_of, viewer},
+    playback::PassBuffers,
+    project_view::{VIEWED, output_of, viewer},
 };
 use crate::{
     diagnostic::{Diagnostic, deduplicate},
-    gpu::{Bound, Inputs, Program, Shot, Size},
+    gpu::{BoundTexture, DrawCall, Inputs, Program, Size},
     project::{self, Channel, Dimension, Feed, Filter, Output, Project, directives, limits::CUBE_SIDE},
     shader::{
         Variant,
@@ -21,7 +21,7 @@ use crate::{
 
 /// What a picture depends on, besides its code.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Traits {
+pub struct ShaderTraits {
     pub follows_clock: bool,
     pub follows_mouse: bool,
     pub follows_keys: bool,
@@ -31,7 +31,7 @@ pub struct Traits {
     pub can_be_undefined: bool,
 }
 
-impl Traits {
+impl ShaderTraits {
     /// The inputs without what makes no difference to the picture.
     pub fn of_interest(self, inputs: &Inputs) -> Inputs {
         let timed = if self.follows_clock { inputs.clone() } else { Inputs::default() };
@@ -48,9 +48,11 @@ pub(super) fn drawn_as(output: Output) -> Variant {
 
 /// The texture that takes the place of a project's picture or is that picture, if there is one.
 fn shown_texture(sketch: &Sketch, variant: &Variant) -> Option<Channel> {
-    let within = sketch.within.as_ref()?;
-    let kept = || output_of(&within.project, within.project.passes.len() - 1).filter(|_| *variant == Variant::Picture);
-    within.viewing.clone().or_else(kept)
+    let project_view = sketch.project_view.as_ref()?;
+    let kept = || {
+        output_of(&project_view.project, project_view.project.passes.len() - 1).filter(|_| *variant == Variant::Picture)
+    };
+    project_view.viewing.clone().or_else(kept)
 }
 
 impl Engine {
@@ -79,7 +81,7 @@ impl Engine {
             return Err(project.errors.clone());
         }
         self.keep_programs(2 * project.passes.len());
-        let (flat, channels) = (sketch.flat(pass), &project.passes[pass].channels);
+        let (flat, channels) = (sketch.pass_sketch(pass), &project.passes[pass].channels);
         let unfilterable = self.unfilterable(project, channels.iter().map(|(name, channel)| (&**name, channel)));
         let place =
             |problems: Problems| Vec::from_iter(problems.into_iter().map(|problem| flat.unit.place(project, problem)));
@@ -145,53 +147,58 @@ impl Engine {
         if errors.is_empty() { Ok(programs) } else { Err(deduplicate(errors)) }
     }
 
-    pub(super) fn project_shot(
+    pub(super) fn project_draw_call(
         &self,
         sketch: &Sketch,
         project: &Project,
         variant: &Variant,
         canvas: Size,
         inputs: &Inputs,
-    ) -> Result<Shot, Problems> {
+    ) -> Result<DrawCall, Problems> {
         let needs_passes = shown_texture(sketch, variant).is_none_or(|channel| matches!(channel.feed, Feed::Pass(_)));
-        let (stores, inputs) = match project.has_memory() && needs_passes {
+        let (buffers, inputs) = match project.has_memory() && needs_passes {
             true => self.play(sketch, project, canvas, inputs, TO_THE_END)?,
-            false => (Stores::default(), inputs.clone()),
+            false => (PassBuffers::default(), inputs.clone()),
         };
         let Some(channel) = shown_texture(sketch, variant) else {
             let pass = subject(sketch, project, variant);
             let compiled = self.pass_program(sketch, project, pass, variant)?;
-            return self.pass_shot(project, pass, &compiled, &stores, canvas, &inputs);
+            return self.pass_draw_call(project, pass, &compiled, &buffers, canvas, &inputs);
         };
         let (viewer, program) = self.viewer_program(sketch, project, &channel, variant)?;
-        let channels = vec![self.bound(sketch, &channel, &stores, usize::MAX, &inputs)?];
-        Ok(Shot { channels, ..viewer.shot(program, canvas, &inputs) })
+        let channels = vec![self.bound(sketch, &channel, &buffers, usize::MAX, &inputs)?];
+        Ok(DrawCall { channels, ..viewer.binder().draw_call(program, canvas, &inputs) })
     }
 
-    /// A pass with its channels as it reads them in the frame that `stores` is at. Of the cube pass, the first face.
-    pub(super) fn pass_shot(
+    /// A pass with its channels as it reads them in the frame that `buffers` is at. Of the cube pass, the first face.
+    pub(super) fn pass_draw_call(
         &self,
         project: &Project,
         pass: usize,
         (flat, program): &(Sketch, Arc<Program>),
-        stores: &Stores,
+        buffers: &PassBuffers,
         canvas: Size,
         inputs: &Inputs,
-    ) -> Result<Shot, Problems> {
+    ) -> Result<DrawCall, Problems> {
         let own = &project.passes[pass];
         let bound = |name: &str| {
             let channel = own.channels.iter().find(|found| found.0 == name).map(|found| &found.1);
             channel
-                .map(|channel| Ok::<_, Problems>((channel.dimension, self.bound(flat, channel, stores, pass, inputs)?)))
+                .map(|channel| {
+                    Ok::<_, Problems>((channel.dimension, self.bound(flat, channel, buffers, pass, inputs)?))
+                })
                 .transpose()
         };
-        let mut shot =
-            flat.shot(program.clone(), if own.output == Output::Cube { [CUBE_SIDE; 2] } else { canvas }, inputs);
+        let mut call = flat.binder().draw_call(
+            program.clone(),
+            if own.output == Output::Cube { [CUBE_SIDE; 2] } else { canvas },
+            inputs,
+        );
         for sampler in &program.compiled.samplers {
-            shot.channels
+            call.channels
                 .push(bound(&sampler.name)?.map_or_else(|| self.unbound(sampler.dimension), |found| Ok(found.1))?);
         }
-        for (input, value) in program.compiled.inputs.iter().zip(&mut shot.values) {
+        for (input, value) in program.compiled.inputs.iter().zip(&mut call.values) {
             // On Shadertoy a cubemap has no size.
             if let Some((dimension @ (Dimension::Flat | Dimension::Volume), texture)) =
                 sized_sampler(&input.name).map_or(Ok(None), |name| bound(&name))?
@@ -200,7 +207,7 @@ impl Engine {
                 *value = [width, height, if dimension == Dimension::Volume { width } else { 1.0 }, 0.0];
             }
         }
-        Ok(Shot { pass, ..shot })
+        Ok(DrawCall { pass, ..call })
     }
 
     /// `reader` is the index of the pass that reads it.
@@ -208,33 +215,33 @@ impl Engine {
         &self,
         owner: &Sketch,
         channel: &Channel,
-        stores: &Stores,
+        buffers: &PassBuffers,
         reader: usize,
         inputs: &Inputs,
-    ) -> Result<Bound, Problems> {
+    ) -> Result<BoundTexture, Problems> {
         let texture = match channel.feed {
-            Feed::Pass(pass) => stores.as_read(pass, reader),
+            Feed::Pass(pass) => buffers.as_read(pass, reader),
             _ => self.texture(owner, channel, inputs)?,
         };
         let is_tile = texture.width().is_power_of_two() && texture.height().is_power_of_two();
         let wrap = channel.wrap.unwrap_or(if is_tile { project::Wrap::Repeat } else { project::Wrap::Clamp });
-        Ok(Bound { texture, filter: channel.filter, wrap })
+        Ok(BoundTexture { texture, filter: channel.filter, wrap })
     }
 
-    pub fn traits(&self, sketch: &Sketch) -> Result<Traits, Problems> {
+    pub fn traits(&self, sketch: &Sketch) -> Result<ShaderTraits, Problems> {
         let programs = self.drawn_programs(sketch)?;
         let reads = |kind: fn(Known) -> bool| programs.iter().any(|(_, program)| program.reads(kind));
         let has = |is_it: fn(&Feed) -> bool| {
             sketch.project().is_some_and(|project| project.channels().any(|channel| is_it(&channel.feed)))
         };
-        Ok(Traits {
+        Ok(ShaderTraits {
             follows_clock: reads(Known::follows_clock)
                 || has(|feed| matches!(feed, Feed::Pass(_) | Feed::Audio | Feed::Video))
                 || sketch.has_memory(),
             follows_mouse: reads(Known::follows_mouse),
             follows_keys: has(|feed| *feed == Feed::Keyboard),
             uses_derivatives: programs.iter().any(|(_, program)| program.compiled.uses_derivatives),
-            can_be_undefined: programs[sketch.within.as_ref().map_or(0, |within| within.tab.pass)]
+            can_be_undefined: programs[sketch.project_view.as_ref().map_or(0, |project_view| project_view.tab.pass)]
                 .1
                 .compiled
                 .can_be_undefined,
@@ -300,7 +307,8 @@ impl Sketch {
 
 /// The pass that a variant is about.
 fn subject(sketch: &Sketch, project: &Project, variant: &Variant) -> usize {
-    let in_view = sketch.within.as_ref().filter(|_| *variant != Variant::Picture).map(|within| within.tab.pass);
+    let in_view =
+        sketch.project_view.as_ref().filter(|_| *variant != Variant::Picture).map(|project_view| project_view.tab.pass);
     in_view.unwrap_or(project.passes.len() - 1)
 }
 
@@ -312,8 +320,8 @@ fn at_sampler(mut problem: Diagnostic, flat: &Sketch, name: &str) -> Diagnostic 
     problem
 }
 
-/// Turns a cube pass's shot to another face.
-pub(super) fn turn_to_face(shot: &mut Shot, face: u32) {
-    let inputs = shot.program.compiled.inputs.iter().zip(&mut shot.values);
+/// Turns a cube pass's draw call to another face.
+pub(super) fn turn_to_face(call: &mut DrawCall, face: u32) {
+    let inputs = call.program.compiled.inputs.iter().zip(&mut call.values);
     inputs.filter(|(input, _)| input.name == CUBE_FACE).for_each(|(_, value)| value[0] = face as f32);
 }

@@ -28,14 +28,14 @@ const LOGGED_INPUTS: usize = 50_000;
 
 /// What a kept pass needs.
 #[derive(Clone, PartialEq)]
-struct Shape {
+struct BufferSpec {
     name: String,
     output: Output,
     size: Size,
     has_mipmaps: bool,
 }
 
-impl Shape {
+impl BufferSpec {
     fn of(project: &Project, pass: usize, canvas: Size) -> Option<Self> {
         let (name, output) = (project.passes[pass].name.clone(), project.passes[pass].output);
         let has_mipmaps =
@@ -59,9 +59,9 @@ impl Shape {
 
 /// For each pass that is kept: this frame's texture, and the last frame's.
 #[derive(Clone, Default)]
-pub(super) struct Stores(Vec<Option<(Shape, [wgpu::Texture; 2])>>);
+pub(super) struct PassBuffers(Vec<Option<(BufferSpec, [wgpu::Texture; 2])>>);
 
-impl Stores {
+impl PassBuffers {
     /// A pass sees this frame of the passes before it, and the last frame of itself and those after.
     pub fn as_read(&self, pass: usize, reader: usize) -> wgpu::Texture {
         let (_, pair) = self.0[pass].as_ref().expect("a pass that is read is kept");
@@ -69,55 +69,55 @@ impl Stores {
     }
 
     /// New textures, with what `old` holds for passes of the same name, anchored at the bottom left.
-    fn like(gpu: &Gpu, shapes: &[Option<Shape>], old: &Self) -> Self {
-        let make = |shape: &Shape| {
-            let pair = [shape.blank(gpu), shape.blank(gpu)];
-            let same = old.0.iter().flatten().find(|(old, _)| (&old.name, old.output) == (&shape.name, shape.output));
+    fn like(gpu: &Gpu, specs: &[Option<BufferSpec>], old: &Self) -> Self {
+        let make = |spec: &BufferSpec| {
+            let pair = [spec.blank(gpu), spec.blank(gpu)];
+            let same = old.0.iter().flatten().find(|(old, _)| (&old.name, old.output) == (&spec.name, spec.output));
             same.iter().flat_map(|(_, old)| old.iter().zip(&pair)).for_each(|(old, new)| gpu.copy(old, new));
-            (shape.clone(), pair)
+            (spec.clone(), pair)
         };
-        Self(shapes.iter().map(|shape| shape.as_ref().map(make)).collect())
+        Self(specs.iter().map(|spec| spec.as_ref().map(make)).collect())
     }
 
-    fn shapes(&self) -> Vec<Option<Shape>> {
+    fn specs(&self) -> Vec<Option<BufferSpec>> {
         self.0.iter().map(|store| Some(store.as_ref()?.0.clone())).collect()
     }
 
     fn bytes(&self) -> u64 {
-        self.0.iter().flatten().map(|(shape, _)| shape.bytes()).sum()
+        self.0.iter().flatten().map(|(spec, _)| spec.bytes()).sum()
     }
 }
 
 /// What the learner does to a shader.
-type Touch = (Mouse, Keys);
+type UserInput = (Mouse, Keys);
 
 #[derive(PartialEq)]
-enum Identity {
+enum PlaybackKey {
     Run(u32),
     /// The code, canvas and inputs that decide every frame.
-    Pure(Box<(Sketch, Size, Touch)>),
+    Pure(Box<(Sketch, Size, UserInput)>),
 }
 
 pub(super) struct Playback {
-    identity: Identity,
-    stores: Stores,
-    /// The frame that `stores` is at, and the code that it was drawn with, once it is whole.
+    key: PlaybackKey,
+    buffers: PassBuffers,
+    /// The frame that `buffers` is at, and the code that it was drawn with, once it is whole.
     frame: u32,
     drawn_with: Option<Sketch>,
     /// Whole frames, earliest first.
-    checkpoints: Vec<(u32, Stores)>,
+    checkpoints: Vec<(u32, PassBuffers)>,
     spacing: u32,
     /// Each frame in which the input changed, and the input that was last asked for.
-    log: Vec<(u32, Touch)>,
-    asked: Touch,
+    log: Vec<(u32, UserInput)>,
+    asked: UserInput,
 }
 
 impl Playback {
-    fn new(identity: Identity, asked: Touch) -> Self {
-        let (stores, frame, drawn_with, checkpoints) = Default::default();
+    fn new(key: PlaybackKey, asked: UserInput) -> Self {
+        let (buffers, frame, drawn_with, checkpoints) = Default::default();
         Self {
-            identity,
-            stores,
+            key,
+            buffers,
             frame,
             drawn_with,
             checkpoints,
@@ -128,15 +128,15 @@ impl Playback {
     }
 
     /// New input begins a new future. Without any, a replay follows the old one.
-    fn note(&mut self, touch: Touch, frame: u32) {
-        if self.asked != touch && frame > self.frame {
+    fn note(&mut self, user_input: UserInput, frame: u32) {
+        if self.asked != user_input && frame > self.frame {
             self.log.retain(|entry| entry.0 < frame);
             self.checkpoints.retain(|checkpoint| checkpoint.0 < frame);
             if self.log.len() >= LOGGED_INPUTS {
                 self.log.drain(..LOGGED_INPUTS / 2);
             }
-            self.log.push((frame, touch.clone()));
-            self.asked = touch;
+            self.log.push((frame, user_input.clone()));
+            self.asked = user_input;
         }
     }
 
@@ -146,20 +146,20 @@ impl Playback {
         Inputs { mouse, keys, ..like.in_frame(self.frame) }
     }
 
-    /// Goes to the latest start from which `frame` can be reached, in textures of these shapes.
-    fn seek(&mut self, gpu: &Gpu, shapes: &[Option<Shape>], frame: u32) {
+    /// Goes to the latest start from which `frame` can be reached, in textures of these specs.
+    fn seek(&mut self, gpu: &Gpu, specs: &[Option<BufferSpec>], frame: u32) {
         let checkpoint = self.checkpoints.iter().rfind(|checkpoint| checkpoint.0 <= frame);
         match checkpoint.filter(|checkpoint| frame < self.frame || checkpoint.0 > self.frame) {
-            Some((at, stores)) => {
-                (self.frame, self.stores) = (*at, Stores::like(gpu, shapes, stores));
+            Some((at, buffers)) => {
+                (self.frame, self.buffers) = (*at, PassBuffers::like(gpu, specs, buffers));
                 self.drawn_with = None;
             }
-            None if frame < self.frame || (self.frame == 0 && self.stores.shapes() != shapes) => {
-                (self.frame, self.drawn_with, self.stores) = (0, None, Stores::default());
-                self.stores = Stores::like(gpu, shapes, &Stores::default());
+            None if frame < self.frame || (self.frame == 0 && self.buffers.specs() != specs) => {
+                (self.frame, self.drawn_with, self.buffers) = (0, None, PassBuffers::default());
+                self.buffers = PassBuffers::like(gpu, specs, &PassBuffers::default());
             }
-            None if self.stores.shapes() != shapes => {
-                self.stores = Stores::like(gpu, shapes, &self.stores);
+            None if self.buffers.specs() != specs => {
+                self.buffers = PassBuffers::like(gpu, specs, &self.buffers);
                 self.drawn_with.take_if(|_| self.frame == frame);
             }
             None => {}
@@ -168,14 +168,14 @@ impl Playback {
 
     /// When there are too many, every second one goes, so memory stays flat and they stay spread over the whole run.
     fn keep_checkpoint(&mut self, gpu: &Gpu) {
-        let most = (CHECKPOINT_BYTES / self.stores.bytes().max(1)).min(CHECKPOINTS) as usize;
+        let most = (CHECKPOINT_BYTES / self.buffers.bytes().max(1)).min(CHECKPOINTS) as usize;
         let is_new = self.checkpoints.last().map_or(0, |last| last.0) < self.frame;
-        if matches!(self.identity, Identity::Run(_)) && is_new && most > 0 && self.frame.is_multiple_of(self.spacing) {
+        if matches!(self.key, PlaybackKey::Run(_)) && is_new && most > 0 && self.frame.is_multiple_of(self.spacing) {
             while self.checkpoints.len() >= most {
                 self.spacing *= 2;
                 self.checkpoints.retain(|checkpoint| checkpoint.0.is_multiple_of(self.spacing));
             }
-            self.checkpoints.push((self.frame, Stores::like(gpu, &self.stores.shapes(), &self.stores)));
+            self.checkpoints.push((self.frame, PassBuffers::like(gpu, &self.buffers.specs(), &self.buffers)));
         }
     }
 }
@@ -197,34 +197,35 @@ impl Engine {
         canvas: Size,
         inputs: &Inputs,
         pace: Pace,
-    ) -> Result<(Stores, Inputs), Problems> {
-        let (frame, shapes) = (
+    ) -> Result<(PassBuffers, Inputs), Problems> {
+        let (frame, specs) = (
             inputs.nearest_frame(),
-            Vec::from_iter((0..project.passes.len()).map(|pass| Shape::of(project, pass, canvas))),
+            Vec::from_iter((0..project.passes.len()).map(|pass| BufferSpec::of(project, pass, canvas))),
         );
-        let bytes = shapes.iter().flatten().map(Shape::bytes).sum();
+        let bytes = specs.iter().flatten().map(BufferSpec::bytes).sum();
         check_limits(frame, bytes, inputs)?;
         let programs = self.pass_programs(sketch, project)?;
         self.run(sketch, |gpu| gpu.check_size(canvas))?;
         // Which file is in view makes no difference to what is drawn.
         let mut code = sketch.clone().at(Tab { file: 0, pass: project.passes.len() - 1 });
-        code.within.iter_mut().for_each(|within| within.viewing = None);
-        let touch = (inputs.mouse, inputs.keys.clone());
-        let identity =
-            inputs.run.map_or_else(|| Identity::Pure((code.clone(), canvas, touch.clone()).into()), Identity::Run);
+        code.project_view.iter_mut().for_each(|project_view| project_view.viewing = None);
+        let user_input = (inputs.mouse, inputs.keys.clone());
+        let key = inputs
+            .run
+            .map_or_else(|| PlaybackKey::Pure((code.clone(), canvas, user_input.clone()).into()), PlaybackKey::Run);
 
         let (gpu, mut playbacks) = (self.gpu()?, self.playbacks.lock().unwrap_or_else(PoisonError::into_inner));
-        let known = playbacks.iter().position(|playback| playback.identity == identity).map(|at| playbacks.remove(at));
+        let known = playbacks.iter().position(|playback| playback.key == key).map(|at| playbacks.remove(at));
         // A run cannot be played again from its inputs alone, so only another run takes its place.
         let mut room = if inputs.run.is_some() || bytes > LARGE_BYTES { 1 } else { KEPT_PLAYBACKS - 1 };
         playbacks.retain(|other| {
-            matches!(other.identity, Identity::Run(_)) != inputs.run.is_some()
+            matches!(other.key, PlaybackKey::Run(_)) != inputs.run.is_some()
                 || room.checked_sub(1).inspect(|&left| room = left).is_some()
         });
-        playbacks.insert(0, known.unwrap_or_else(|| Playback::new(identity, touch.clone())));
+        playbacks.insert(0, known.unwrap_or_else(|| Playback::new(key, user_input.clone())));
         let playback = &mut playbacks[0];
-        playback.note(touch, frame);
-        playback.seek(gpu, &shapes, frame);
+        playback.note(user_input, frame);
+        playback.seek(gpu, &specs, frame);
         // An edit draws the frame in view again. One that is already past stays as it was.
         if playback.frame == frame && playback.drawn_with.as_ref().is_some_and(|old| *old != code) {
             playback.drawn_with = None;
@@ -232,14 +233,14 @@ impl Engine {
         }
         loop {
             if playback.drawn_with.is_none() {
-                self.draw_frame(sketch, project, &programs, &playback.stores, canvas, &playback.inputs(inputs))?;
+                self.draw_frame(sketch, project, &programs, &playback.buffers, canvas, &playback.inputs(inputs))?;
                 playback.drawn_with = Some(code.clone());
                 playback.keep_checkpoint(gpu);
             }
             if playback.frame == frame || !pace(Duration::MAX) {
-                return Ok((playback.stores.clone(), playback.inputs(inputs)));
+                return Ok((playback.buffers.clone(), playback.inputs(inputs)));
             }
-            playback.stores.0.iter_mut().flatten().for_each(|(_, pair)| pair.reverse());
+            playback.buffers.0.iter_mut().flatten().for_each(|(_, pair)| pair.reverse());
             (playback.frame, playback.drawn_with) = (playback.frame + 1, None);
         }
     }
@@ -249,21 +250,21 @@ impl Engine {
         sketch: &Sketch,
         project: &Project,
         programs: &[(Sketch, Arc<Program>)],
-        stores: &Stores,
+        buffers: &PassBuffers,
         canvas: Size,
         inputs: &Inputs,
     ) -> Result<(), Problems> {
-        for (pass, store) in stores.0.iter().enumerate() {
-            let Some((shape, [target, _])) = store else { continue };
-            let mut shot = self.pass_shot(project, pass, &programs[pass], stores, canvas, inputs)?;
+        for (pass, store) in buffers.0.iter().enumerate() {
+            let Some((spec, [target, _])) = store else { continue };
+            let mut call = self.pass_draw_call(project, pass, &programs[pass], buffers, canvas, inputs)?;
             self.run(sketch, |gpu| {
-                if shape.output != Output::Cube {
-                    return gpu.store(&shot, target);
+                if spec.output != Output::Cube {
+                    return gpu.store(&call, target);
                 }
-                let flat = gpu.blank(shape.size, Dimension::Flat, target.format(), shape.has_mipmaps);
+                let flat = gpu.blank(spec.size, Dimension::Flat, target.format(), spec.has_mipmaps);
                 (0..6).try_for_each(|face| {
-                    turn_to_face(&mut shot, face);
-                    gpu.store(&shot, &flat).map(|()| gpu.set_face(target, face, &flat))
+                    turn_to_face(&mut call, face);
+                    gpu.store(&call, &flat).map(|()| gpu.set_face(target, face, &flat))
                 })
             })?;
         }

@@ -1,65 +1,25 @@
-//! A shader with its sliders set: the text that the learner sees, and the values that the GPU gets.
+//! A shader with its sliders set: the text that the learner sees, and each slider's value.
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Within;
+use super::{Control, ProjectView, binder::Binder};
 use crate::{
-    diagnostic::{Diagnostic, Edit, Span},
+    diagnostic::Edit,
     glsl::{
         Outline, Scope,
-        literal::{Literal, Scalar, Shape, SliderVariable},
+        literal::{Literal, Scalar, SliderVariable},
         slider::{self, Slider, SliderComment},
     },
-    gpu::{Inputs, Program, Settings, Shot, Size},
+    gpu::Settings,
     lesson::{Param, Params, format::Numbers},
     project::directives,
     shader::{
-        Job, Slot, Variant,
+        CompileJob, Variant,
         inputs::{self, Known},
     },
 };
-
-/// One slider of a sketch.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Control {
-    pub name: String,
-    pub param: Param,
-    pub shape: Shape,
-    pub value: Vec<f32>,
-    /// Nothing for a uniform.
-    pub literal: Option<Literal>,
-    /// Whether a `// slider:` comment makes it. Its value then lives in the text alone.
-    pub is_in_text: bool,
-}
-
-impl Control {
-    pub fn label(&self) -> &str {
-        self.param.label.as_deref().unwrap_or(&self.name)
-    }
-
-    pub fn is_color(&self) -> bool {
-        self.shape == Shape { scalar: Scalar::Float, width: 3 } && self.param.min.is_none() && self.param.max.is_none()
-    }
-
-    /// The slider's ends. One that the lesson leaves open lies comfortably beyond `written`, the step's own value.
-    pub fn range(&self, written: &[f32]) -> (f32, f32) {
-        let presets = self.param.presets.iter().flat_map(|preset| preset.as_slice());
-        let (low, high) =
-            written.iter().chain(presets).fold((0.0_f32, 0.0_f32), |(low, high), &n| (low.min(n), high.max(n)));
-        let unit = if matches!(self.shape.scalar, Scalar::Int | Scalar::Uint) { 10.0 } else { 1.0 };
-        let beyond = |value: f32| if value <= unit { unit } else { (2.0 * value).min(f32::MAX) };
-        let open_min = if low < 0.0 { -beyond(-low) } else { 0.0 };
-        let min = self.param.min.unwrap_or(self.param.max.map_or(open_min, |max| open_min.min(max - unit)));
-        (min, self.param.max.unwrap_or(beyond(high).max(min + unit)))
-    }
-
-    /// What the slider moves by, if not smoothly.
-    pub fn step(&self) -> Option<f32> {
-        self.param.step.or((self.shape.scalar != Scalar::Float).then_some(1.0))
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sketch {
@@ -70,11 +30,11 @@ pub struct Sketch {
     pub(super) slots: Vec<Literal>,
     pub(super) uniforms: Settings,
     /// For a shader of several files, or one that reads textures. `text` and `slots` are then of the file in view.
-    pub within: Option<Within>,
+    pub project_view: Option<ProjectView>,
 }
 
 /// Whether a uniform holds the size of one of the text's textures.
-fn is_size(text: &str, name: &str) -> bool {
+pub(super) fn is_size(text: &str, name: &str) -> bool {
     let has = |sampler: String| {
         directives::is_channel(&sampler) || directives::samplers(text).iter().any(|own| own.name == sampler)
     };
@@ -95,7 +55,7 @@ impl Sketch {
     /// One file by itself. `settings` that name nothing in the code, or do not fit it, are passed over.
     pub fn of_text(code: &Arc<str>, params: &Params, settings: &Settings) -> Self {
         let (controls, slots, uniforms) = Default::default();
-        let mut sketch = Self { text: code.clone(), controls, slots, uniforms, within: None };
+        let mut sketch = Self { text: code.clone(), controls, slots, uniforms, project_view: None };
         // There is nothing to look for in the first case, and the compiler refuses the second at once.
         let has_no_sliders =
             params.is_empty() && settings.is_empty() && !code.contains("uniform") && !slider::may_have_any(code);
@@ -207,34 +167,17 @@ impl Sketch {
         self.controls.iter().map(|control| (control.name.clone(), control.value.clone())).collect()
     }
 
+    pub(super) fn binder(&self) -> Binder<'_> {
+        Binder { text: &self.text, slots: &self.slots, uniforms: &self.uniforms }
+    }
+
     /// Of a project, the job of the pass in view.
-    pub fn job(&self, variant: Variant) -> Job {
-        if let Some(within) = &self.within {
-            let flat = self.flat(within.tab.pass);
+    pub fn job(&self, variant: Variant) -> CompileJob {
+        if let Some(project_view) = &self.project_view {
+            let flat = self.pass_sketch(project_view.tab.pass);
             return flat.sketch.job(flat.variant(self, variant));
         }
-        let slots = self.slots.iter().map(|literal| Slot { span: literal.span.clone(), shape: literal.shape });
-        Job { text: self.text.clone(), slots: slots.collect(), variant, unfilterable: Vec::new() }
-    }
-
-    pub fn slot_values(&self) -> Vec<&[f32]> {
-        self.slots.iter().map(|literal| &literal.value[..]).collect()
-    }
-
-    /// What decides the pipeline. Of a slot, only its type, its lines and whether it is spelt as a float count.
-    pub(super) fn text_without_slots(&self) -> String {
-        let blank = |literal: &Literal| {
-            let written = &self.text[literal.span.clone()];
-            let is_float = literal.shape.width == 1 && written.contains(['.', 'e', 'E']);
-            let suffix = written.contains(['f', 'F', 'u', 'U']);
-            let kind = written.split(['(', ' ']).next().filter(|_| written.contains('(')).unwrap_or("");
-            Edit::new(
-                literal.span.clone(),
-                format!("\0{}{kind}{is_float}{suffix}{}", literal.shape, written.lines().count()),
-            )
-        };
-        let comments = slider::comment_spans(&self.text).into_iter().map(|span| Edit::new(span, ""));
-        Edit::apply_all(&self.text, self.slots.iter().map(blank).chain(comments).collect())
+        self.binder().job(variant)
     }
 
     /// A file of the sketch with a `// slider:` comment for each of its sliders, so that it has them by itself.
@@ -263,60 +206,7 @@ impl Sketch {
     /// Sketches that share a pipeline have the same.
     pub fn pipeline_checksum(&self) -> u32 {
         let passes = self.project().into_iter().flat_map(|project| 0..project.passes.len());
-        let others: String = passes.map(|pass| self.flat(pass).sketch.text_without_slots()).collect();
-        crc32fast::hash((self.text_without_slots() + &others).as_bytes())
-    }
-
-    /// With no channels yet.
-    pub(super) fn shot(&self, program: Arc<Program>, canvas: Size, inputs: &Inputs) -> Shot {
-        let slots = self.slot_values();
-        let values =
-            program.compiled.inputs.iter().map(|input| inputs.value(input, canvas, &slots, &self.uniforms)).collect();
-        Shot { program, canvas, values, channels: Vec::new(), pass: 0 }
-    }
-
-    /// What is odd about a shader that compiles: slips in its text, inputs that nothing sets, a colour that is never set.
-    pub(super) fn warnings(&self, program: &Program) -> Vec<Diagnostic> {
-        let is_unset = |name: &str| {
-            !inputs::is_ours(name)
-                && Known::of(name).is_none()
-                && !self.uniforms.contains_key(name)
-                && !is_size(&self.text, name)
-        };
-        let unset: Vec<_> = program.compiled.inputs.iter().filter(|input| is_unset(&input.name)).collect();
-        let slots: Vec<_> = self.slots.iter().map(|literal| literal.span.clone()).collect();
-        let mut slips = program.compiled.warnings_for(&self.text, &slots);
-        if slider::may_have_any(&self.text) {
-            slips.extend(slider::find(&Outline::new(&self.text)).into_iter().filter_map(Result::err));
-        }
-        if unset.is_empty() && !program.compiled.color_name.is_empty() {
-            return slips;
-        }
-        let outline = Outline::new(&self.text);
-        let place = |name: &str| -> Span {
-            outline.tokens.iter().find(|token| token.text == name).map_or(0..0, |token| token.span())
-        };
-        let warn = |input: &&crate::shader::Input| {
-            let name = &input.name;
-            match (input.shape, crate::diagnostic::nearest(name, inputs::UNIFORMS.map(|known| known.0))) {
-                (None, _) => Diagnostic::warning(format!("nothing sets the input `{name}`, so it is zero"))
-                    .hint("give it a value in the code instead"),
-                (_, near) => {
-                    let warning = Diagnostic::warning(format!("nothing sets the uniform `{name}`, so it is zero"));
-                    let warning = warning.hint(format!("drag its slider in the window, or pass `--set {name}=VALUE`"));
-                    near.iter().fold(warning, |warning, near| warning.hint(format!("did you mean `{near}`?")))
-                }
-            }
-            .at(place(name))
-        };
-        let colorless = Diagnostic::warning("the shader never sets its colour, so the picture is black")
-            .hint("assign a `vec4` to its output, which in `mainImage` is a parameter marked `out`");
-        let main = if outline.declares("main") { "main" } else { "mainImage" };
-        unset
-            .iter()
-            .map(warn)
-            .chain(program.compiled.color_name.is_empty().then(|| colorless.at(place(main))))
-            .chain(slips)
-            .collect()
+        let others: String = passes.map(|pass| self.pass_sketch(pass).sketch.binder().pipeline_key()).collect();
+        crc32fast::hash((self.binder().pipeline_key() + &others).as_bytes())
     }
 }

@@ -23,13 +23,13 @@ const SHRINK: &str = "
 
 /// A texture as one sampler reads it.
 #[derive(Clone)]
-pub struct Bound {
+pub struct BoundTexture {
     pub texture: wgpu::Texture,
     pub filter: Filter,
     pub wrap: Wrap,
 }
 
-impl Bound {
+impl BoundTexture {
     pub fn size(&self) -> Size {
         [self.texture.width(), self.texture.height()]
     }
@@ -192,9 +192,9 @@ impl Gpu {
         &self,
         layout: &wgpu::BindGroupLayout,
         samplers: &[Sampler],
-        channels: &[Bound],
+        channels: &[BoundTexture],
     ) -> wgpu::BindGroup {
-        let prepare = |(sampler, bound): (&Sampler, &Bound)| {
+        let prepare = |(sampler, bound): (&Sampler, &BoundTexture)| {
             let address = match bound.wrap {
                 Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
                 Wrap::Repeat => wgpu::AddressMode::Repeat,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use wgpu::TextureUsages as Usage;
 
-use super::{FORMAT, Fault, Gpu, Picture, Size, bands::Area};
+use super::{DrawError, FORMAT, Gpu, Picture, Size, bands::Area};
 
 /// A driver that takes longer over one submission is given up on. A software driver compiles in its first.
 const DRIVER_TIME: Duration = Duration::from_secs(600);
@@ -95,7 +95,7 @@ impl Gpu {
     }
 
     /// A picture of this device as a texture of `viewer`. It is copied only if that is another device.
-    pub fn hand_over(&self, picture: wgpu::Texture, viewer: &Self) -> Result<wgpu::Texture, Fault> {
+    pub fn hand_over(&self, picture: wgpu::Texture, viewer: &Self) -> Result<wgpu::Texture, DrawError> {
         if self.is(viewer) {
             return Ok(picture);
         }
@@ -120,18 +120,18 @@ impl Gpu {
         self.device.create_command_encoder(&Default::default())
     }
 
-    pub(super) fn healthy(&self) -> Result<(), Fault> {
-        self.failure().map_or(Ok(()), |reason| Err(Fault::Device(reason.into())))
+    pub(super) fn healthy(&self) -> Result<(), DrawError> {
+        self.failure().map_or(Ok(()), |reason| Err(DrawError::Device(reason.into())))
     }
 
     /// Runs the commands, which draw to `target`, and waits until they are done.
-    pub(super) fn finish(&self, commands: wgpu::CommandEncoder, target: &wgpu::Texture) -> Result<(), Fault> {
+    pub(super) fn finish(&self, commands: wgpu::CommandEncoder, target: &wgpu::Texture) -> Result<(), DrawError> {
         // WebGL cannot wait for anything but pixels.
         let pixel = cfg!(target_family = "wasm").then_some((target, [1, 1]));
         self.finish_and_read(commands, pixel.as_slice()).map(drop)
     }
 
-    pub fn read(&self, texture: &wgpu::Texture) -> Result<Readback, Fault> {
+    pub fn read(&self, texture: &wgpu::Texture) -> Result<Readback, DrawError> {
         self.read_after(self.commands(), [texture]).map(|[pixels]| pixels)
     }
 
@@ -139,17 +139,17 @@ impl Gpu {
         &self,
         commands: wgpu::CommandEncoder,
         textures: [&wgpu::Texture; N],
-    ) -> Result<[Readback; N], Fault> {
+    ) -> Result<[Readback; N], DrawError> {
         let read =
             self.finish_and_read(commands, &textures.map(|texture| (texture, [texture.width(), texture.height()])))?;
-        read.try_into().map_err(|_| Fault::Device("a texture was not read".into()))
+        read.try_into().map_err(|_| DrawError::Device("a texture was not read".into()))
     }
 
     fn finish_and_read(
         &self,
         mut commands: wgpu::CommandEncoder,
         parts: &[(&wgpu::Texture, Size)],
-    ) -> Result<Vec<Readback>, Fault> {
+    ) -> Result<Vec<Readback>, DrawError> {
         let mut buffers = Vec::new();
         for &(texture, size @ [width, height]) in parts {
             let row_bytes = width * texture.format().block_copy_size(None).unwrap_or(0);
@@ -185,7 +185,7 @@ impl Gpu {
             _ = mapped.recv_timeout(DRIVER_TIME);
         }
         let view = |(buffer, size, row_bytes): (wgpu::Buffer, _, _)| {
-            let bytes = buffer.get_mapped_range(..).map_err(|error| Fault::Device(error.to_string()))?;
+            let bytes = buffer.get_mapped_range(..).map_err(|error| DrawError::Device(error.to_string()))?;
             Ok(Readback { bytes, size, row_bytes })
         };
         buffers.into_iter().map(view).collect()

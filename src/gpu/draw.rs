@@ -8,7 +8,7 @@ use std::{
 use web_time::Instant;
 
 use super::{
-    Bound, FORMAT, Gpu, Picture, Program, Size,
+    BoundTexture, FORMAT, Gpu, Picture, Program, Size,
     bands::Bands,
     commands::{draw_areas, first_level},
     frame::{Cell, Header, Mode},
@@ -18,19 +18,19 @@ use crate::shader::limits;
 
 /// A program with the values of its inputs.
 #[derive(Clone)]
-pub struct Shot {
+pub struct DrawCall {
     pub program: Arc<Program>,
     pub canvas: Size,
     pub values: Vec<[f32; 4]>,
     /// One for each of the program's samplers.
-    pub channels: Vec<Bound>,
+    pub channels: Vec<BoundTexture>,
     /// Which of a project's passes this is, for a fault to name.
     pub pass: usize,
 }
 
 /// How the canvas is sampled.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct View {
+pub struct Sampling {
     /// The side, in canvas pixels, that one drawn pixel stands for.
     pub coarseness: u32,
     /// Moves every sample by a part of a pixel.
@@ -39,7 +39,7 @@ pub struct View {
     pub marked_check: Option<usize>,
 }
 
-impl View {
+impl Sampling {
     pub const EXACT: Self = Self { coarseness: 1, shift: [0.0; 2], marked_check: None };
 }
 
@@ -47,7 +47,7 @@ impl View {
 pub type Pace<'a> = &'a dyn Fn(Duration) -> bool;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Fault {
+pub enum DrawError {
     /// A loop used up the budget, or the driver's own.
     Endless {
         pass: usize,
@@ -65,12 +65,12 @@ pub enum Fault {
 }
 
 /// What is drawn, apart from the shader: the target's size, and where on the canvas its pixels lie.
-pub(super) struct DrawCall {
+pub(super) struct Viewport {
     pub target: Size,
     pub header: Header,
 }
 
-impl DrawCall {
+impl Viewport {
     pub fn new(canvas: Size, target: Size, mode: Mode) -> Self {
         let header = Header {
             canvas: canvas.map(|side| side as f32),
@@ -85,11 +85,11 @@ impl DrawCall {
         Self { target, header }
     }
 
-    pub fn of_view(canvas: Size, view: View, mode: Mode) -> Self {
-        let mut job = Self::new(canvas, canvas.map(|side| side.div_ceil(view.coarseness)), mode);
-        job.header.scale = [0, 1].map(|axis| canvas[axis] as f32 / job.target[axis] as f32);
-        job.header.origin = view.shift;
-        job
+    pub fn of_view(canvas: Size, sampling: Sampling, mode: Mode) -> Self {
+        let mut viewport = Self::new(canvas, canvas.map(|side| side.div_ceil(sampling.coarseness)), mode);
+        viewport.header.scale = [0, 1].map(|axis| canvas[axis] as f32 / viewport.target[axis] as f32);
+        viewport.header.origin = sampling.shift;
+        viewport
     }
 }
 
@@ -113,7 +113,7 @@ fn with_halts<'a>(first: &'a wgpu::Texture, second: &'a Option<wgpu::Texture>) -
 
 impl Drawing {
     /// Draws one band. Returns how long the rest will take, as far as that is known, or nothing once it is whole.
-    pub fn advance(&mut self, gpu: &Gpu) -> Result<Option<Duration>, Fault> {
+    pub fn advance(&mut self, gpu: &Gpu) -> Result<Option<Duration>, DrawError> {
         let (program, load) = (&self.program, std::mem::replace(&mut self.load, wgpu::LoadOp::Load));
         let marked = with_halts(&self.texture, &self.second);
         self.bands.advance(|areas| {
@@ -130,10 +130,10 @@ impl Drawing {
         Ok((!self.bands.is_done()).then(|| program.time_for(self.bands.pixels_left()).unwrap_or_default()))
     }
 
-    fn finish(mut self, gpu: &Gpu, pace: Pace) -> Result<Self, Fault> {
+    fn finish(mut self, gpu: &Gpu, pace: Pace) -> Result<Self, DrawError> {
         while let Some(left) = self.advance(gpu)? {
             if !pace(left) {
-                return Err(Fault::Cancelled);
+                return Err(DrawError::Cancelled);
             }
         }
         Ok(self)
@@ -141,33 +141,33 @@ impl Drawing {
 }
 
 impl Gpu {
-    pub fn begin_picture(&self, shot: &Shot, view: View) -> Result<Drawing, Fault> {
-        let mut job = DrawCall::of_view(shot.canvas, view, Mode::Show);
-        job.header.focus = view.marked_check.map_or(u32::MAX - 1, |check| check as u32);
-        self.begin(shot, &job, None)
+    pub fn begin_picture(&self, call: &DrawCall, sampling: Sampling) -> Result<Drawing, DrawError> {
+        let mut viewport = Viewport::of_view(call.canvas, sampling, Mode::Show);
+        viewport.header.focus = sampling.marked_check.map_or(u32::MAX - 1, |check| check as u32);
+        self.begin(call, &viewport, None)
     }
 
     /// The picture, with its bottom row first.
-    pub fn texture(&self, shot: &Shot, view: View, pace: Pace) -> Result<wgpu::Texture, Fault> {
-        Ok(self.begin_picture(shot, view)?.finish(self, pace)?.texture)
+    pub fn texture(&self, call: &DrawCall, sampling: Sampling, pace: Pace) -> Result<wgpu::Texture, DrawError> {
+        Ok(self.begin_picture(call, sampling)?.finish(self, pace)?.texture)
     }
 
-    pub fn picture(&self, shot: &Shot, view: View, pace: Pace) -> Result<Picture, Fault> {
-        Ok(self.read(&self.texture(shot, view, pace)?)?.picture())
+    pub fn picture(&self, call: &DrawCall, sampling: Sampling, pace: Pace) -> Result<Picture, DrawError> {
+        Ok(self.read(&self.texture(call, sampling, pace)?)?.picture())
     }
 
     /// Draws a storing program over a texture of its canvas's size, and makes that texture's mipmaps.
-    pub fn store(&self, shot: &Shot, target: &wgpu::Texture) -> Result<(), Fault> {
-        self.begin(shot, &DrawCall::new(shot.canvas, shot.canvas, Mode::Show), Some(target))?
+    pub fn store(&self, call: &DrawCall, target: &wgpu::Texture) -> Result<(), DrawError> {
+        self.begin(call, &Viewport::new(call.canvas, call.canvas, Mode::Show), Some(target))?
             .finish(self, &|_| true)?;
         self.shrink(target);
         Ok(())
     }
 
     /// What each pixel of the target reports, row by row. The program must inspect or watch.
-    pub(super) fn cells(&self, shot: &Shot, job: &DrawCall, pace: Pace) -> Result<Vec<Cell>, Fault> {
-        let drawn = self.begin(shot, job, None)?.finish(self, pace)?;
-        let values = drawn.second.ok_or(Fault::Device("this program reports no values".into()))?;
+    pub(super) fn cells(&self, call: &DrawCall, viewport: &Viewport, pace: Pace) -> Result<Vec<Cell>, DrawError> {
+        let drawn = self.begin(call, viewport, None)?.finish(self, pace)?;
+        let values = drawn.second.ok_or(DrawError::Device("this program reports no values".into()))?;
         let [tags, values] = self.read_after(self.commands(), [&drawn.texture, &values])?;
         let cell = |(&[low, middle, high, _], value): (&[u8; 4], &[u8; 16])| Cell {
             tag: u32::from_le_bytes([low, middle, high, 0]),
@@ -178,40 +178,45 @@ impl Gpu {
     }
 
     /// Draws a few pixels with no fuel for loops. Many drivers compile a pipeline only for its first draw.
-    pub(super) fn warm_up(&self, shot: &Shot) {
-        if shot.program.is_warm.swap(true, Ordering::Relaxed) {
+    pub(super) fn warm_up(&self, call: &DrawCall) {
+        if call.program.is_warm.swap(true, Ordering::Relaxed) {
             return;
         }
-        let mut job = DrawCall::new([2; 2], [2; 2], Mode::Show);
-        job.header.budget = 0;
+        let mut viewport = Viewport::new([2; 2], [2; 2], Mode::Show);
+        viewport.header.budget = 0;
         // With no fuel, every loop counts as endless. Any other fault shows again in the first real draw.
-        _ = self.begin(shot, &job, None).and_then(|drawing| drawing.finish(self, &|_| true));
-        shot.program.note_cost(0.0);
+        _ = self.begin(call, &viewport, None).and_then(|drawing| drawing.finish(self, &|_| true));
+        call.program.note_cost(0.0);
     }
 
-    pub fn check_size(&self, size: Size) -> Result<(), Fault> {
+    pub fn check_size(&self, size: Size) -> Result<(), DrawError> {
         let most = self.device.limits().max_texture_dimension_2d;
-        if size.iter().any(|&side| side > most) { Err(Fault::TooLarge { most }) } else { Ok(()) }
+        if size.iter().any(|&side| side > most) { Err(DrawError::TooLarge { most }) } else { Ok(()) }
     }
 
     /// Without a `target`, it draws to a new one.
-    fn begin(&self, shot: &Shot, job: &DrawCall, target: Option<&wgpu::Texture>) -> Result<Drawing, Fault> {
-        let Shot { program, values, channels, .. } = shot;
-        self.check_size(job.target)?;
-        self.warm_up(shot);
+    fn begin(
+        &self,
+        call: &DrawCall,
+        viewport: &Viewport,
+        target: Option<&wgpu::Texture>,
+    ) -> Result<Drawing, DrawError> {
+        let DrawCall { program, values, channels, .. } = call;
+        self.check_size(viewport.target)?;
+        self.warm_up(call);
         let uniforms = self.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
             size: (size_of::<Header>() + limits::UNIFORMS * size_of::<[f32; 4]>()) as u64,
             usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
             mapped_at_creation: false,
         });
-        let texture = target.cloned().unwrap_or_else(|| self.target(job.target, program.format));
-        let second = program.second_format.map(|format| self.target(job.target, format));
+        let texture = target.cloned().unwrap_or_else(|| self.target(viewport.target, program.format));
+        let second = program.second_format.map(|format| self.target(viewport.target, format));
         self.healthy()?;
         self.queue.write_buffer(
             &uniforms,
             0,
-            &[bytemuck::bytes_of(&job.header), bytemuck::cast_slice(values)].concat(),
+            &[bytemuck::bytes_of(&viewport.header), bytemuck::cast_slice(values)].concat(),
         );
         let resources = [uniforms.as_entire_binding(), wgpu::BindingResource::TextureView(&program.tables)];
         let channels = program
@@ -225,15 +230,15 @@ impl Gpu {
         };
         if let Some(halts) = second.as_ref().filter(|_| load == wgpu::LoadOp::Load) {
             // A discarded pixel writes no word of its loops.
-            self.fill(halts, 0, &vec![u8::MAX; job.target[0] as usize * job.target[1] as usize * 4]);
+            self.fill(halts, 0, &vec![u8::MAX; viewport.target[0] as usize * viewport.target[1] as usize * 4]);
         }
         Ok(Drawing {
-            pass: shot.pass,
+            pass: call.pass,
             program: program.clone(),
             bindings: [self.bind(&self.shared().bindings, resources)].into_iter().chain(channels).collect(),
             halt_search: (!program.compiled.loops.is_empty())
                 .then(|| HaltSearch::new(self, with_halts(&texture, &second))),
-            bands: Bands::new(job.target, program.cost()),
+            bands: Bands::new(viewport.target, program.cost()),
             load,
             texture,
             second,

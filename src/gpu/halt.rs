@@ -2,7 +2,7 @@
 //! A second pass keeps the least opaque pixel of each block, so that only a small texture is read back.
 
 use super::{
-    FORMAT, Fault, Gpu,
+    DrawError, FORMAT, Gpu,
     bands::{Area, STRIP_ROWS},
     commands::{draw_areas, first_level},
 };
@@ -49,7 +49,7 @@ impl HaltSearch {
         areas: &[Area],
         loops: &[BudgetedLoop],
         pass: usize,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), DrawError> {
         let in_blocks = |area: &Area| {
             let corner = [0, 1].map(|axis| area.corner[axis] / BLOCK[axis]);
             let end = [0, 1].map(|axis| (area.corner[axis] + area.size[axis]).div_ceil(BLOCK[axis]));
@@ -63,9 +63,13 @@ impl HaltSearch {
             let blamed =
                 (u32::from_le_bytes([low, middle, high, 0]) as usize).checked_sub(1).and_then(|at| loops.get(at));
             // A lost device reads as zeros, which name no loop.
-            let endless =
-                |&BudgetedLoop { line, is_counted }| Fault::Endless { pass, line, is_counted, cut_by_driver: cut > 0 };
-            Err(blamed.map_or(Fault::Device("it drew nothing".into()), endless))
+            let endless = |&BudgetedLoop { line, is_counted }| DrawError::Endless {
+                pass,
+                line,
+                is_counted,
+                cut_by_driver: cut > 0,
+            };
+            Err(blamed.map_or(DrawError::Device("it drew nothing".into()), endless))
         })
     }
 }

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Fault, Gpu, Pace, Shot, View,
-    draw::DrawCall,
+    DrawCall, DrawError, Gpu, Pace, Sampling,
+    draw::Viewport,
     frame::{Cell, Mode},
 };
 
@@ -40,7 +40,7 @@ impl Sample {
 
 /// A check that failed.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Finding {
+pub struct FailedCheck {
     pub check: usize,
     /// Its arguments at one of the pixels.
     pub arguments: [f32; 2],
@@ -50,37 +50,37 @@ pub struct Finding {
 
 impl Gpu {
     /// The watched value, or an inspecting program's colour, at each pixel of the row or column through `pixel`.
-    pub fn line(&self, shot: &Shot, pixel: [u32; 2], axis: Axis, pace: Pace) -> Result<Vec<Sample>, Fault> {
+    pub fn line(&self, call: &DrawCall, pixel: [u32; 2], axis: Axis, pace: Pace) -> Result<Vec<Sample>, DrawError> {
         let (along, across) = if axis == Axis::Row { (0, 1) } else { (1, 0) };
         // Two lines are drawn, so that derivatives see their true neighbours.
         let mut target = [2; 2];
-        target[along] = shot.canvas[along];
-        let mut job = DrawCall::new(shot.canvas, target, Mode::Sample);
-        job.header.origin[across] = (pixel[across] & !1) as f32;
-        let (cells, side) = (self.cells(shot, &job, pace)?, pixel[across] % 2);
+        target[along] = call.canvas[along];
+        let mut viewport = Viewport::new(call.canvas, target, Mode::Sample);
+        viewport.header.origin[across] = (pixel[across] & !1) as f32;
+        let (cells, side) = (self.cells(call, &viewport, pace)?, pixel[across] % 2);
         let index = |step: u32| if axis == Axis::Row { side * target[0] + step } else { step * 2 + side };
         Ok((0..target[along]).map(|step| Sample::of(&cells[index(step) as usize])).collect())
     }
 
     /// The watched value at every pixel, with the bottom row first.
-    pub fn samples(&self, shot: &Shot, view: View, pace: Pace) -> Result<Vec<Sample>, Fault> {
+    pub fn samples(&self, call: &DrawCall, sampling: Sampling, pace: Pace) -> Result<Vec<Sample>, DrawError> {
         Ok(self
-            .cells(shot, &DrawCall::of_view(shot.canvas, view, Mode::Sample), pace)?
+            .cells(call, &Viewport::of_view(call.canvas, sampling, Mode::Sample), pace)?
             .iter()
             .map(Sample::of)
             .collect())
     }
 
     /// Every check of a scanning program that fails somewhere on an even grid over the canvas.
-    pub fn scan(&self, shot: &Shot, pace: Pace) -> Result<Vec<Finding>, Fault> {
-        let checks = &shot.program.compiled.checks;
+    pub fn scan(&self, call: &DrawCall, pace: Pace) -> Result<Vec<FailedCheck>, DrawError> {
+        let checks = &call.program.compiled.checks;
         // An odd stride keeps the samples on pixel centres.
-        let stride = (shot.canvas[0] as f32 * shot.canvas[1] as f32 / SCANNED_PIXELS).sqrt() as u32 | 1;
-        let mut job = DrawCall::new(shot.canvas, shot.canvas.map(|side| (side / stride).max(1)), Mode::Sample);
-        job.header.scale = shot.canvas.map(|side| stride.min(side) as f32);
+        let stride = (call.canvas[0] as f32 * call.canvas[1] as f32 / SCANNED_PIXELS).sqrt() as u32 | 1;
+        let mut viewport = Viewport::new(call.canvas, call.canvas.map(|side| (side / stride).max(1)), Mode::Sample);
+        viewport.header.scale = call.canvas.map(|side| stride.min(side) as f32);
         let mut findings = Vec::new();
         for _ in 0..MAX_FINDINGS {
-            let cells = self.cells(shot, &job, pace)?;
+            let cells = self.cells(call, &viewport, pace)?;
             let Some(tag) = cells.iter().map(|cell| cell.tag).filter(|&tag| tag > 0).min() else { break };
             let check = tag as usize - 1;
             let failed = cells.iter().filter(|cell| cell.tag == tag);
@@ -90,12 +90,12 @@ impl Gpu {
             let counts = |arguments: &&[f32; 2]| {
                 share > SINGULAR_SHARE || checks.get(check).is_some_and(|check| !check.rule.is_singular(**arguments))
             };
-            findings.extend(later.iter().chain(earlier).find(counts).map(|&arguments| Finding {
+            findings.extend(later.iter().chain(earlier).find(counts).map(|&arguments| FailedCheck {
                 check,
                 arguments,
                 share,
             }));
-            job.header.focus = tag;
+            viewport.header.focus = tag;
         }
         Ok(findings)
     }

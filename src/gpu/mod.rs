@@ -14,12 +14,12 @@ mod program;
 mod trace;
 mod trusted;
 
-pub use channels::{Bound, format_of};
+pub use channels::{BoundTexture, format_of};
 pub use commands::{Readback, draw_areas, first_level};
 pub use device::{Gpu, install_hint};
-pub use draw::{Drawing, Fault, Pace, Shot, View};
+pub use draw::{DrawCall, DrawError, Drawing, Pace, Sampling};
 pub use frame::{FRAMES_PER_SECOND, Inputs, Keys, MAX_SIDE, Mouse, Settings, Size};
-pub use inspect::{Axis, Finding, Sample};
+pub use inspect::{Axis, FailedCheck, Sample};
 pub use picture::Picture;
 pub use program::{Program, plain_pipeline};
 pub use trace::{Entry, Number, Read, Trace};

@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use super::{FORMAT, Gpu, Shot, bands::Cost, format_of, trusted::ArrayClearing};
+use super::{DrawCall, FORMAT, Gpu, bands::Cost, format_of, trusted::ArrayClearing};
 use crate::{
     diagnostic::Diagnostic,
     shader::{Compiled, TABLE_COLUMNS, Variant, inputs::Known},
@@ -174,7 +174,7 @@ impl Gpu {
             Variant::Store(output) => {
                 (format_of(*output), (!compiled.loops.is_empty() || cfg!(target_family = "wasm")).then_some(FORMAT))
             }
-            Variant::Inspect | Variant::Scan | Variant::Watch(_) => (FORMAT, Some(VALUES)),
+            Variant::Trace | Variant::Scan | Variant::Watch(_) => (FORMAT, Some(VALUES)),
         };
         let channel_layout = (!compiled.samplers.is_empty()).then(|| self.sampler_layout(&compiled.samplers));
         let own_layout =
@@ -199,7 +199,7 @@ impl Gpu {
             Arc::new(Program { compiled, pipeline, tables, channel_layout, format, second_format, is_warm, cost });
         // A software driver compiles anew for each kind of texture, so a program that reads any waits for its own.
         if program.channel_layout.is_none() {
-            self.warm_up(&Shot {
+            self.warm_up(&DrawCall {
                 program: program.clone(),
                 canvas: [2; 2],
                 values: Vec::new(),

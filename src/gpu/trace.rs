@@ -5,14 +5,14 @@ use std::{fmt, sync::Arc};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Fault, Gpu, Pace, Shot, Size,
-    draw::DrawCall,
+    DrawCall, DrawError, Gpu, Pace, Size,
+    draw::Viewport,
     frame::{Cell, Mode},
 };
 use crate::{
     glsl::literal::Scalar,
     project::Wrap,
-    shader::{Compiled, Event, Role, Site, TracedNumber, limits::TRACE_ENTRIES},
+    shader::{Compiled, TraceEvent, TraceSite, TracedNumber, ValueRole, limits::TRACE_ENTRIES},
 };
 
 /// Cells in a row of the target. A lesson's whole trace fits in the first two rows.
@@ -96,12 +96,13 @@ pub struct Read {
 }
 
 impl Read {
-    fn of(shot: &Shot, index: usize, entry: &Entry) -> Option<Self> {
-        let Event::Value { role: Role::Read { offset }, .. } = shot.program.compiled.sites[entry.site].event else {
+    fn of(call: &DrawCall, index: usize, entry: &Entry) -> Option<Self> {
+        let TraceEvent::Value { role: ValueRole::Read { offset }, .. } = call.program.compiled.sites[entry.site].event
+        else {
             return None;
         };
         let [Number::Uint(sampler), x, y, ref value @ ..] = entry.value[..] else { return None };
-        let (bound, is_fetch) = (shot.channels.get(sampler as usize)?, matches!(x, Number::Int(_)));
+        let (bound, is_fetch) = (call.channels.get(sampler as usize)?, matches!(x, Number::Int(_)));
         let size = bound.size();
         let along =
             |axis: usize| ([x, y][axis].as_f32() * if is_fetch { 1.0 } else { size[axis] as f32 }).floor() as i32;
@@ -122,7 +123,7 @@ impl Read {
 }
 
 impl Trace {
-    pub fn site(&self, entry: &Entry) -> &Site {
+    pub fn site(&self, entry: &Entry) -> &TraceSite {
         &self.compiled.sites[entry.site]
     }
 
@@ -131,9 +132,9 @@ impl Trace {
         self.assignments_at().map(|(site, name, value)| (site.line, name, value))
     }
 
-    pub fn assignments_at(&self) -> impl DoubleEndedIterator<Item = (&Site, &str, &[Number])> {
+    pub fn assignments_at(&self) -> impl DoubleEndedIterator<Item = (&TraceSite, &str, &[Number])> {
         self.entries.iter().filter_map(|entry| match self.site(entry) {
-            site @ Site { event: Event::Value { role: Role::Assigned, name, .. }, .. } => {
+            site @ TraceSite { event: TraceEvent::Value { role: ValueRole::Assigned, name, .. }, .. } => {
                 Some((site, name.as_str(), &entry.value[..]))
             }
             _ => None,
@@ -153,8 +154,8 @@ fn decode(compiled: &Compiled, mut cells: &[Cell]) -> Vec<Entry> {
         });
         for site in segment.sites.clone() {
             let scalars = match &compiled.sites[site].event {
-                Event::Value { scalars, .. } => &scalars[..],
-                Event::Ran { .. } => &[],
+                TraceEvent::Value { scalars, .. } => &scalars[..],
+                TraceEvent::Ran { .. } => &[],
             };
             let value = scalars.iter().zip(&mut bits).map(|(&scalar, bits)| Number::from_bits(scalar, bits));
             entries.push(Entry { site, value: value.collect() });
@@ -164,19 +165,19 @@ fn decode(compiled: &Compiled, mut cells: &[Cell]) -> Vec<Entry> {
 }
 
 impl Gpu {
-    /// `shot` must be of an inspecting program. `pixel` counts from the bottom left.
-    pub fn trace(&self, shot: &Shot, pixel: [u32; 2], pace: Pace) -> Result<Trace, Fault> {
-        let mut cells = self.trace_cells(shot, pixel, 0, 2 * COLUMNS, pace)?;
+    /// `call` must be of an inspecting program. `pixel` counts from the bottom left.
+    pub fn trace(&self, call: &DrawCall, pixel: [u32; 2], pace: Pace) -> Result<Trace, DrawError> {
+        let mut cells = self.trace_cells(call, pixel, 0, 2 * COLUMNS, pace)?;
         let (color, all_entries) = ((cells[0].tag > 0).then(|| cells[0].value.map(f32::from_bits)), cells[1].value[0]);
         let length = all_entries.min(TRACE_ENTRIES);
         if let Some(more @ 1..) = (HEAD_CELLS + length).checked_sub(2 * COLUMNS) {
-            cells.extend(self.trace_cells(shot, pixel, 2 * COLUMNS, more, pace)?);
+            cells.extend(self.trace_cells(call, pixel, 2 * COLUMNS, more, pace)?);
         }
-        let entries = decode(&shot.program.compiled, &cells[HEAD_CELLS as usize..][..length as usize]);
-        let reads = entries.iter().enumerate().filter_map(|(index, entry)| Read::of(shot, index, entry)).collect();
+        let entries = decode(&call.program.compiled, &cells[HEAD_CELLS as usize..][..length as usize]);
+        let reads = entries.iter().enumerate().filter_map(|(index, entry)| Read::of(call, index, entry)).collect();
         Ok(Trace {
             reads,
-            compiled: shot.program.compiled.clone(),
+            compiled: call.program.compiled.clone(),
             pixel,
             entries,
             is_cut: all_entries > length,
@@ -186,21 +187,21 @@ impl Gpu {
 
     fn trace_cells(
         &self,
-        shot: &Shot,
+        call: &DrawCall,
         pixel: [u32; 2],
         first: u32,
         count: u32,
         pace: Pace,
-    ) -> Result<Vec<Cell>, Fault> {
-        let block = if shot.program.compiled.uses_derivatives { 2 } else { 1 };
+    ) -> Result<Vec<Cell>, DrawError> {
+        let block = if call.program.compiled.uses_derivatives { 2 } else { 1 };
         let rows = count.div_ceil(COLUMNS);
-        let mut job = DrawCall::new(shot.canvas, [COLUMNS * block, rows * block], Mode::Trace);
-        job.header.origin = pixel.map(|along| (along - along % block) as f32);
-        (job.header.block, job.header.columns, job.header.focus) = (block, COLUMNS, first);
+        let mut viewport = Viewport::new(call.canvas, [COLUMNS * block, rows * block], Mode::Trace);
+        viewport.header.origin = pixel.map(|along| (along - along % block) as f32);
+        (viewport.header.block, viewport.header.columns, viewport.header.focus) = (block, COLUMNS, first);
         let (cells, [x, y], block) =
-            (self.cells(shot, &job, pace)?, pixel.map(|along| (along % block) as usize), block as usize);
+            (self.cells(call, &viewport, pace)?, pixel.map(|along| (along % block) as usize), block as usize);
         // Of each block, only the pixel that was asked for counts.
-        let rows = cells.chunks(job.target[0] as usize).skip(y).step_by(block);
+        let rows = cells.chunks(viewport.target[0] as usize).skip(y).step_by(block);
         Ok(rows.flat_map(|row| row.iter().skip(x).step_by(block)).copied().collect())
     }
 }

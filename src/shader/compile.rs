@@ -1,7 +1,8 @@
 //! The road from text to module: glslang in the true dialect, our passes over its SPIR-V, then naga.
 
 use super::{
-    Compiled, Job, Variant, dialect::Wrapping, explain, limits, lint, refusals::untranslatable, slots, spirv, watch,
+    CompileJob, Compiled, Variant, dialect::Wrapping, explain, limits, lint, refusals::untranslatable, slots, spirv,
+    watch,
 };
 use crate::{
     diagnostic::{Diagnostic, Edit},
@@ -10,7 +11,7 @@ use crate::{
 };
 
 /// Compiles in this process. A hostile text can exhaust it, so the program goes through `Compiler`.
-pub fn compile(job: &Job) -> Result<Compiled, Vec<Diagnostic>> {
+pub fn compile(job: &CompileJob) -> Result<Compiled, Vec<Diagnostic>> {
     let text = &*job.text;
     if text.len() > limits::TEXT_BYTES {
         return Err(limits::too_large(format!("the limit is {} MiB of text", limits::TEXT_BYTES >> 20)).into());
@@ -36,7 +37,7 @@ pub fn compile(job: &Job) -> Result<Compiled, Vec<Diagnostic>> {
 }
 
 /// SPIR-V with as many slots live as can be, and the slots that cannot.
-fn rewritten(job: &Job, outline: &Outline, wrapping: &Wrapping) -> Result<(Vec<u32>, Vec<usize>), Diagnostic> {
+fn rewritten(job: &CompileJob, outline: &Outline, wrapping: &Wrapping) -> Result<(Vec<u32>, Vec<usize>), Diagnostic> {
     let assemble = |baked: &[usize], extra: Vec<Edit>, watching: &str| {
         let (edits, prelude) = slots::live_slots(outline, &job.slots, baked);
         wrapping.assemble([edits, extra].concat(), &(prelude + watching))

@@ -46,7 +46,7 @@ pub const TABLE_COLUMNS: usize = 1024;
 
 /// One thing to compile.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Job {
+pub struct CompileJob {
     pub text: Arc<str>,
     /// Literals to be read from uniforms instead, in the order of the text.
     pub slots: Vec<Slot>,
@@ -68,7 +68,7 @@ pub enum Variant {
     /// Keeps the colour as it is, for other passes to read.
     Store(Output),
     /// Reports every value at one pixel, or the unclamped colour at many.
-    Inspect,
+    Trace,
     /// Reports undefined maths, or marks it in the picture.
     Scan,
     /// Shows an expression in place of the colour.
@@ -103,7 +103,7 @@ pub struct Compiled {
     pub discards: bool,
     /// Whether it calls a built-in that is undefined for some arguments. If not, there is nothing to scan for.
     pub can_be_undefined: bool,
-    pub sites: Vec<Site>,
+    pub sites: Vec<TraceSite>,
     pub regions: Vec<Region>,
     /// By their tag in the trace.
     pub segments: Vec<Segment>,
@@ -116,7 +116,7 @@ pub struct Compiled {
 impl Compiled {
     /// Line and name of the last place in the text that assigns the colour. Only an inspecting variant knows it.
     pub fn color_assignment(&self) -> Option<(usize, &str)> {
-        let assigns = |site: &&Site| matches!(&site.event, Event::Value { role: Role::Assigned, name, .. } if *name == self.color_name);
+        let assigns = |site: &&TraceSite| matches!(&site.event, TraceEvent::Value { role: ValueRole::Assigned, name, .. } if *name == self.color_name);
         let line = self.sites.iter().filter(assigns).filter(|site| site.file.is_none()).map(|site| site.line).max();
         Some((line.or(self.sites.iter().map(|site| site.line).max())?, &self.color_name))
     }
@@ -146,7 +146,7 @@ pub struct BudgetedLoop {
 
 /// A place in the code that writes to the trace.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Site {
+pub struct TraceSite {
     /// In a project, the index of its file, unless that is the one in view.
     pub file: Option<usize>,
     pub line: usize,
@@ -154,25 +154,25 @@ pub struct Site {
     pub region: usize,
     /// Whether it stands in a loop's test or update, and so prepares the next pass.
     pub between_passes: bool,
-    pub event: Event,
+    pub event: TraceEvent,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Event {
+pub enum TraceEvent {
     /// A block of code began; it holds these lines.
     Ran {
         lines: Vec<usize>,
         starts_pass: bool,
     },
     Value {
-        role: Role,
+        role: ValueRole,
         name: String,
         scalars: Vec<Scalar>,
     },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Role {
+pub enum ValueRole {
     Assigned,
     Argument,
     Returned,

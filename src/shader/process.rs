@@ -10,7 +10,7 @@ use std::{
     time::Duration,
 };
 
-use super::{Compiled, Job, compile, limits};
+use super::{CompileJob, Compiled, compile, limits};
 use crate::{
     diagnostic::Diagnostic,
     wire::{receive, send},
@@ -36,7 +36,7 @@ pub fn serve() -> io::Result<()> {
         _ = rlimit::Resource::AS.set(limits::COMPILE_MEMORY, limits::COMPILE_MEMORY);
         _ = rlimit::Resource::CORE.set(0, 0);
     }
-    let (jobs, inbox) = mpsc::channel::<Job>();
+    let (jobs, inbox) = mpsc::channel::<CompileJob>();
     thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
         let mut output = io::stdout();
         _ = send(&mut output, &None::<Answer>);
@@ -107,7 +107,7 @@ impl Compiler {
         Ok(process)
     }
 
-    pub fn compile(&self, job: &Job) -> Answer {
+    pub fn compile(&self, job: &CompileJob) -> Answer {
         let processes = || self.processes.lock().unwrap_or_else(PoisonError::into_inner);
         let mut process = {
             let all_busy = |processes: &mut Processes| processes.idle.is_empty() && processes.busy > 0;
@@ -127,7 +127,7 @@ impl Compiler {
     }
 
     /// Leaves in `slot` a process that can be asked again, or nothing.
-    fn ask(&self, slot: &mut Option<Process>, job: &Job) -> Answer {
+    fn ask(&self, slot: &mut Option<Process>, job: &CompileJob) -> Answer {
         let ready = slot.take().and_then(|mut process| matches!(process.child.try_wait(), Ok(None)).then_some(process));
         let mut process = ready.map_or_else(|| self.start(), Ok).map_err(|error| {
             Diagnostic::error(format!("cannot start the shader compiler: {error}"))

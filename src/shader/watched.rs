@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use super::{Compiled, Job, compile, limits};
+use super::{CompileJob, Compiled, compile, limits};
 use crate::{diagnostic::Diagnostic, wire};
 
 /// WebAssembly takes about twice the time of native code.
@@ -20,7 +20,7 @@ pub struct Compiler {
 }
 
 impl Compiler {
-    pub fn compile(&self, job: &Job) -> Result<Compiled, Vec<Diagnostic>> {
+    pub fn compile(&self, job: &CompileJob) -> Result<Compiled, Vec<Diagnostic>> {
         let checksum = crc32fast::hash(&wire::encode(job).unwrap_or_default());
         if self.exhausting.contains(&checksum) {
             return Err(limits::compiler_exhausted().into());

@@ -118,7 +118,7 @@ impl Study {
         let is_elsewhere =
             || Sketch::of_text(&page.sketch.text, &page.opened.lesson.params, &Settings::new()).control(name).is_none();
         if control.map_or(Known::of(name).is_some(), |control| {
-            control.literal.is_none() || (page.sketch.within.is_some() && is_elsewhere())
+            control.literal.is_none() || (page.sketch.project_view.is_some() && is_elsewhere())
         }) {
             return self.store_slider(name, &value);
         }
@@ -178,7 +178,8 @@ impl Study {
     /// is written into the code, so that it is saved and can be undone.
     pub(super) fn bind(&mut self, name: String, image: Blob) {
         let sketch = self.page.sketch.clone();
-        let bound = sketch.within.as_ref().map_or(&[][..], |within| &within.project.passes[within.tab.pass].channels);
+        let bound =
+            sketch.project_view.as_ref().map_or(&[][..], |within| &within.project.passes[within.tab.pass].channels);
         let feed = |sampler: &str| bound.iter().find(|(name, _)| name == sampler).map(|(_, channel)| &channel.feed);
         let is_picture =
             |sampler: &&str| matches!(feed(sampler), Some(Feed::Image { .. } | Feed::StandIn(_) | Feed::Video));

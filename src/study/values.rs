@@ -7,7 +7,7 @@ use crate::{
     diagnostic::Span,
     glsl::Outline,
     gpu::{Number, Trace},
-    shader::{Event, Role},
+    shader::{TraceEvent, ValueRole},
 };
 
 /// The passes that the learner has picked, by the line of the loop or function.
@@ -27,7 +27,7 @@ impl ChosenPasses {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct TracedValue {
-    pub role: Role,
+    pub role: ValueRole,
     pub name: String,
     pub numbers: Vec<Number>,
 }
@@ -65,7 +65,7 @@ pub fn by_line(trace: &Trace, text: &str, picked: &ChosenPasses) -> BTreeMap<usi
     let compiled = &trace.compiled;
     let mut starts = vec![Vec::new(); compiled.regions.len()];
     for (index, entry) in trace.entries.iter().enumerate() {
-        if matches!(trace.site(entry).event, Event::Ran { starts_pass: true, .. }) {
+        if matches!(trace.site(entry).event, TraceEvent::Ran { starts_pass: true, .. }) {
             starts[trace.site(entry).region].push(index);
         }
     }
@@ -77,7 +77,7 @@ pub fn by_line(trace: &Trace, text: &str, picked: &ChosenPasses) -> BTreeMap<usi
     let (pass_ranges, passes) =
         pass_ranges(trace, &starts, picked, latest.map_or(usize::MAX, |region| unfocused[region].body.end));
     for site in &compiled.sites {
-        let Event::Ran { lines: own, .. } = &site.event else { continue };
+        let TraceEvent::Ran { lines: own, .. } = &site.event else { continue };
         for &line in own {
             // A line that is missing from a truncated trace may still have run.
             lines.insert(
@@ -93,14 +93,14 @@ pub fn by_line(trace: &Trace, text: &str, picked: &ChosenPasses) -> BTreeMap<usi
     for (index, entry) in trace.entries.iter().enumerate() {
         let (site, range) = (trace.site(entry), &pass_ranges[trace.site(entry).region]);
         match &site.event {
-            Event::Ran { lines: own, .. }
+            TraceEvent::Ran { lines: own, .. }
                 if range.body.contains(&index) || range.loop_header.contains(&index) && site.between_passes =>
             {
                 own.iter().for_each(|line| lines.entry(*line).or_default().ran = true);
             }
-            Event::Value { role: Role::Read { .. }, .. } => {}
-            Event::Value { .. } if site.file.is_some() => {}
-            Event::Value { role, name, .. }
+            TraceEvent::Value { role: ValueRole::Read { .. }, .. } => {}
+            TraceEvent::Value { .. } if site.file.is_some() => {}
+            TraceEvent::Value { role, name, .. }
                 if if site.between_passes { &range.loop_header } else { &range.body }.contains(&index) =>
             {
                 let line = lines.entry(site.line).or_default();
@@ -132,7 +132,7 @@ fn add_what_the_text_says(lines: &mut BTreeMap<usize, LineValues>, outline: &Out
     }
     for parameter in outline.declarations.iter().filter(|found| outline.qualifier(found, "out").is_some()) {
         if let Some(line) = lines.get_mut(&line_at(parameter.name.start)) {
-            line.values.retain(|value| value.role != Role::Argument || value.name != parameter.name.text);
+            line.values.retain(|value| value.role != ValueRole::Argument || value.name != parameter.name.text);
         }
     }
 }

@@ -119,7 +119,7 @@ proptest! {
         let text = damages.iter().fold(step.get(&lesson.steps).code.to_string(), |text, damage| damage.done_to(&text));
         let sketch = Sketch::new(&text.as_str().into(), &lesson.params, &Default::default());
         // In this process, so that a panic fails the test.
-        let drawn = compile(&sketch.job(Variant::Inspect)).and_then(|_| ENGINE.picture(&sketch, [4, 4], &Inputs::default()));
+        let drawn = compile(&sketch.job(Variant::Trace)).and_then(|_| ENGINE.picture(&sketch, [4, 4], &Inputs::default()));
         match drawn {
             Ok(picture) => assert_eq!(picture.pixels.len(), 16),
             Err(problems) => assert_inside(&text, &problems),

@@ -76,7 +76,7 @@ const HAZARDS: &str = "vec3 c = vec3(0.0); mat2 m = mat2(0.0); int k = int(U.x);
 #[test]
 fn no_vector_is_written_at_a_run_time_index_and_nothing_is_discarded() {
     assert_eq!(draw(&toy(HAZARDS), [2, 1], 0.0).pixels, [[255, 0, 0], [0, 255, 0]]);
-    for variant in [Variant::Picture, Variant::Inspect, Variant::Scan] {
+    for variant in [Variant::Picture, Variant::Trace, Variant::Scan] {
         let module = module(HAZARDS, variant);
         for function in functions(&module) {
             let is_vector_or_matrix = |mut pointer| loop {
@@ -107,7 +107,7 @@ fn nan_and_infinity_are_told_by_their_bits() {
     let code = "uint none = uint(U.x); vec3 v = uintBitsToFloat(uvec3(0x7FC00000u, 0xFF800000u, 0x7F7FFFFFu) + none);
         O = vec4(isnan(v) == bvec3(true, false, false), isinf(v) == bvec3(false, true, false), isnan(v.y), 1);";
     assert_eq!(draw(&toy(code), [1, 1], 0.0).pixels, [[255, 255, 0]]);
-    let module = module(code, Variant::Inspect);
+    let module = module(code, Variant::Trace);
     let is_test = |expression: &Expression| {
         matches!(
             expression,

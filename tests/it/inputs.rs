@@ -20,7 +20,7 @@ fn slid(text: &str) -> ([f32; 2], bool) {
     let params = Params::from([("k".into(), Param::default())]);
     let drawn = [2.0, 3.0].map(|value| {
         let sketch = Sketch::new(&text.into(), &params, &Settings::from([("k".into(), vec![value])]));
-        (color(&sketch, &Inputs::default())[0], ENGINE.program(&sketch, &Variant::Inspect).unwrap())
+        (color(&sketch, &Inputs::default())[0], ENGINE.program(&sketch, &Variant::Trace).unwrap())
     });
     ([drawn[0].0, drawn[1].0], Arc::ptr_eq(&drawn[0].1, &drawn[1].1))
 }

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use shaderstep::{
     diagnostic::{Diagnostic, Source},
     files,
-    shader::{Job, Variant, compile},
+    shader::{CompileJob, Variant, compile},
 };
 
 use crate::support::{case, run_in};
@@ -23,7 +23,7 @@ const FRAMES: [(&str, &str); 3] = [
 ];
 
 fn errors(text: &str) -> Vec<Diagnostic> {
-    compile(&Job { text: text.into(), slots: Vec::new(), variant: Variant::Picture, unfilterable: Vec::new() })
+    compile(&CompileJob { text: text.into(), slots: Vec::new(), variant: Variant::Picture, unfilterable: Vec::new() })
         .err()
         .unwrap_or_default()
 }

@@ -149,7 +149,7 @@ fn the_dialect_cases_draw_their_reference_pictures_and_probe_alike() {
         sketches.push(sketch);
     }
     for sketch in sketches {
-        let question = Some(ProbeQuestion { scene: scene(&sketch, Variant::Inspect, [8, 4], 0.0), pixel: [2, 1] });
+        let question = Some(ProbeQuestion { scene: scene(&sketch, Variant::Trace, [8, 4], 0.0), pixel: [2, 1] });
         let AnalysisAnswer::Probe(probed) = web.analyse(&sketch, |analysis| analysis.probe = question) else {
             panic!("no probe")
         };

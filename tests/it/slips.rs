@@ -8,7 +8,7 @@ use shaderstep::{
     glsl::{Outline, literal::Literal},
     gpu::Settings,
     lesson::{Param, Params},
-    shader::{Job, Variant, compile},
+    shader::{CompileJob, Variant, compile},
 };
 
 use crate::support::{COURSE, ENGINE, run_on, toy};
@@ -16,7 +16,7 @@ use crate::support::{COURSE, ENGINE, run_on, toy};
 const PLACE: char = '‸';
 
 fn warnings(text: &str) -> Vec<Diagnostic> {
-    let job = Job { text: text.into(), slots: Vec::new(), variant: Variant::Picture, unfilterable: Vec::new() };
+    let job = CompileJob { text: text.into(), slots: Vec::new(), variant: Variant::Picture, unfilterable: Vec::new() };
     compile(&job).unwrap_or_else(|errors| panic!("{text}\n{errors:#?}")).warnings
 }
 

@@ -6,7 +6,7 @@ use proptest::{prelude::*, strategy::ValueTree, test_runner::TestRunner};
 use shaderstep::{
     diagnostic::{Edit, line_of},
     glsl::{Token, code_tokens},
-    shader::{Job, Variant, compile},
+    shader::{CompileJob, Variant, compile},
 };
 
 use crate::support::{COURSE, blamed_line, seeded};
@@ -43,8 +43,12 @@ fn a_statement_cut_short_is_blamed_at_its_own_end() {
         let (code, cut) = any::<prop::sample::Index>().new_tree(&mut runner).unwrap().current().get(&cuts);
         let text = cut.applied_to(code);
         // A few cuts join the next line into valid code, and get a warning at most.
-        let job =
-            Job { text: text.as_str().into(), slots: Vec::new(), variant: Variant::Picture, unfilterable: Vec::new() };
+        let job = CompileJob {
+            text: text.as_str().into(),
+            slots: Vec::new(),
+            variant: Variant::Picture,
+            unfilterable: Vec::new(),
+        };
         let problems = compile(&job).map_or_else(|errors| errors, |compiled| compiled.warnings);
         let is_right = |problem: &shaderstep::diagnostic::Diagnostic| {
             problem.message.contains("unfinished") && problem.span.as_ref().unwrap().end == cut.span.start

@@ -2,7 +2,7 @@
 
 use shaderstep::{
     engine::{Sketch, TO_THE_END},
-    gpu::{Axis, Inputs, View},
+    gpu::{Axis, Inputs, Sampling},
     shader::{Variant, Watch},
 };
 
@@ -19,8 +19,8 @@ fn selected(marked: &str) -> (String, Option<Watch>) {
 
 fn along(text: &str, watch: Watch, axis: Axis, watched_pass: Option<usize>) -> Vec<Vec<f32>> {
     let (sketch, inputs) = (Sketch::plain(text), Inputs { watched_pass, ..Inputs::default() });
-    let shot = ENGINE.shot(&sketch, &Variant::Watch(watch), [4, 2], &inputs).unwrap();
-    let samples = ENGINE.run(&sketch, |gpu| gpu.line(&shot, [1, 1], axis, TO_THE_END)).unwrap();
+    let call = ENGINE.draw_call(&sketch, &Variant::Watch(watch), [4, 2], &inputs).unwrap();
+    let samples = ENGINE.run(&sketch, |gpu| gpu.line(&call, [1, 1], axis, TO_THE_END)).unwrap();
     samples.iter().map(|sample| sample.numbers().to_vec()).collect()
 }
 
@@ -115,8 +115,8 @@ fn the_picture_tells_ranges_apart() {
     let text = toy("float z = floor(U.x * 0.1); float v = float[](0.5, -0.5, 3.0, 1.0 / z, sqrt(z - 1.0))[int(U.x)];");
     let sketch = Sketch::plain(&text);
     let watch = Variant::Watch(Watch { expression: "v".into(), occurrence: None });
-    let shot = ENGINE.shot(&sketch, &watch, [5, 1], &Inputs::default()).unwrap();
-    let pixels = ENGINE.run(&sketch, |gpu| gpu.picture(&shot, View::EXACT, TO_THE_END)).unwrap().pixels;
+    let call = ENGINE.draw_call(&sketch, &watch, [5, 1], &Inputs::default()).unwrap();
+    let pixels = ENGINE.run(&sketch, |gpu| gpu.picture(&call, Sampling::EXACT, TO_THE_END)).unwrap().pixels;
     let [grey, negative, large, infinite, nan] = pixels[..] else { panic!() };
     assert!(grey.iter().all(|level| level.abs_diff(128) <= 1));
     assert!(negative[2] > negative[0] && large[0] > large[2] && infinite[1] > infinite[0].max(infinite[2]));

@@ -13,8 +13,8 @@ use super::{
 use crate::{
     engine::Sketch,
     glsl::Outline,
-    gpu::{Inputs, Number, Trace, View},
-    shader::{Event, Role, Variant},
+    gpu::{Inputs, Number, Sampling, Trace},
+    shader::{TraceEvent, ValueRole, Variant},
 };
 
 /// The most candidate causes that are tested. Each test costs a compile.
@@ -47,8 +47,10 @@ impl Pair<'_> {
 /// The assigned and returned values of the file in view, in the order run.
 fn values<'a>(trace: &'a Trace, statements: &[FlatStatement]) -> Vec<TracedValue<'a>> {
     let mut met = HashMap::<_, usize>::new();
-    let of_site = |site: &'a crate::shader::Site| {
-        let Event::Value { role: Role::Assigned | Role::Returned, name, .. } = &site.event else { return None };
+    let of_site = |site: &'a crate::shader::TraceSite| {
+        let TraceEvent::Value { role: ValueRole::Assigned | ValueRole::Returned, name, .. } = &site.event else {
+            return None;
+        };
         let first = statements.partition_point(|statement| *statement.lines.end() < site.line);
         let on_line = (first..statements.len()).take_while(|&index| *statements[index].lines.start() <= site.line);
         let setters = Vec::from_iter(on_line.filter(|&index| statements[index].sets(name)));
@@ -238,9 +240,11 @@ impl Grader<'_> {
         let counterexample = self.counterexample(plan, trial).map(Box::new);
         let traced = |counterexample: &Counterexample| {
             let [given, wanted] = [&answer, &goal].map(|sketch| {
-                let shot =
-                    self.engine.shot(sketch, &Variant::Inspect, counterexample.canvas, &counterexample.inputs).ok()?;
-                let trace = self.engine.run(sketch, |gpu| gpu.trace(&shot, counterexample.pixel, self.pace)).ok()?;
+                let call = self
+                    .engine
+                    .draw_call(sketch, &Variant::Trace, counterexample.canvas, &counterexample.inputs)
+                    .ok()?;
+                let trace = self.engine.run(sketch, |gpu| gpu.trace(&call, counterexample.pixel, self.pace)).ok()?;
                 Some(sketch.localize(trace))
             });
             let (given, wanted, texts) = (given?, wanted?, &search.texts);
@@ -286,9 +290,9 @@ impl Grader<'_> {
     fn most_wrong_pixel(&self, trial: &Trial, stride: u32) -> Option<[u32; 2]> {
         let [given, goal] = [self.answer, &self.task.goal].map(|sketch| {
             let sketch = self.set_for(sketch, trial);
-            let shot = self.engine.shot(&sketch, &Variant::Picture, trial.size, &trial.inputs).ok()?;
+            let call = self.engine.draw_call(&sketch, &Variant::Picture, trial.size, &trial.inputs).ok()?;
             self.engine
-                .run(&sketch, |gpu| gpu.picture(&shot, View { coarseness: stride, ..View::EXACT }, self.pace))
+                .run(&sketch, |gpu| gpu.picture(&call, Sampling { coarseness: stride, ..Sampling::EXACT }, self.pace))
                 .ok()
         });
         let (given, goal) = (given?, goal?);

@@ -22,7 +22,7 @@ use serde::{Deserialize, Serialize};
 use super::{Control, Engine, Problems, Sketch};
 use crate::{
     glsl,
-    gpu::{Inputs, Pace, Picture, Settings, Size, View},
+    gpu::{Inputs, Pace, Picture, Sampling, Settings, Size},
     lesson::{Lesson, Params, Slip, Step},
     shader::Variant,
 };
@@ -296,12 +296,12 @@ impl Grader<'_> {
 
     fn draw_as_set(&self, sketch: &Sketch, trial: &Trial, by: [f32; 2], rate: f32) -> Result<Picture, Problems> {
         let inputs = Inputs { time: trial.inputs.time * rate, ..trial.inputs.clone() };
-        let shot = self.engine.shot(sketch, &Variant::Picture, trial.size, &inputs)?;
+        let call = self.engine.draw_call(sketch, &Variant::Picture, trial.size, &inputs)?;
         let mut whole = Picture { size: [0; 2], pixels: Vec::new() };
         for offset in trial.offsets() {
             let shift = [0, 1].map(|axis| offset[axis] + by[axis]);
-            let view = View { coarseness: trial.stride, shift, ..View::EXACT };
-            let pass = self.engine.run(sketch, |gpu| gpu.picture(&shot, view, self.pace))?;
+            let view = Sampling { coarseness: trial.stride, shift, ..Sampling::EXACT };
+            let pass = self.engine.run(sketch, |gpu| gpu.picture(&call, view, self.pace))?;
             whole.size = [pass.size[0], whole.size[1] + pass.size[1]];
             whole.pixels.extend(pass.pixels);
         }

@@ -6,7 +6,7 @@ use super::{Grader, trials::TrialPlan};
 use crate::{
     engine::{Problems, Sketch},
     glsl::{self, Kind},
-    gpu::{Axis, Fault, Inputs, Picture, Size, View},
+    gpu::{Axis, DrawError, Inputs, Picture, Sampling, Size},
     shader::Variant,
 };
 
@@ -68,8 +68,8 @@ impl Grader<'_> {
     /// The unclamped colours of a few rows in which the shader may exceed 1. Empty if it clearly does not.
     fn samples(&self, sketch: &Sketch, size: Size, inputs: &Inputs) -> Result<Vec<ColorSample>, Problems> {
         let draw = |sketch: &Sketch| {
-            let shot = self.engine.shot(sketch, &Variant::Picture, size, inputs)?;
-            self.engine.run(sketch, |gpu| gpu.picture(&shot, View::EXACT, self.pace))
+            let call = self.engine.draw_call(sketch, &Variant::Picture, size, inputs)?;
+            self.engine.run(sketch, |gpu| gpu.picture(&call, Sampling::EXACT, self.pace))
         };
         let (picture, goal) = (draw(sketch)?, draw(&self.task.goal)?);
         let mut rows = saturated_rows(&picture, None);
@@ -82,11 +82,11 @@ impl Grader<'_> {
         }
         // A shader that is too large to inspect is judged by its picture alone.
         let image = sketch.at_name(crate::project::IMAGE)?;
-        let inspected = rows.first().and_then(|_| self.engine.shot(&image, &Variant::Inspect, size, inputs).ok());
+        let inspected = rows.first().and_then(|_| self.engine.draw_call(&image, &Variant::Trace, size, inputs).ok());
         let mut samples = Vec::new();
-        for (shot, &y) in inspected.iter().flat_map(|shot| rows.iter().map(move |y| (shot, y))) {
-            let row = self.engine.run(sketch, |gpu| match gpu.line(shot, [0, y], Axis::Row, self.pace) {
-                Err(Fault::Endless { .. }) => Ok(Vec::new()),
+        for (call, &y) in inspected.iter().flat_map(|call| rows.iter().map(move |y| (call, y))) {
+            let row = self.engine.run(sketch, |gpu| match gpu.line(call, [0, y], Axis::Row, self.pace) {
+                Err(DrawError::Endless { .. }) => Ok(Vec::new()),
                 row => row,
             })?;
             let colors = row.iter().zip(0..).filter_map(|(sample, x)| Some((sample.numbers().try_into().ok()?, x)));

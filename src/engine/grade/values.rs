@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     engine::{Problems, Sketch},
-    gpu::{Inputs, Sample, View},
+    gpu::{Inputs, Sample, Sampling},
     shader::{Variant, Watch},
 };
 
@@ -90,8 +90,8 @@ impl Grader<'_> {
         let sketch = self.in_changed_file(&self.set_for(sketch, trial));
         let inputs = Inputs { time: trial.inputs.time * rate, ..trial.inputs.clone() };
         let draw = || {
-            let shot = self.engine.shot(&sketch, &watch(name), trial.size, &inputs)?;
-            self.engine.run(&sketch, |gpu| gpu.samples(&shot, View { shift, ..View::EXACT }, self.pace))
+            let call = self.engine.draw_call(&sketch, &watch(name), trial.size, &inputs)?;
+            self.engine.run(&sketch, |gpu| gpu.samples(&call, Sampling { shift, ..Sampling::EXACT }, self.pace))
         };
         match self.batch {
             Some(batch) => {

@@ -11,7 +11,7 @@ pub use images::decode as decode_image;
 
 use super::{Engine, Problems, Sketch};
 use crate::{
-    gpu::{Bound, FORMAT, Gpu, Inputs, Keys},
+    gpu::{BoundTexture, FORMAT, Gpu, Inputs, Keys},
     project::{Channel, Dimension, Feed, Filter, Wrap},
 };
 
@@ -80,14 +80,14 @@ impl Engine {
     }
 
     /// The texture for a sampler that has no channel. It reads as (0, 0, 0, 1).
-    pub(super) fn unbound(&self, dimension: Dimension) -> Result<Bound, Problems> {
+    pub(super) fn unbound(&self, dimension: Dimension) -> Result<BoundTexture, Problems> {
         let key = TextureKey { feed: None, dimension, flip: false, has_mipmaps: false, moment: Default::default() };
         let texture = self.cached_texture(key, |gpu| {
             let texture = gpu.blank([1, 1], dimension, FORMAT, false);
             gpu.fill(&texture, 0, &[0, 0, 0, u8::MAX].repeat(texture.depth_or_array_layers() as usize));
             Ok(texture)
         })?;
-        Ok(Bound { texture, filter: Filter::Nearest, wrap: Wrap::Clamp })
+        Ok(BoundTexture { texture, filter: Filter::Nearest, wrap: Wrap::Clamp })
     }
 }
 

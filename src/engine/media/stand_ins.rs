@@ -41,11 +41,11 @@ impl Engine {
         let settings = Settings::from([("upside_down".into(), vec![is_upside_down.into()])]);
         let sketch = Sketch::of_text(&source(recipe, is_grey, is_cube).into(), &Params::new(), &settings);
         let program = self.plain_program(&sketch, &Variant::Store(Output::Bytes), Vec::new(), owner)?;
-        let mut shot = sketch.shot(program, size, &Inputs::at_time(time));
+        let mut call = sketch.binder().draw_call(program, size, &Inputs::at_time(time));
         let draw = |face: u32| {
             let texture = gpu.blank(size, Dimension::Flat, FORMAT, has_mipmaps);
-            turn_to_face(&mut shot, face);
-            self.run(&sketch, |gpu| gpu.store(&shot, &texture)).map(|()| texture)
+            turn_to_face(&mut call, face);
+            self.run(&sketch, |gpu| gpu.store(&call, &texture)).map(|()| texture)
         };
         let mut faces = (0..if is_cube { 6 } else { 1 }).map(draw).collect::<Result<Vec<_>, _>>()?;
         Ok(if is_cube { cube(gpu, &faces, false) } else { faces.remove(0) })

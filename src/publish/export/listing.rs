@@ -8,7 +8,7 @@ use crate::{
         self,
         highlight::{ThemedColor, TokenClass},
     },
-    lesson::{Change, DiffLine, changes, near_changes},
+    lesson::{DiffLine, LineChange, changes, near_changes},
 };
 
 const CONTEXT_LINES: usize = 3;

@@ -15,7 +15,7 @@ mod webgl;
 use code::ExpandedCode;
 use serde::{Deserialize, Serialize};
 
-use super::{Compiled, Job, dialect::Wrapping};
+use super::{CompileJob, Compiled, dialect::Wrapping};
 use crate::{
     diagnostic::{Diagnostic, Edit, Span, deduplicate},
     glsl::{self, Outline},
@@ -38,7 +38,7 @@ pub struct SliderSpans {
 }
 
 /// The warnings of a job that has compiled. None of them depends on the value of a slot.
-pub(super) fn warnings(job: &Job, outline: &Outline, wrapping: &Wrapping) -> (Vec<Diagnostic>, SliderSpans) {
+pub(super) fn warnings(job: &CompileJob, outline: &Outline, wrapping: &Wrapping) -> (Vec<Diagnostic>, SliderSpans) {
     let slots: Vec<_> = job.slots.iter().map(|slot| slot.span.clone()).collect();
     let expansion = wrapping.expansion();
     let Some(code) = ExpandedCode::new(outline, expansion.as_ref(), &slots, wrapping.dialect) else {

@@ -33,12 +33,12 @@ pub struct Counts {
 
 pub fn find(module: &Module) -> Counts {
     let functions = module.functions_by_id();
-    let mut survey =
-        Survey { module, functions, fixed: fixed_variables(module), totals: HashMap::new(), loops: Vec::new() };
-    let total = survey.total(module.main);
+    let mut counting =
+        PassCounter { module, functions, fixed: fixed_variables(module), totals: HashMap::new(), loops: Vec::new() };
+    let total = counting.total(module.main);
     let most = if total <= SAFE_PASSES { SAFE_PASSES } else { SHORT_PASSES };
-    let short = survey.loops.iter().filter(|found| found.total <= most);
-    let counted = survey.loops.iter().filter(|found| found.passes < u64::MAX).map(|found| found.header).collect();
+    let short = counting.loops.iter().filter(|found| found.total <= most);
+    let counted = counting.loops.iter().filter(|found| found.passes < u64::MAX).map(|found| found.header).collect();
     Counts { short: short.map(|found| (found.header, found.passes)).collect(), counted, total }
 }
 
@@ -50,7 +50,7 @@ struct Measured {
 }
 
 /// Counts are the most that can happen. `u64::MAX` stands for one that is not known.
-struct Survey<'a> {
+struct PassCounter<'a> {
     module: &'a Module,
     functions: HashMap<Word, &'a Function>,
     fixed: HashMap<Word, u32>,
@@ -58,7 +58,7 @@ struct Survey<'a> {
     loops: Vec<Measured>,
 }
 
-impl Survey<'_> {
+impl PassCounter<'_> {
     fn total(&mut self, of: Word) -> u64 {
         let Some(&function) = self.functions.get(&of) else { return 0 };
         if let Some(&known) = self.totals.get(&of) {
@@ -97,7 +97,7 @@ fn code(block: &Block) -> Vec<&Instruction> {
 }
 
 /// The passes of `for (i = A; i < B; i += C)`, where nothing else changes `i`.
-fn passes(survey: &Survey, blocks: &[Block], variables: &HashSet<Word>, found: &Loop) -> Option<u64> {
+fn passes(counting: &PassCounter, blocks: &[Block], variables: &HashSet<Word>, found: &Loop) -> Option<u64> {
     let [read, ref reading_bound @ .., test, branch] = code(&blocks[found.header + 1])[..] else { return None };
     let [reread, step, store, _] = code(&blocks[found.update])[..] else { return None };
     let counter = id(read, 0);
@@ -117,13 +117,13 @@ fn passes(survey: &Survey, blocks: &[Block], variables: &HashSet<Word>, found: &
         && feeds(step, store, 1)
         && found.update + 1 == found.merge
         && body.filter(mentions).all(|found| opcode(found) == Op::Load);
-    let constant = |found: &Instruction| survey.module.constant(id(found, 1)).filter(|_| is_plain);
+    let constant = |found: &Instruction| counting.module.constant(id(found, 1)).filter(|_| is_plain);
     let up_to = |bound: u32| count(constant(start)?, (opcode(test), bound), (opcode(step), constant(step)?));
     match reading_bound {
         [] => up_to(constant(test)?),
         // The variable is zero if it is read before it is set.
         [load] if opcode(load) == Op::Load && feeds(load, test, 1) => {
-            Some(up_to(*survey.fixed.get(&id(load, 0))?)?.max(up_to(0)?))
+            Some(up_to(*counting.fixed.get(&id(load, 0))?)?.max(up_to(0)?))
         }
         _ => None,
     }

@@ -33,7 +33,7 @@ pub use clear::with_arrays_cleared_in_loops;
 use module::Module;
 use serde::{Deserialize, Serialize};
 
-use super::{Compiled, Job, Variant, refusals::untranslatable};
+use super::{CompileJob, Compiled, Variant, refusals::untranslatable};
 use crate::{diagnostic::Diagnostic, glsl::Outline};
 
 /// SPIR-V in which every loop ends. Only `instrument` makes one, in this process or in the compiler's.
@@ -48,7 +48,7 @@ impl BudgetedSpirv {
     }
 }
 
-pub fn instrument(words: &[u32], outline: &Outline, job: &Job) -> Result<Compiled, Diagnostic> {
+pub fn instrument(words: &[u32], outline: &Outline, job: &CompileJob) -> Result<Compiled, Diagnostic> {
     let variant = &job.variant;
     let mut module = Module::read(words)?;
     let instructions = size::check(&module, outline)?;
@@ -64,7 +64,7 @@ pub fn instrument(words: &[u32], outline: &Outline, job: &Job) -> Result<Compile
     }
     repair::operations(&mut module);
     indices::clamp(&mut module);
-    if *variant == Variant::Inspect {
+    if *variant == Variant::Trace {
         trace::add(&mut module, outline.text.lines().count(), &mut compiled);
     }
     zero::add(&mut module, outline);
@@ -81,7 +81,7 @@ pub fn instrument(words: &[u32], outline: &Outline, job: &Job) -> Result<Compile
         Variant::Picture => "picture",
         Variant::Store(_) if compiled.discards => "store_or_keep",
         Variant::Store(_) => "store",
-        Variant::Inspect => "trace",
+        Variant::Trace => "trace",
         Variant::Scan => "scan",
         Variant::Watch(_) => "watch",
     };

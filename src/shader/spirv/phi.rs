@@ -41,21 +41,21 @@ impl Variables {
 
     /// The first block always runs, and stays in sight of all the others.
     pub fn pass_values_on(&mut self, module: &mut Module, blocks: &mut [Block]) {
-        let mut carrier =
-            Carrier { variables: self, made: HashMap::new(), slots: HashMap::new(), stores: Stores::new() };
+        let mut spiller =
+            Spiller { variables: self, made: HashMap::new(), slots: HashMap::new(), stores: Stores::new() };
         for block in blocks.iter_mut().skip(1) {
             let (label, old) = (block.label_id().unwrap_or(0), std::mem::take(&mut block.instructions));
             block.instructions = module.code(|code| {
                 for mut instruction in old {
                     if let Some(result) = instruction.result_id {
-                        carrier.made.insert(result, (label, instruction.clone()));
+                        spiller.made.insert(result, (label, instruction.clone()));
                     }
-                    carrier.bring_operands(code, &mut instruction.operands, label);
+                    spiller.bring_operands(code, &mut instruction.operands, label);
                     code.push(instruction);
                 }
             });
         }
-        append(module, blocks, &carrier.stores);
+        append(module, blocks, &spiller.stores);
     }
 }
 
@@ -71,7 +71,7 @@ fn append(module: &mut Module, blocks: &mut [Block], stores: &Stores) {
     }
 }
 
-struct Carrier<'a> {
+struct Spiller<'a> {
     variables: &'a mut Variables,
     /// Each value's block and instruction.
     made: HashMap<Word, (Word, Instruction)>,
@@ -79,7 +79,7 @@ struct Carrier<'a> {
     stores: Stores,
 }
 
-impl Carrier<'_> {
+impl Spiller<'_> {
     fn bring_operands(&mut self, code: &mut Code, operands: &mut [Operand], here: Word) {
         for value in operands.iter_mut().filter_map(Operand::id_ref_any_mut) {
             let Some((home, mut made)) = self.made.get(value).filter(|found| found.0 != here).cloned() else {

@@ -16,14 +16,14 @@ use crate::{
     diagnostic::Diagnostic,
     glsl::{Outline, literal::Scalar},
     project::{Dimension, limits::SAMPLERS},
-    shader::{Job, Sampler, limits::too_large},
+    shader::{CompileJob, Sampler, limits::too_large},
 };
 
 pub fn number(
     module: &mut Module,
     variables: &Variables,
     outline: &Outline,
-    job: &Job,
+    job: &CompileJob,
 ) -> Result<Vec<Sampler>, Diagnostic> {
     let types = Vec::from_iter(module.globals.iter().filter(|found| opcode(found) == Op::TypeSampledImage).cloned());
     let mut found = Vec::new();

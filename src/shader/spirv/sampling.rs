@@ -16,7 +16,7 @@ use super::{
 use crate::{
     glsl::literal::Scalar,
     project::Dimension,
-    shader::{Job, Sampler},
+    shader::{CompileJob, Sampler},
 };
 
 /// The bind group of the channels. Sampler `n` has its texture at binding `2 n`, and its sampler after that.
@@ -34,7 +34,7 @@ fn reads_texture(op: Op) -> bool {
     (Op::ImageSampleImplicitLod as u32..=Op::ImageQuerySamples as u32).contains(&(op as u32))
 }
 
-pub fn connect(module: &mut Module, samplers: &[Sampler], job: &Job) {
+pub fn connect(module: &mut Module, samplers: &[Sampler], job: &CompileJob) {
     if samplers.is_empty() {
         return;
     }
@@ -66,7 +66,7 @@ pub fn connect(module: &mut Module, samplers: &[Sampler], job: &Job) {
     module.functions.extend(choosers);
 }
 
-fn bind(module: &mut Module, index: usize, sampler: &Sampler, job: &Job) -> Bound {
+fn bind(module: &mut Module, index: usize, sampler: &Sampler, job: &CompileJob) -> Bound {
     let dim = match sampler.dimension {
         Dimension::Flat => Dim::Dim2D,
         Dimension::Cube => Dim::DimCube,

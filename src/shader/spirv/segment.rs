@@ -9,7 +9,7 @@ use std::collections::HashMap;
 use rspirv::spirv::{Op, Word};
 
 use super::{code::Code, link::RUNTIME, numbering::Origin};
-use crate::{glsl::knob::Scalar, shader::TracedNumber};
+use crate::{glsl::literal::Scalar, shader::TracedNumber};
 
 /// The runtime's variables for the four numbers of a cell.
 const KEPT: [&str; 4] = ["kept_x", "kept_y", "kept_z", "kept_w"];

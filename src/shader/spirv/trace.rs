@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     project::Dimension,
-    shader::{Compiled, Event, Region, Role, Segment, Site, inputs, limits},
+    shader::{Compiled, Region, Segment, TraceEvent, TraceSite, ValueRole, inputs, limits},
 };
 
 /// The largest argument or result that is recorded: a `mat4`.
@@ -32,7 +32,7 @@ struct TraceLocation {
 }
 
 struct Tracer {
-    sites: Vec<Site>,
+    sites: Vec<TraceSite>,
     regions: Vec<Region>,
     segments: Vec<Segment>,
     /// Of the last segment, until that ends.
@@ -90,7 +90,7 @@ impl Tracer {
             let (lines, starts_pass) = (new_lines(&old, line, &mut seen), pass_starts.contains(&index));
             let (start, mut ran) = (preamble_length(&old), None);
             if starts_pass || !lines.is_empty() {
-                ran = Some((lines.first().copied().unwrap_or(0), Event::Ran { lines, starts_pass }));
+                ran = Some((lines.first().copied().unwrap_or(0), TraceEvent::Ran { lines, starts_pass }));
             }
             block.instructions = module.code(|code| {
                 for (at, instruction) in old.iter().enumerate() {
@@ -98,12 +98,12 @@ impl Tracer {
                         self.add_site(code, place, first_line, event);
                         for &parameter in parameters.iter().filter(|_| index == 0) {
                             let name = code.module.name(parameter).to_owned();
-                            self.value(code, place, header_line, Role::Argument, name, parameter);
+                            self.value(code, place, header_line, ValueRole::Argument, name, parameter);
                         }
                     }
                     line = stated_line(instruction).unwrap_or(line);
                     if opcode(instruction) == Op::ReturnValue {
-                        self.value(code, place, line, Role::Returned, "return".into(), id(instruction, 0));
+                        self.value(code, place, line, ValueRole::Returned, "return".into(), id(instruction, 0));
                     }
                     if ends_segment(instruction) {
                         self.end_segment(code);
@@ -120,7 +120,7 @@ impl Tracer {
                         let name = code.module.name(variable).to_owned();
                         let (name, from) =
                             if size <= limits::TRACED_SCALARS { (name, variable) } else { (name + "[...]", pointer) };
-                        self.value(code, place, line, Role::Assigned, name, from);
+                        self.value(code, place, line, ValueRole::Assigned, name, from);
                     }
                 }
             });
@@ -145,11 +145,19 @@ impl Tracer {
     }
 
     /// Records a value, or what a pointer points to.
-    fn value(&mut self, code: &mut Code, place: TraceLocation, line: usize, role: Role, name: String, value: Word) {
+    fn value(
+        &mut self,
+        code: &mut Code,
+        place: TraceLocation,
+        line: usize,
+        role: ValueRole,
+        name: String,
+        value: Word,
+    ) {
         let pointee = code.module.pointee(value);
         let size = code.module.scalar_count(pointee.unwrap_or(code.module.type_of(value)));
         // An array that is only handed on has been recorded where it was set.
-        let most = if role == Role::Assigned { limits::TRACED_SCALARS } else { HANDED_SCALARS };
+        let most = if role == ValueRole::Assigned { limits::TRACED_SCALARS } else { HANDED_SCALARS };
         let is_sampler = code.module.sampler_types.contains_key(&pointee.unwrap_or(code.module.type_of(value)));
         if !(1..=self.last_line).contains(&line) || size > most || is_sampler {
             return;
@@ -172,7 +180,7 @@ impl Tracer {
                 [0, 1].map(|index| part(index).unwrap_or(0).cast_signed())
             });
             let values = [id(instruction, 0), id(instruction, 1), instruction.result_id.unwrap_or(0)];
-            self.values(code, place, line, Role::Read { offset }, String::new(), &values);
+            self.values(code, place, line, ValueRole::Read { offset }, String::new(), &values);
         }
     }
 
@@ -181,13 +189,13 @@ impl Tracer {
         code: &mut Code,
         place: TraceLocation,
         line: usize,
-        role: Role,
+        role: ValueRole,
         name: String,
         values: &[Word],
     ) {
         let numbers: Vec<_> = values.iter().flat_map(|&value| code.scalars(value)).collect();
         let scalars = numbers.iter().map(|&(_, scalar)| scalar).collect();
-        self.add_site(code, place, line, Event::Value { role, name, scalars });
+        self.add_site(code, place, line, TraceEvent::Value { role, name, scalars });
         let origins: Vec<_> = values.iter().flat_map(|&value| self.numbering.origins(code.module, value)).collect();
         let (Some(writer), Some(segment)) = (&mut self.writer, self.segments.last_mut()) else { return };
         for ((number, scalar), origin) in numbers.into_iter().zip(origins) {
@@ -196,12 +204,18 @@ impl Tracer {
     }
 
     /// Begins a segment if none is open.
-    fn add_site(&mut self, code: &mut Code, place: TraceLocation, line: usize, event: Event) {
+    fn add_site(&mut self, code: &mut Code, place: TraceLocation, line: usize, event: TraceEvent) {
         if self.writer.is_none() {
             self.writer = Some(SegmentWriter::begin(code, self.segments.len()));
             self.segments.push(Segment { sites: self.sites.len()..self.sites.len(), numbers: Vec::new(), cells: 0 });
         }
-        self.sites.push(Site { file: None, line, region: place.region, between_passes: place.between_passes, event });
+        self.sites.push(TraceSite {
+            file: None,
+            line,
+            region: place.region,
+            between_passes: place.between_passes,
+            event,
+        });
     }
 
     fn end_segment(&mut self, code: &mut Code) {

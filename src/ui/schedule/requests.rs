@@ -114,7 +114,7 @@ impl RequestBuilder<'_> {
             main.inputs.mouse = Mouse::default();
         }
         let (pixel, inspecting) =
-            (self.view.pixel(page, main.canvas), Scene { variant: Variant::Inspect, ..main.clone() });
+            (self.view.pixel(page, main.canvas), Scene { variant: Variant::Trace, ..main.clone() });
         let plotted = self.watching(page, &main, results).unwrap_or(inspecting.clone());
         let goal = page
             .exercise

@@ -6,7 +6,7 @@ use super::{texture_source::TextureSource, view_state::ViewState, wording::sente
 use crate::{
     diagnostic::{Diagnostic, line_of},
     engine::{
-        Sketch, Traits,
+        ShaderTraits, Sketch,
         grade::{Feedback, Verdict},
     },
     gpu::Trace,
@@ -95,7 +95,7 @@ impl WorkerResults {
         let is_wanted = |picture: &Arc<CachedPicture>| match (&picture.scene.variant, &view.selected) {
             (crate::shader::Variant::Watch(shown), Some(selected)) => shown == selected,
             (_, None) if view.viewed.is_some() => {
-                picture.scene.sketch.within.as_ref().is_some_and(|within| within.viewing.is_some())
+                picture.scene.sketch.project_view.as_ref().is_some_and(|within| within.viewing.is_some())
             }
             (_, selected) => {
                 selected.is_none() && view.marked_check.is_some() && picture.scene.marked_check == view.marked_check
@@ -232,7 +232,7 @@ impl WorkerResults {
         }
     }
 
-    fn reads(&self, kind: fn(Traits) -> bool, others: &[&Option<Arc<CachedPicture>>]) -> bool {
+    fn reads(&self, kind: fn(ShaderTraits) -> bool, others: &[&Option<Arc<CachedPicture>>]) -> bool {
         let reads = |picture: &Arc<CachedPicture>| picture.traits().is_some_and(kind);
         self.main.iter().chain(others.iter().copied().flatten()).any(reads)
     }

@@ -20,7 +20,7 @@ pub struct TextureSource {
 
 impl TextureSource {
     pub fn all(sketch: &Sketch) -> Vec<Self> {
-        let Some(within) = &sketch.within else { return Vec::new() };
+        let Some(within) = &sketch.project_view else { return Vec::new() };
         let (project, bound) = (&within.project, &within.project.passes[within.tab.pass].channels);
         let mut channels = Vec::from_iter((0..project.passes.len()).filter_map(|pass| output_of(project, pass)));
         for (_, channel) in bound {

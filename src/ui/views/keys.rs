@@ -243,7 +243,7 @@ fn letters(ui: &Ui, cx: &mut ViewContext) {
     if frames != 0 {
         cx.step_frames(frames);
     }
-    if let Some(within) = page.sketch.within.as_ref().filter(|_| plain(Key::T)) {
+    if let Some(within) = page.sketch.project_view.as_ref().filter(|_| plain(Key::T)) {
         let tabs = within.project.tabs();
         let here = tabs.iter().position(|tab| tab.1 == within.tab).unwrap_or(0);
         cx.open_tab(tabs[(here + 1) % tabs.len()].0);

@@ -61,7 +61,9 @@ fn words(ui: &Ui, cx: &ViewContext) -> (&'static str, String, Color32) {
 
 /// Sets the clock and the sliders to where the answer was seen to be wrong, and pins that pixel.
 fn show_me(ui: &mut Ui, cx: &mut ViewContext) {
-    let Some(counterexample) = cx.results.feedback(cx.study.page()).and_then(|feedback| feedback.counterexample.as_deref()) else {
+    let Some(counterexample) =
+        cx.results.feedback(cx.study.page()).and_then(|feedback| feedback.counterexample.as_deref())
+    else {
         return;
     };
     let clock = cx.study.clock;

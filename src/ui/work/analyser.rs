@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     engine::{self, Engine, Problems, TO_THE_END},
-    gpu::{Fault, Finding, Gpu, Pace, Shot},
+    gpu::{DrawCall, DrawError, FailedCheck, Gpu, Pace},
 };
 
 /// A grade or a scan with more than this time left is cancelled when a newer request arrives.
@@ -27,18 +27,22 @@ fn open<'a, Q: PartialEq, A>(question: &'a Option<Q>, last: &Option<Arc<Answered
     question.as_ref().filter(|question| last.as_ref().is_none_or(|last| last.question != **question))
 }
 
-fn run<T>(engine: &Engine, scene: &Scene, job: impl FnOnce(&Gpu, &Shot) -> Result<T, Fault>) -> Result<T, Problems> {
-    let shot = engine.shot(&scene.sketch, &scene.variant, scene.canvas, &scene.inputs)?;
-    engine.run(&scene.sketch, |gpu| job(gpu, &shot))
+fn run<T>(
+    engine: &Engine,
+    scene: &Scene,
+    job: impl FnOnce(&Gpu, &DrawCall) -> Result<T, DrawError>,
+) -> Result<T, Problems> {
+    let call = engine.draw_call(&scene.sketch, &scene.variant, scene.canvas, &scene.inputs)?;
+    engine.run(&scene.sketch, |gpu| job(gpu, &call))
 }
 
 fn scan(engine: &Engine, scene: &Scene, pace: Pace) -> Vec<UndefinedMaths> {
-    let found_undefined = run(engine, scene, |gpu, shot| {
-        let undefined = |finding: Finding| UndefinedMaths {
+    let found_undefined = run(engine, scene, |gpu, call| {
+        let undefined = |finding: FailedCheck| UndefinedMaths {
             check: finding.check,
-            warning: engine::undefined_maths(shot, &finding, &scene.sketch),
+            warning: engine::undefined_maths(call, &finding, &scene.sketch),
         };
-        Ok(gpu.scan(shot, pace)?.into_iter().map(undefined).collect())
+        Ok(gpu.scan(call, pace)?.into_iter().map(undefined).collect())
     });
     found_undefined.unwrap_or_default()
 }
@@ -62,7 +66,7 @@ impl Analyser {
         }
         for (index, (plot, last)) in request.plots.iter().zip(&before.plots).enumerate() {
             if let Some(question @ PlotQuestion { scene, pixel, axis }) = open(plot, last) {
-                let samples = run(engine, scene, |gpu, shot| gpu.line(shot, *pixel, *axis, TO_THE_END));
+                let samples = run(engine, scene, |gpu, call| gpu.line(call, *pixel, *axis, TO_THE_END));
                 send(AnalysisAnswer::Plot(index, Arc::new(Answered { question: question.clone(), answer: samples })));
             }
         }

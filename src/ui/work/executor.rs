@@ -78,7 +78,9 @@ impl Executor {
             WorkRequest::Probe(scene, pixel) => {
                 last(Report::Probed(engine.trace(&scene.sketch, scene.canvas, &scene.inputs, *pixel)))
             }
-            WorkRequest::Try(compile_checks) => last(Report::Tried(crate::authoring::run_compile_checks(engine.compiler(), compile_checks))),
+            WorkRequest::Try(compile_checks) => {
+                last(Report::Tried(crate::authoring::run_compile_checks(engine.compiler(), compile_checks)))
+            }
             WorkRequest::Mark(job) => last(Report::Marked(job.run(engine))),
         };
         if step == StepResult::Done {

@@ -9,7 +9,7 @@ use crate::{
     class::{MarkJob, MarkResult},
     diagnostic::Diagnostic,
     engine::{
-        Problems, Sketch, Traits,
+        Problems, ShaderTraits, Sketch,
         grade::{Task, Verdict},
     },
     gpu::{Axis, Inputs, Picture, Sample, Size, Trace},
@@ -253,7 +253,7 @@ pub enum Report {
         /// Its errors if it did not draw, else its warnings.
         problems: Problems,
         /// If it did draw. The texture comes with the report.
-        traits: Option<Traits>,
+        traits: Option<ShaderTraits>,
         /// The pictures that the worker assumes the window has cached. The window may drop the others.
         kept: Vec<PictureKey>,
     },

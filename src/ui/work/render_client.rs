@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     diagnostic::Diagnostic,
-    engine::{Problems, Sketch, Traits},
+    engine::{Problems, ShaderTraits, Sketch},
     study::progress::Progress,
 };
 
@@ -18,7 +18,7 @@ pub struct CachedPicture {
     /// Its errors if it did not draw, else its warnings.
     pub problems: Problems,
     /// The last picture that did draw.
-    pub drawn: Option<(Traits, wgpu::Texture)>,
+    pub drawn: Option<(ShaderTraits, wgpu::Texture)>,
 }
 
 impl CachedPicture {
@@ -31,7 +31,7 @@ impl CachedPicture {
     }
 
     /// `None` if the scene failed to draw, so that the picture is an older one.
-    pub fn traits(&self) -> Option<Traits> {
+    pub fn traits(&self) -> Option<ShaderTraits> {
         self.drawn.as_ref().map(|drawn| drawn.0).filter(|_| !self.has_failed())
     }
 }
@@ -101,7 +101,13 @@ impl RenderClient {
     }
 
     /// Stores a picture's problems under its key, and the picture if there is one.
-    fn store(&mut self, key: PictureKey, scene: Scene, problems: Problems, drawn: Option<(Traits, wgpu::Texture)>) {
+    fn store(
+        &mut self,
+        key: PictureKey,
+        scene: Scene,
+        problems: Problems,
+        drawn: Option<(ShaderTraits, wgpu::Texture)>,
+    ) {
         let drawn = drawn.or_else(|| self.cache.rendered.get(&key)?.drawn.clone());
         self.cache.rendered.insert(key, Arc::new(CachedPicture { scene, problems, drawn }));
     }

@@ -10,8 +10,8 @@ use super::{
     sink::{ReportSink, StepResult},
 };
 use crate::{
-    engine::{self, Engine, Problems, Traits},
-    gpu::{Drawing, Fault, View},
+    engine::{self, Engine, Problems, ShaderTraits},
+    gpu::{DrawError, Drawing, Sampling},
 };
 
 /// The step in view, both of its neighbours, and their goals or parents.
@@ -28,7 +28,7 @@ const COARSEST: u32 = 32;
 struct Sent {
     scene: Scene,
     /// `None` if it did not draw.
-    traits: Option<Traits>,
+    traits: Option<ShaderTraits>,
     is_coarse: bool,
 }
 
@@ -140,11 +140,11 @@ impl RenderLoop {
 
     /// Draws one more band of the full picture, and returns it once it is whole.
     fn sharpen(&mut self, engine: &Engine, scene: &Scene) -> Result<Option<wgpu::Texture>, Problems> {
-        let shot = engine.shot(&scene.sketch, &scene.variant, scene.canvas, &scene.inputs)?;
-        let view = View { marked_check: scene.marked_check, ..View::EXACT };
+        let call = engine.draw_call(&scene.sketch, &scene.variant, scene.canvas, &scene.inputs)?;
+        let sampling = Sampling { marked_check: scene.marked_check, ..Sampling::EXACT };
         let begun = self.sharpening.take().filter(|(old, _)| old == scene);
         engine.run(&scene.sketch, |gpu| {
-            let mut drawing = begun.map_or_else(|| gpu.begin_picture(&shot, view), |(.., drawing)| Ok(drawing))?;
+            let mut drawing = begun.map_or_else(|| gpu.begin_picture(&call, sampling), |(.., drawing)| Ok(drawing))?;
             if drawing.advance(gpu)?.is_none() {
                 return Ok(Some(drawing.texture));
             }
@@ -156,17 +156,20 @@ impl RenderLoop {
 
 /// Draws the picture now, at a lower resolution if the full one would be slow.
 fn draw_quickly(engine: &Engine, scene: &Scene) -> RenderResult {
-    let (shot, gpu) = (engine.shot(&scene.sketch, &scene.variant, scene.canvas, &scene.inputs)?, engine.gpu()?);
+    let (call, gpu) = (engine.draw_call(&scene.sketch, &scene.variant, scene.canvas, &scene.inputs)?, engine.gpu()?);
     let mut least = scene.coarseness.min(COARSEST);
     loop {
-        let needed = shot.program.time_for(scene.canvas[0] * scene.canvas[1]).filter(|&needed| needed > SLOW);
+        let needed = call.program.time_for(scene.canvas[0] * scene.canvas[1]).filter(|&needed| needed > SLOW);
         let coarseness = needed.map_or(1, |needed| (2.0 * needed.div_duration_f32(SLOW)).sqrt().ceil() as u32);
-        let view =
-            View { coarseness: coarseness.clamp(least, COARSEST), marked_check: scene.marked_check, ..View::EXACT };
-        match gpu.texture(&shot, view, &|left| left < 2 * SLOW || view.coarseness == COARSEST) {
+        let sampling = Sampling {
+            coarseness: coarseness.clamp(least, COARSEST),
+            marked_check: scene.marked_check,
+            ..Sampling::EXACT
+        };
+        match gpu.texture(&call, sampling, &|left| left < 2 * SLOW || sampling.coarseness == COARSEST) {
             Ok(texture) => return Ok(texture),
             // It was slower than estimated, so try again at a lower resolution.
-            Err(Fault::Cancelled) => least = view.coarseness + 1,
+            Err(DrawError::Cancelled) => least = sampling.coarseness + 1,
             Err(fault) => return Err(engine::explain(&fault, &scene.sketch).into()),
         }
     }

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use crate::{
     diagnostic::Span,
-    lesson::{LineChange, DiffLine, changes},
+    lesson::{DiffLine, LineChange, changes},
 };
 
 /// More removed lines in one place than this are counted and not shown.

@@ -2,7 +2,7 @@
 
 use crate::{
     gpu::Number,
-    shader::Role,
+    shader::ValueRole,
     study::values::{LineValues, TracedValue},
 };
 
@@ -19,7 +19,8 @@ pub const SCALE: f32 = 0.92;
 
 /// A value's width in characters. It does not depend on the digits, so nothing jumps as the pointer moves.
 pub fn width(value: &TracedValue) -> f32 {
-    let (count, label) = (value.numbers.len(), if value.role == Role::Returned { 8 } else { value.name.len() + 3 });
+    let (count, label) =
+        (value.numbers.len(), if value.role == ValueRole::Returned { 8 } else { value.name.len() + 3 });
     let numbers = count.min(MOST_NUMBERS) * if matches!(value.numbers.first(), Some(Number::Uint(_))) { 11 } else { 7 };
     (label + numbers + if count >= 3 { 3 } else { 0 }) as f32 * SCALE + 1.0
 }

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     gpu::Number,
-    shader::Role,
+    shader::ValueRole,
     study::values::{Passes, TracedValue},
     ui::{
         views::context::ViewContext,
@@ -18,7 +18,7 @@ use crate::{
 };
 
 fn label(value: &TracedValue) -> String {
-    if value.role == Role::Returned { "returns ".into() } else { format!("{} = ", value.name) }
+    if value.role == ValueRole::Returned { "returns ".into() } else { format!("{} = ", value.name) }
 }
 
 /// Three or four floats are shown as a colour, unless their name or their values say otherwise.

@@ -9,7 +9,9 @@ use crate::{
 
 pub fn show(ui: &mut Ui, cx: &mut ViewContext) {
     let (study, page, colors) = (cx.study, cx.study.page(), palette(ui));
-    let Some(within) = page.sketch.within.as_ref().filter(|within| within.project.tabs().len() > 1) else { return };
+    let Some(within) = page.sketch.project_view.as_ref().filter(|within| within.project.tabs().len() > 1) else {
+        return;
+    };
     let row = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         for (name, tab) in within.project.tabs() {

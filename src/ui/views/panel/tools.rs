@@ -42,7 +42,7 @@ pub fn show(ui: &mut Ui, cx: &mut ViewContext) {
             copy(ui, &page.sketch.text);
             if !study.is_sketch()
                 && (page.sketch.text != page.written.text
-                    || (page.sketch.within.is_none() && page.sketch != page.written))
+                    || (page.sketch.project_view.is_none() && page.sketch != page.written))
                 && quiet(ui, "Reset", "Back to the step's own code").clicked()
             {
                 cx.send(Command::ResetCode);

@@ -23,7 +23,7 @@ const HEADER: f32 = 26.0;
 /// `beside` is the offset from the picture to the goal, which gets the same plot on the same scale.
 pub fn show(ui: &mut Ui, cx: &mut ViewContext, rect: Rect, beside: Option<egui::Vec2>) {
     let (watch, axis) = (cx.view.selected.clone().or(cx.study.page().watch()), cx.view.axis);
-    let variant = watch.clone().map_or(Variant::Inspect, Variant::Watch);
+    let variant = watch.clone().map_or(Variant::Trace, Variant::Watch);
     let is_current = |found: &&PlotAnswer| found.question.scene.variant == variant && found.question.axis == axis;
     let [own, goal] = cx.results.findings.plots.each_ref().map(|found| found.as_deref().filter(is_current));
     let goal = goal.zip(beside).filter(|(found, _)| axis == Axis::Row && found.answer.is_ok());

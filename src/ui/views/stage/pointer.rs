@@ -98,7 +98,7 @@ pub fn mark(ui: &Ui, cx: &mut ViewContext, layout: &StageLayout) {
     } else {
         String::new()
     };
-    let stored = page.sketch.within.as_ref().filter(|within| within.tab.pass + 1 < within.project.passes.len());
+    let stored = page.sketch.project_view.as_ref().filter(|within| within.tab.pass + 1 < within.project.passes.len());
     let pass = stored.map_or(String::new(), |within| {
         format!("{}: ", crate::project::label(&within.project.passes[within.tab.pass].name))
     });

@@ -11,14 +11,14 @@ use crate::{
     gpu::{Settings, Trace},
     lesson::{Lesson, Params, Step},
     project::{self, Assets, Channel, Dimension, Feed, Filter, IMAGE, Output, Part, Project, SplicedPass, Tab, Wrap},
-    shader::{Event, Variant, Watch},
+    shader::{TraceEvent, Variant, Watch},
 };
 
 /// The texts that take the place of a project's files, by their names.
 pub type Edited = BTreeMap<String, Arc<str>>;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Within {
+pub struct ProjectView {
     pub project: Arc<Project>,
     /// Of each file.
     slots: Arc<Vec<Vec<Literal>>>,
@@ -28,16 +28,16 @@ pub struct Within {
 }
 
 /// One pass as a plain sketch.
-pub struct Flat {
+pub struct PassSketch {
     pub sketch: Sketch,
     pub unit: SplicedPass,
 }
 
-impl Flat {
+impl PassSketch {
     /// A watch counts its expression's appearances in the file in view. This counts them in the whole pass.
     pub fn variant(&self, whole: &Sketch, variant: Variant) -> Variant {
         let moved = |watch: &Watch| {
-            let span = self.unit.find(whole.within.as_ref()?.tab.file, &watch.span_in(&whole.text)?)?;
+            let span = self.unit.find(whole.project_view.as_ref()?.tab.file, &watch.span_in(&whole.text)?)?;
             Watch::of_selection(&self.unit.text, &span)
         };
         match variant {
@@ -81,19 +81,24 @@ impl Sketch {
         whole.controls.sort_by_key(|control| params.get_index_of(&control.name).unwrap_or(usize::MAX));
         project.files.iter_mut().zip(texts).for_each(|(file, text)| file.text = text);
         let tab = Tab { file: 0, pass: project.passes.len() - 1 };
-        Self { within: Some(Within { project: project.into(), slots: slots.into(), tab, viewing: None }), ..whole }
+        Self {
+            project_view: Some(ProjectView { project: project.into(), slots: slots.into(), tab, viewing: None }),
+            ..whole
+        }
     }
 
     /// The same code with its sliders moved.
     pub fn with_settings(&self, params: &Params, settings: &Settings) -> Self {
-        match &self.within {
-            Some(within) => Self::of_project(Project::clone(&within.project), params, settings).at(within.tab),
+        match &self.project_view {
+            Some(project_view) => {
+                Self::of_project(Project::clone(&project_view.project), params, settings).at(project_view.tab)
+            }
             None => Self::of_text(&self.text, params, settings),
         }
     }
 
     pub fn project(&self) -> Option<&Project> {
-        self.within.as_ref().map(|within| &*within.project)
+        self.project_view.as_ref().map(|project_view| &*project_view.project)
     }
 
     pub fn has_memory(&self) -> bool {
@@ -139,10 +144,10 @@ impl Sketch {
 
     /// With another text in place of the file in view.
     pub fn with_text(&self, params: &Params, text: Arc<str>) -> Self {
-        let Some(within) = &self.within else { return Self::of_text(&text, params, &self.uniforms) };
-        let mut project = Project::clone(&within.project);
-        project.files[within.tab.file].text = text;
-        Self::of_project(project, params, &self.uniforms).at(within.tab)
+        let Some(project_view) = &self.project_view else { return Self::of_text(&text, params, &self.uniforms) };
+        let mut project = Project::clone(&project_view.project);
+        project.files[project_view.tab.file].text = text;
+        Self::of_project(project, params, &self.uniforms).at(project_view.tab)
     }
 
     /// All its files, one after the other.
@@ -152,7 +157,7 @@ impl Sketch {
 
     /// Of the file in view.
     pub fn file_name(&self) -> &str {
-        self.within.as_ref().map_or(IMAGE, |within| &within.project.files[within.tab.file].name)
+        self.project_view.as_ref().map_or(IMAGE, |project_view| &project_view.project.files[project_view.tab.file].name)
     }
 
     pub fn text_of(&self, file: &str) -> Option<&Arc<str>> {
@@ -160,11 +165,12 @@ impl Sketch {
     }
 
     pub fn at(mut self, tab: Tab) -> Self {
-        if let Some(within) = self.within.as_mut().filter(|within| within.tab != tab) {
-            if within.tab.file != tab.file {
-                (self.text, self.slots) = (within.project.files[tab.file].text.clone(), within.slots[tab.file].clone());
+        if let Some(project_view) = self.project_view.as_mut().filter(|project_view| project_view.tab != tab) {
+            if project_view.tab.file != tab.file {
+                (self.text, self.slots) =
+                    (project_view.project.files[tab.file].text.clone(), project_view.slots[tab.file].clone());
             }
-            within.tab = tab;
+            project_view.tab = tab;
         }
         self
     }
@@ -178,9 +184,9 @@ impl Sketch {
     /// Its files, without those of the passes that are not in view.
     pub fn files_of_pass(&self) -> Vec<(&str, &Arc<str>)> {
         let is_other_pass = |file: usize| {
-            self.within.as_ref().is_some_and(|within| {
-                let passes = &within.project.passes;
-                file != passes[within.tab.pass].file && passes.iter().any(|pass| pass.file == file)
+            self.project_view.as_ref().is_some_and(|project_view| {
+                let passes = &project_view.project.passes;
+                file != passes[project_view.tab.pass].file && passes.iter().any(|pass| pass.file == file)
             })
         };
         self.files().into_iter().enumerate().filter(|(index, _)| !is_other_pass(*index)).map(|(_, file)| file).collect()
@@ -199,48 +205,54 @@ impl Sketch {
 
     /// With one of its textures in place of its picture.
     pub fn viewing(mut self, channel: Channel) -> Self {
-        self.within
-            .iter_mut()
-            .for_each(|within| within.viewing = Some(Channel { filter: Filter::Nearest, ..channel.clone() }));
+        self.project_view.iter_mut().for_each(|project_view| {
+            project_view.viewing = Some(Channel { filter: Filter::Nearest, ..channel.clone() })
+        });
         self
     }
 
     /// With what the pass in view has written in place of its picture, if that is kept.
     pub fn viewing_own_pass(self) -> Self {
-        match self.within.as_ref().and_then(|within| output_of(&within.project, within.tab.pass)) {
+        match self
+            .project_view
+            .as_ref()
+            .and_then(|project_view| output_of(&project_view.project, project_view.tab.pass))
+        {
             Some(channel) => self.viewing(channel),
             None => self,
         }
     }
 
     /// The sketch must be a project.
-    pub(super) fn flat(&self, pass: usize) -> Flat {
-        let Some(within) = &self.within else { return Flat { sketch: self.clone(), unit: SplicedPass::default() } };
-        let unit = within.project.unit(pass);
+    pub(super) fn pass_sketch(&self, pass: usize) -> PassSketch {
+        let Some(project_view) = &self.project_view else {
+            return PassSketch { sketch: self.clone(), unit: SplicedPass::default() };
+        };
+        let unit = project_view.project.unit(pass);
         let of_file = |(file, own): (usize, &'_ Vec<Literal>)| {
             let moved = |literal: &Literal| {
                 let mut moved = literal.clone();
                 moved.span = unit.find(file, &literal.span)?;
                 Some(moved)
             };
-            Vec::from_iter(if file == within.tab.file { &self.slots } else { own }.iter().filter_map(moved))
+            Vec::from_iter(if file == project_view.tab.file { &self.slots } else { own }.iter().filter_map(moved))
         };
-        let mut slots = Vec::from_iter(within.slots.iter().enumerate().flat_map(of_file));
+        let mut slots = Vec::from_iter(project_view.slots.iter().enumerate().flat_map(of_file));
         slots.sort_by_key(|literal| literal.span.start);
         let (text, uniforms) = (unit.text.as_str().into(), self.uniforms.clone());
-        Flat { sketch: Self { text, controls: Vec::new(), slots, uniforms, within: None }, unit }
+        PassSketch { sketch: Self { text, controls: Vec::new(), slots, uniforms, project_view: None }, unit }
     }
 
     /// Gives a trace of the pass in view the lines of its files.
     pub(super) fn localize(&self, mut trace: Trace) -> Trace {
-        let Some(Within { project, tab, .. }) = &self.within else { return trace };
+        let Some(ProjectView { project, tab, .. }) = &self.project_view else { return trace };
         let (unit, compiled) = (project.unit(tab.pass), Arc::make_mut(&mut trace.compiled));
         let in_view =
             |line: usize| unit.origin_of_line(line).filter(|origin| origin.0 == tab.file).map(|origin| origin.1);
         for site in &mut compiled.sites {
             let (file, line) = unit.origin_of_line(site.line).unwrap_or((tab.file, 0));
             (site.file, site.line) = ((file != tab.file).then_some(file), line);
-            if let Event::Ran { lines, .. } = &mut site.event {
+            if let TraceEvent::Ran { lines, .. } = &mut site.event {
                 *lines = lines.iter().copied().filter_map(in_view).collect();
             }
         }
