@@ -264,11 +264,11 @@ impl Sources<'_> {
             scopes.lookup(new, usize::MAX - 1).is_some_and(|found| !is_local || found.kind == SymbolKind::Macro)
         });
         let touches_macro = || glsl::tokens(text).any(|token| token.in_directive && spans.contains(&token.span()));
-        let clashes = taken.iter().any(|own| own.token.in_directive && own.parameter_of.is_none() && !own.is_member)
+        let collides = taken.iter().any(|own| own.token.in_directive && own.parameter_of.is_none() && !own.is_member)
             || (taken.iter().any(|own| own.is_member == is_member)
                 && (touches_macro() || !means_the_same(&self.own, &Scopes::new(&renamed.0), new)))
             || (is_predefined(new) && !is_local);
-        if clashes || is_elsewhere {
+        if collides || is_elsewhere {
             return Err(
                 Diagnostic::error(format!("`{new}` already means something else there")).hint("choose another name")
             );

@@ -52,7 +52,7 @@ pub struct Outline<'a> {
 
 /// What holds inside a pair of braces.
 #[derive(Clone, Copy)]
-struct Block {
+struct BraceScope {
     scope: Scope,
     loop_depth: usize,
 }
@@ -61,7 +61,7 @@ struct Block {
 #[derive(Default)]
 struct Context<'a> {
     /// The braces that are open, outermost first.
-    braces: Vec<Block>,
+    braces: Vec<BraceScope>,
     parentheses: usize,
     /// Loops whose body has not opened yet.
     pending_loops: usize,
@@ -183,7 +183,9 @@ impl<'a> Outline<'a> {
                 let in_block = context.braces.is_empty() && self.word_before(index) != ")";
                 let scope = if in_struct || in_block { Scope::Field } else { Scope::Local };
                 let loops = context.braces.last().map_or(0, |brace| brace.loop_depth);
-                context.braces.push(Block { scope, loop_depth: loops + std::mem::take(&mut context.pending_loops) });
+                context
+                    .braces
+                    .push(BraceScope { scope, loop_depth: loops + std::mem::take(&mut context.pending_loops) });
                 context.parentheses = 0;
             }
             "}" => {
@@ -235,8 +237,8 @@ impl<'a> Outline<'a> {
             return name + 1;
         }
         let outermost = if context.parentheses > 0 { Scope::Parameter } else { Scope::Global };
-        let Block { scope, loop_depth } =
-            context.braces.last().copied().unwrap_or(Block { scope: outermost, loop_depth: 0 });
+        let BraceScope { scope, loop_depth } =
+            context.braces.last().copied().unwrap_or(BraceScope { scope: outermost, loop_depth: 0 });
         // A loop's header is inside any enclosing loops that have no braces, but not inside that loop itself.
         let loop_depth = loop_depth + context.pending_loops.saturating_sub(1);
         let function = context.function.filter(|_| matches!(scope, Scope::Local | Scope::Parameter));
