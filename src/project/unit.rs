@@ -77,8 +77,9 @@ impl SplicedPass {
         done.push(file);
         let (text, mut includes) = (&project.files[file].text, project.files[file].includes.iter());
         for directive in directives::find(text) {
-            self.copy(project, file, from..directive.line.start);
-            from = directive.line.end;
+            // A directive takes the rest of its line, which may hold another one.
+            self.copy(project, file, from..directive.line.start.max(from));
+            from = from.max(directive.line.end);
             let included = (directive.kind == DirectiveKind::Include).then(|| *includes.next()?).flatten();
             if let Some(included) = included.filter(|included| !done.contains(included)) {
                 self.splice(project, included, 0, done);

@@ -152,6 +152,18 @@ proptest! {
 }
 
 #[test]
+fn directives_may_share_a_line() {
+    let files = ["a", "b"].map(|name| (name.into(), Ok(Blob::new(format!("float {name};").as_bytes()))));
+    let assets = Assets { files: files.into(), ..Assets::default() };
+    for start in ["", "#version 300 es "] {
+        let code = format!("{start}#include \"a\" #include \"b\"\nfloat c;");
+        let image = Part { name: "image".into(), code: code.into(), ..Part::default() };
+        let text = Project::resolve(&[image], &Default::default(), &assets).unwrap().unit(0).text;
+        assert!(["float a;", "float b;", "float c;"].iter().all(|line| text.contains(line)), "{text}");
+    }
+}
+
+#[test]
 fn a_lesson_reads_and_publishes_only_what_is_in_its_own_folder() {
     let work = Workspace::with(&[("course/notes.txt", "private")]);
     ["secret.png", "course/own.png"].into_iter().for_each(|name| quarters().save(work.path(name)).unwrap());
