@@ -3,7 +3,7 @@
 
 use shaderstep::lesson::{patch, unified};
 
-fn solid(text: &str) -> String {
+fn without_whitespace(text: &str) -> String {
     text.replace(|c: char| c.is_whitespace() || matches!(c, '\u{200B}' | '\u{FEFF}'), "")
 }
 
@@ -11,9 +11,9 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     let Some((old, other)) = input.split_once('$') else { return };
     match patch::apply(old, other) {
         Ok(patched) => assert_eq!(patched.lines.len(), patched.text.lines().count()),
-        Err(misfits) => assert!(!misfits.is_empty()),
+        Err(rejections) => assert!(!rejections.is_empty()),
     }
     let diff = unified(old, other);
     let text = if diff.is_empty() { old.into() } else { patch::apply(old, &diff).expect(&diff).text };
-    assert_eq!(solid(&text), solid(other), "{diff}");
+    assert_eq!(without_whitespace(&text), without_whitespace(other), "{diff}");
 });

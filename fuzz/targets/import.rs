@@ -10,8 +10,8 @@ use shaderstep::{
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     // The compiler is not ours to fuzz, so a `?` marks a shader that it would refuse.
-    let judge = |code: &str| code.find('?').map(|at| Diagnostic::error("refused").at(at..at + 1));
-    let problems = match import::article(&Source::new("a.md", files::unix_lines(text)), &judge) {
+    let error_in = |code: &str| code.find('?').map(|at| Diagnostic::error("refused").at(at..at + 1));
+    let problems = match import::article(&Source::new("a.md", files::unix_lines(text)), &error_in) {
         Ok(imported) => {
             let loaded = Lesson::load("a", Source::new("a.toml", &*imported.toml)).whole();
             assert_eq!(loaded.expect(&imported.toml).steps.len(), imported.steps);

@@ -5,7 +5,7 @@ use shaderstep::{
     engine::Sketch,
     glsl::{
         Outline,
-        knob::{Literal, Scalar},
+        literal::{Literal, Scalar},
     },
     gpu::Settings,
     lesson::{Param, Params},
@@ -18,7 +18,7 @@ libfuzzer_sys::fuzz_target!(|code: &str| {
     }
     for name in outline.declarations.iter().map(|found| found.name.text).take(8) {
         let params = Params::from([(name.into(), Param::default())]);
-        let Some(control) = Sketch::new(&code.into(), &params, &Settings::new()).control(name).cloned() else {
+        let Some(control) = Sketch::of_text(&code.into(), &params, &Settings::new()).control(name).cloned() else {
             continue;
         };
         let values = match control.shape.scalar {
@@ -27,7 +27,7 @@ libfuzzer_sys::fuzz_target!(|code: &str| {
             Scalar::Uint | Scalar::Bool => [1.0, 0.0, 0.0, 1.0],
         };
         let value = values[..control.shape.width].to_vec();
-        let sketch = Sketch::new(&code.into(), &params, &Settings::from([(name.into(), value.clone())]));
+        let sketch = Sketch::of_text(&code.into(), &params, &Settings::from([(name.into(), value.clone())]));
         assert_eq!(sketch.control(name).map(|control| &control.value), Some(&value), "{}", sketch.text);
     }
 });
