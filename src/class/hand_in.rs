@@ -142,7 +142,7 @@ impl HandIn {
         if !text.trim_start().starts_with('{') {
             return Err(refuse("is not a hand-in file, or is damaged", again));
         }
-        let json: serde_json::Value = serde_json::from_str(text).map_err(damaged)?;
+        let json = files::parse_json(text).map_err(damaged)?;
         match json["format"].as_u64() {
             _ if json["kind"] != KIND && json["preferences"].is_object() => {
                 Err(refuse("is a progress file, not a hand-in file", again))

@@ -25,7 +25,7 @@ pub struct Grade {
     answer: PathBuf,
     #[command(flatten)]
     sliders: Sliders,
-    /// Print `solved`, `message` and the answer's `line` as JSON
+    /// Print `solved`, `message`, the answer's `line` and any wrong `pixel` as JSON
     #[arg(long)]
     json: bool,
 }

@@ -67,7 +67,7 @@ enum Command {
     New(new::New),
     /// Make a shader file a step's code, and carry the change through the later steps
     Amend(amend::Amend),
-    /// Turn a Markdown article, or a folder of numbered shaders, into a lesson
+    /// Turn an article, a saved page, Shadertoy's JSON or a folder of numbered shaders into a lesson
     Import(import::Import),
     /// Publish a lesson or a course as a site or as Markdown, or a shader for use elsewhere
     Export(export::Export),

@@ -1,5 +1,6 @@
 //! Reading text as people save it, and writing files so that a failure loses nothing.
 
+mod json;
 #[cfg(not(target_family = "wasm"))]
 mod writing;
 
@@ -9,6 +10,7 @@ use std::{
     path::Path,
 };
 
+pub use json::parse_json;
 #[cfg(not(target_family = "wasm"))]
 pub use writing::{check_writable, rewrite_text, write, write_atomically};
 

@@ -40,7 +40,12 @@ pub struct Assets {
 }
 
 pub fn is_image(path: &str) -> bool {
-    matches!(&*files::extension(path.as_ref()), "png" | "jpg" | "jpeg" | "webp" | "gif")
+    matches!(&*files::extension(path.as_ref()), "png" | "jpg" | "jpeg" | "jfif" | "webp" | "gif")
+}
+
+/// Whether a path names a picture in a format that is not decoded.
+pub(super) fn is_unsupported_image(path: &str) -> bool {
+    matches!(&*files::extension(path.as_ref()), "heic" | "avif" | "bmp" | "tif" | "tiff" | "tga" | "hdr" | "exr")
 }
 
 /// Resolves the path `written` relative to the folder of `file`, and normalises it.
@@ -124,10 +129,14 @@ impl Assets {
         let failed = |error: std::io::Error| files::failure("read", path, &error);
         // A pipe or a device might never end.
         let (found, mut bytes) = (path.metadata().map_err(failed)?, Vec::new());
-        if !found.is_file() || found.len() > IMAGE_FILE_BYTES {
-            let problem =
-                Diagnostic::error(format!("{} is no file of up to {} MiB", path.display(), IMAGE_FILE_BYTES >> 20));
-            return Err(problem.hint("check that this is the right file"));
+        let refuse = |fault: &str| {
+            Err(Diagnostic::error(format!("{} {fault}", path.display())).hint("check that this is the right file"))
+        };
+        if !found.is_file() {
+            return refuse(if found.is_dir() { "is a folder, not a file" } else { "is not an ordinary file" });
+        }
+        if found.len() > IMAGE_FILE_BYTES {
+            return refuse(&format!("is too large: the limit is {} MiB", IMAGE_FILE_BYTES >> 20));
         }
         std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)).map_err(failed)?;
         Ok(Blob::new(&bytes))

@@ -1,7 +1,7 @@
 //! What a shader's text says of other files, by the conventions of The Book of Shaders, glslViewer, GLSL Sandbox and
 //! VS Code's Shader Toy.
 
-use super::{Binding, Filter, Wrap, is_image};
+use super::{Binding, Filter, Wrap, assets::is_unsupported_image, is_image};
 use crate::{
     diagnostic::{Edit, Span},
     glsl::{self, Kind, Token},
@@ -108,7 +108,7 @@ pub fn is_channel(name: &str) -> bool {
 /// The image that a comment names, if any. glslCanvas's options after a `?` are ignored.
 fn named_source(comment: &str) -> Option<&str> {
     let path = comment.split('?').next()?.trim_matches('"');
-    (is_image(path) || path.starts_with("stock:")).then_some(path)
+    (is_image(path) || is_unsupported_image(path) || path.starts_with("stock:")).then_some(path)
 }
 
 /// The edit that makes a sampler of the text read an image, or `stock:NAME`.

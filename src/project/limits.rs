@@ -2,6 +2,9 @@
 
 pub const PASSES: usize = 16;
 pub const FILES: usize = 512;
+/// All the included files and pass files together, and all the images.
+pub const ALL_TEXT_BYTES: usize = 32 << 20;
+pub const ALL_IMAGE_BYTES: usize = 512 << 20;
 /// The most samplers in one pass. WebGL 2 guarantees 16 textures, and one holds the shader's constant tables.
 pub const SAMPLERS: usize = 15;
 pub const IMAGE_FILE_BYTES: u64 = 128 << 20;

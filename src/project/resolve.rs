@@ -16,6 +16,9 @@ use crate::{
     files,
 };
 
+/// No more includes are followed after so many errors.
+const MAX_ERRORS: usize = 100;
+
 /// A binding, and where it is written.
 struct BindingRequest {
     binding: Binding,
@@ -52,13 +55,19 @@ impl Project {
 
     /// Reads into `assets` every file that the parts name, and those that these name in turn.
     pub fn gather(parts: &[Part], assets: &mut Assets) -> Option<Self> {
+        let (mut text_bytes, mut image_bytes) = (0, 0);
         loop {
             let project = Self::resolve(parts, &BTreeMap::new(), assets)?;
             if project.wanted.is_empty() {
                 return Some(project);
             }
             for name in project.wanted {
-                let read = assets.read(&name);
+                let (total, limit, what) = match is_image(&name) || name.starts_with(MEDIA) {
+                    true => (&mut image_bytes, limits::ALL_IMAGE_BYTES, "MiB of images"),
+                    false => (&mut text_bytes, limits::ALL_TEXT_BYTES, "MiB of included text"),
+                };
+                let read = if *total > limit { Err(too_many(what, limit >> 20)) } else { assets.read(&name) };
+                *total += read.as_ref().ok().and_then(Blob::bytes).map_or(0, <[u8]>::len);
                 assets.files.insert(name, read);
             }
         }
@@ -119,6 +128,9 @@ impl Resolver<'_> {
         self.project.files.push(File { name: name.into(), text: text.clone(), includes: Vec::new() });
         self.open.push(index);
         for directive in directives::find(&text).into_iter().filter(|found| found.kind == DirectiveKind::Include) {
+            if self.project.errors.len() >= MAX_ERRORS {
+                break;
+            }
             let found =
                 self.file_at(&beside(name, directive.value), directive.value).and_then(|found| self.unless_open(found));
             let found = found.map_err(|problem| self.refuse(problem, index, Some(directive.line)));
@@ -330,5 +342,6 @@ impl Resolver<'_> {
 }
 
 fn too_many(what: &str, limit: usize) -> Diagnostic {
-    Diagnostic::error(format!("the project is too large: the limit is {limit} {what}")).hint("join some of them")
+    Diagnostic::error(format!("the project is too large: the limit is {limit} {what}"))
+        .hint("use fewer, or smaller ones")
 }

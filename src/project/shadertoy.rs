@@ -29,7 +29,9 @@ pub struct Shader {
 }
 
 pub fn is_one(text: &str) -> bool {
-    text.trim_start().starts_with(['{', '[']) && text.contains("\"renderpass\"")
+    // JSON that was copied with its Markdown fence is refused as JSON, and not compiled as GLSL.
+    text.trim_start().trim_start_matches("```json").trim_start().starts_with(['{', '['])
+        && text.contains("\"renderpass\"")
 }
 
 /// A JSON value as text, since an id may be a number or a string, and a flag a bool or a string.
@@ -37,6 +39,8 @@ fn word(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
         Value::Null => String::new(),
+        // Some tools write 0.0 for 0.
+        Value::Number(number) => number.as_f64().unwrap_or_default().to_string(),
         other => other.to_string(),
     }
 }
@@ -46,10 +50,11 @@ fn list(value: &Value) -> &[Value] {
 }
 
 fn parse(source: &Source) -> Result<Value, Diagnostic> {
-    serde_json::from_str(source.text()).map_err(|error| {
+    files::parse_json(source.text()).map_err(|error| {
         let at = crate::diagnostic::line_span(source.text(), error.line().max(1)).start;
-        let problem = Diagnostic::error(format!("this is not whole JSON: {error}")).at(at..at);
-        problem.hint("download or copy the project again, with all of its text").within(source)
+        let fault = if error.is_data() { "JSON is too large" } else { "is not whole JSON" };
+        let problem = Diagnostic::error(format!("this {fault}: {error}")).at(at..at);
+        problem.hint("download or copy the project again, with all of its text and nothing else").within(source)
     })
 }
 
@@ -157,7 +162,7 @@ fn binding(input: &Value, writer: &dyn Fn(&str) -> Option<String>) -> Option<Bin
         "keyboard" => kind,
         "music" | "musicstream" | "mic" => "audio".into(),
         "video" | "webcam" => "video".into(),
-        _ => {
+        "texture" | "cubemap" | "volume" | "" => {
             let known = Stock::find(|facts| facts.dimension == dimension && facts.ids.contains(&&*id));
             let other = || {
                 Stock::find(|facts| {
@@ -172,6 +177,7 @@ fn binding(input: &Value, writer: &dyn Fn(&str) -> Option<String>) -> Option<Bin
                 format!("stock:{}/{file}", facts.name)
             }
         }
+        _ => return None,
     };
     let sampler = &input["sampler"];
     let filter = match &*word(&sampler["filter"]) {

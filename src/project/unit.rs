@@ -60,7 +60,10 @@ impl SplicedPass {
 
     fn copy(&mut self, project: &Project, file: usize, bytes: Span) {
         let text = &project.files[file].text;
-        let line = text[..bytes.start].matches('\n').count();
+        // Lines are counted on from the file's last range, so that many directives take no quadratic time.
+        let earlier = self.mappings.iter().rfind(|mapping| mapping.file == file && mapping.bytes.start <= bytes.start);
+        let (from, line) = earlier.map_or((0, 0), |mapping| (mapping.bytes.start, mapping.line));
+        let line = line + text[from..bytes.start].matches('\n').count();
         self.mappings.push(Mapping {
             file,
             bytes: bytes.clone(),

@@ -73,6 +73,41 @@ fn huge_arrays_are_refused() {
 }
 
 #[test]
+fn projects_and_pages_that_would_fill_the_memory_are_refused() {
+    let (folder, main) = (tempfile::tempdir().unwrap(), toy("O = vec4(1.0);"));
+    let refused = |name: &str, text: String, command: &str, words: &str| {
+        std::fs::write(folder.path().join(name), text).unwrap();
+        let run = run_in(folder.path(), &[command, name, "-o", if command == "import" { "a.toml" } else { "a.png" }]);
+        assert_refused(&run, words);
+        assert!(run.errors.len() < 100_000);
+    };
+    let includes = |count| repeated(count, |n| format!("#include \"{n}.glsl\"\n")) + &main;
+    refused("missing.frag", includes(30_000), "render", "cannot read");
+    (1..=4).for_each(|n| std::fs::write(folder.path().join(format!("{n}.glsl")), " ".repeat(15 << 20)).unwrap());
+    refused("large.frag", includes(4), "render", "32 MiB of included text");
+    let values = format!("{{\"renderpass\": [{}0]}}", "{},".repeat(300_000));
+    refused("values.json", values, "import", "500000 values");
+    let unclosed = format!("<p>{}{}", repeated(400, |n| format!("<b id={n}>")), "<p>x".repeat(30_000));
+    refused("unclosed.html", unclosed, "import", "never closed");
+    refused("wide.html", format!("<p{}>", repeated(30_000, |n| format!(" a{n}"))), "import", "attributes");
+}
+
+#[test]
+fn a_video_that_ends_past_the_last_frame_is_refused_at_once() {
+    let code = toy("uniform sampler2D backbuffer;\n---\nO = texture(backbuffer, U);");
+    assert_refused(&run_on(code, "render a.frag --time 3599 --seconds 5 --size 16x16 -o a.mp4"), "past the limit");
+}
+
+#[test]
+fn a_sampler_that_names_a_picture_in_another_format_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.bmp"), b"BM\0\0").unwrap();
+    let code = toy("uniform sampler2D photo; // a.bmp\n---\nO = texture(photo, U);");
+    std::fs::write(folder.path().join("a.frag"), code).unwrap();
+    assert_refused(&run_in(folder.path(), &["render", "a.frag", "-o", "a.png"]), "no PNG, JPEG");
+}
+
+#[test]
 fn large_honest_shaders_draw() {
     let functions = repeated(2500, |n| format!("int f{n}(int x) {{\nint time = x + {n};\nreturn time;\n}}\n"));
     let calls = repeated(25, |n| format!("n = f{}(n);\n", n * 100));

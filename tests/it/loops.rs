@@ -1,5 +1,7 @@
 //! An endless loop of any form is reported at its own line, and finite loops never exhaust the budget.
 
+use shaderstep::{engine::Sketch, gpu::Inputs};
+
 use crate::support::{ENGINE, blamed_line, draw, toy};
 
 #[test]

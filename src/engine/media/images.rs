@@ -3,7 +3,7 @@
 
 use std::io::Cursor;
 
-use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, RgbaImage, imageops};
+use image::{ColorType, DynamicImage, ImageDecoder, ImageError, ImageReader, RgbaImage, imageops};
 
 use super::{cube, flat, volume};
 use crate::{
@@ -35,10 +35,23 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<RgbaImage, Diagnostic> {
         );
         return Err(Diagnostic::error(message).hint("scale it down"));
     }
+    // A decoder would end the program if it could not allocate. The picture may be copied once more, into RGBA.
+    let copy = if decoder.color_type() == ColorType::Rgba8 { 0 } else { 4 * u64::from(width) * u64::from(height) };
+    let needed = decoder.total_bytes() + copy;
+    if !can_allocate(needed) {
+        let message = format!("`{name}` is {width}x{height}, and the {} MiB to decode it are not free", needed >> 20);
+        return Err(Diagnostic::error(message).hint("scale it down"));
+    }
     let orientation = decoder.orientation().map_err(failed)?;
     let mut image = DynamicImage::from_decoder(decoder).map_err(failed)?;
     image.apply_orientation(orientation);
     Ok(image.into_rgba8())
+}
+
+fn can_allocate(bytes: u64) -> bool {
+    // The optimiser would take an allocation that is never used to succeed.
+    let mut trial = Vec::<u8>::new();
+    usize::try_from(bytes).is_ok_and(|bytes| std::hint::black_box(&mut trial).try_reserve_exact(bytes).is_ok())
 }
 
 pub fn upload(

@@ -44,7 +44,10 @@ pub fn of_folder(folder: &SourceFolder) -> Option<PathBuf> {
 
 /// An old page may say that it is not in UTF-8.
 pub fn decoded(source: Source, path: &Path) -> Result<Source, Diagnostic> {
-    if matches!(&*files::extension(path), "mht" | "mhtml") {
+    let mut headers = source.text().lines().take_while(|line| !line.is_empty());
+    if matches!(&*files::extension(path), "mht" | "mhtml")
+        || headers.any(|line| line.starts_with("Content-Type: multipart/"))
+    {
         let problem = Diagnostic::error(format!("{} is a web archive, which cannot be imported", source.name()));
         return Err(problem.hint("save the page again as \"Web page, complete\""));
     }

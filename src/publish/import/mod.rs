@@ -17,6 +17,7 @@ mod graph;
 mod lines;
 mod listing;
 mod page;
+mod page_limits;
 mod parent_search;
 mod places;
 mod placing;

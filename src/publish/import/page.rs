@@ -14,6 +14,7 @@ use super::{
     fence::looks_whole,
     formulas,
     listing::{self, has_class, is_listing, text_of},
+    page_limits::{self, MAX_DEPTH},
     plain::{self, Prose},
 };
 use crate::{
@@ -23,8 +24,6 @@ use crate::{
     publish::prose,
 };
 
-/// Browsers nest no deeper either.
-const MAX_DEPTH: usize = 512;
 /// What belongs to the site, or is never shown.
 const NOT_PROSE: [&str; 9] = ["head", "nav", "footer", "button", "select", "style", "noscript", "template", "svg"];
 const OWN_RULES: [&str; 15] = [
@@ -51,9 +50,7 @@ pub fn read(source: &Source) -> Result<ConvertedPage, Diagnostic> {
         Diagnostic::error(format!("{} cannot be read as a page: {error}", source.name()))
             .hint("copy its text into a .txt file, and import that")
     };
-    if unclosed_blocks(source.text()) > 10 * MAX_DEPTH {
-        return Err(refuse(std::io::Error::other(format!("its elements nest more than {MAX_DEPTH} deep"))));
-    }
+    page_limits::check(source.text()).map_err(|reason| refuse(std::io::Error::other(reason)))?;
     let options = Options { nesting_depth_limit: NestingDepthLimit::Error(MAX_DEPTH), ..Options::default() };
     let converter = HtmlToMarkdown::builder().options(options);
     let converter = converter.add_handler([&NOT_PROSE[..], &OWN_RULES].concat(), element).build();
@@ -77,18 +74,6 @@ pub fn read(source: &Source) -> Result<ConvertedPage, Diagnostic> {
     page.add_scripts(&root);
     page.name_drawings(&content);
     Ok(page)
-}
-
-/// Estimates how deep the page's blocks nest. The HTML parser's time is quadratic in that, so it is checked first.
-fn unclosed_blocks(html: &str) -> usize {
-    let names = html.split('<').filter_map(|tag| tag.split([' ', '>', '\n']).next());
-    let depths = names.scan(0_usize, |depth, name| {
-        if ["div", "section", "article", "blockquote", "ul", "ol"].contains(&name.trim_start_matches('/')) {
-            *depth = if name.starts_with('/') { depth.saturating_sub(1) } else { *depth + 1 };
-        }
-        Some(*depth)
-    });
-    depths.max().unwrap_or(0)
 }
 
 fn first<'a>(within: &Node<'a>, tag: &str) -> Option<Node<'a>> {

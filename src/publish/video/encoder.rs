@@ -106,6 +106,8 @@ impl Recorder {
 impl Video {
     /// Draws and encodes all of it. `drawn` is called after each frame.
     pub fn record(&self, engine: &Engine, sketch: &Sketch, drawn: &dyn Fn()) -> Result<Vec<u8>, Problems> {
+        // A last frame that buffers cannot be played to is refused before any work is done.
+        engine.catch_up(sketch, self.size, &self.inputs(self.frames() - 1), std::time::Duration::ZERO)?;
         let drawing = thread::current();
         let mut recorder = Recorder::start(*self, move || drawing.unpark());
         for frame in 0..self.frames() {
