@@ -165,6 +165,28 @@
     });
   }
 
+  const preview = Object.assign(document.createElement("canvas"), { className: "preview" });
+  /** @type {Promise<ImageBitmap> | undefined} */
+  let previewed;
+
+  /** @type {Page["showPreview"]} */
+  async function showPreview(picture, ...place) {
+    // The program still needs the bitmap, and a canvas would use it up.
+    const own = createImageBitmap(picture);
+    previewed = own;
+    const copy = await own;
+    if (previewed !== own) return copy.close();
+    const [left, top, width, height] = place.map((pixels) => `${pixels / devicePixelRatio}px`);
+    Object.assign(preview.style, { left, top, width, height });
+    preview.getContext("bitmaprenderer", { alpha: false })?.transferFromImageBitmap(copy);
+    document.body.append(preview);
+  }
+
+  function hidePreview() {
+    previewed = undefined;
+    preview.remove();
+  }
+
   function keepOffline() {
     document.head.append(Object.assign(document.createElement("link"), { rel: "manifest", href: "site.webmanifest" }));
     navigator.serviceWorker?.register("offline.js").catch(console.warn);
@@ -199,6 +221,8 @@
         byId("program").querySelector("canvas")?.remove();
         return byId("program").appendChild(canvas);
       },
+      showPreview,
+      hidePreview,
       isEmbedded,
       address,
       setAddress,

@@ -48,6 +48,9 @@ interface Page extends Services {
   startWorker(exhausting: Uint32Array): Worker;
   /** A canvas that fills the page, in place of any earlier one. */
   newCanvas(): HTMLCanvasElement;
+  /** Puts a picture, whose bottom row is first, over the program's canvas. Its place is in that canvas's pixels. */
+  showPreview(picture: ImageBitmap, x: number, y: number, width: number, height: number): void;
+  hidePreview(): void;
   /** What follows the `#`, decoded. */
   address(): string;
   /** A new place gets an entry in the history. */

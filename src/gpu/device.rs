@@ -118,6 +118,10 @@ impl Gpu {
         Arc::ptr_eq(&self.shared, &other.shared)
     }
 
+    pub fn is_software(&self) -> bool {
+        is_software(&self.adapter)
+    }
+
     pub(super) fn is_mesa_software(&self) -> bool {
         self.adapter.get_info().name.contains("llvmpipe")
     }

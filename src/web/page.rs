@@ -20,6 +20,10 @@ extern "C" {
     pub fn start_worker(page: &WebPage, exhausting: Vec<u32>) -> web_sys::Worker;
     #[wasm_bindgen(method, js_name = newCanvas)]
     pub fn new_canvas(page: &WebPage) -> web_sys::HtmlCanvasElement;
+    #[wasm_bindgen(method, js_name = showPreview)]
+    pub fn show_preview(page: &WebPage, picture: &web_sys::ImageBitmap, x: f32, y: f32, width: f32, height: f32);
+    #[wasm_bindgen(method, js_name = hidePreview)]
+    pub fn hide_preview(page: &WebPage);
     #[wasm_bindgen(method)]
     pub fn address(page: &WebPage) -> String;
     #[wasm_bindgen(method, js_name = setAddress)]

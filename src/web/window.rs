@@ -8,25 +8,24 @@ use std::{
 
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
-use web_time::{Duration, Instant};
+use web_time::Duration;
 
 use super::{
-    address::{Home, Route},
+    address::Home,
     engine_worker::{instance_descriptor, is_lost},
     host::Browser,
-    mesh_plugin::MeshPlugin,
+    mesh_painter::MeshPainter,
     page::{WebPage, listen, sleep, window},
+    picture_first,
+    running_app::RunningApp,
     workers::WebWorkers,
 };
 use crate::{
-    engine::Problems,
     gpu::Gpu,
-    study::{Command, Study, progress::Progress},
-    ui::{self, App, Host, HostEvent, HostInfo, OpenedCourse, work::Services},
+    study::progress::Progress,
+    ui::{self, HostEvent, work::Services},
 };
 
-/// The page's static picture stays up until the program has drawn its first, but no longer than this.
-const POSTER_TIME: Duration = Duration::from_secs(1);
 /// How long to wait before each attempt at a new context.
 const RECOVERY_DELAYS_MS: [u64; 6] = [0, 200, 500, 1000, 3000, 8000];
 
@@ -91,8 +90,13 @@ impl Session {
         };
         let own = canvas.clone();
         let create = move |creation: &eframe::CreationContext| {
-            session.connect(creation)?;
-            Ok(Box::new(CanvasApp { session, canvas: own, later: Vec::new() }) as Box<dyn eframe::App>)
+            let state = creation.wgpu_render_state.as_ref().ok_or("eframe has no wgpu device")?;
+            let gpu =
+                Gpu::new(state.instance.clone(), state.adapter.clone(), state.device.clone(), state.queue.clone());
+            let (painter, is_software) = (MeshPainter::new(state), gpu.is_software());
+            session.connect(&creation.egui_ctx, gpu, state.target_format)?;
+            let app = CanvasApp { session, canvas: own, painter, is_software, later: Vec::new() };
+            Ok(Box::new(app) as Box<dyn eframe::App>)
         };
         self.runner.start(canvas.clone(), options, Box::new(create)).await?;
         if !is_embedded {
@@ -104,21 +108,20 @@ impl Session {
         Ok(())
     }
 
-    fn connect(&self, creation: &eframe::CreationContext) -> Result<(), String> {
-        let state = creation.wgpu_render_state.as_ref().ok_or("eframe has no wgpu device")?;
-        creation.egui_ctx.add_plugin(MeshPlugin::new(state));
-        let gpu = Gpu::new(state.instance.clone(), state.adapter.clone(), state.device.clone(), state.queue.clone());
-        let services = Services { context: creation.egui_ctx.clone(), gpu, workers: Rc::new(self.workers.clone()) };
+    fn connect(&self, context: &egui::Context, gpu: Gpu, format: wgpu::TextureFormat) -> Result<(), String> {
+        // What was put off belongs to the old context.
+        self.workers.picture_first.finish(&mut egui::FullOutput::default());
+        let services = Services { context: context.clone(), gpu, workers: Rc::new(self.workers.clone()) };
         super::media::load_fonts(self.browser.clone(), services.context.clone());
         match &mut *self.running.borrow_mut() {
             Some(running) => {
                 // The focus, the caret and the scroll positions go along.
                 let memory = std::mem::replace(&mut running.context, services.context.clone()).memory(Clone::clone);
                 services.context.memory_mut(|new| *new = memory);
-                running.app.reconnect(&services, state.target_format);
+                running.app.reconnect(&services, format);
             }
             unstarted => {
-                let running = RunningApp::new(&self.browser, self.progress.take(), &services, state.target_format);
+                let running = RunningApp::new(&self.browser, self.progress.take(), &services, format);
                 *unstarted = Some(running.map_err(|problems| format!("{problems:?}"))?);
             }
         }
@@ -137,141 +140,11 @@ impl Session {
     }
 }
 
-fn note_if_sketch(study: &mut Study) {
-    if study.course_key() == super::sketches::COLLECTION {
-        study.keep_as_sketch();
-    }
-}
-
-/// The app, and what the page has been told of it.
-struct RunningApp {
-    app: App,
-    browser: Rc<Browser>,
-    context: egui::Context,
-    /// What the address bar held when it was last looked at, and what the app's own address was then.
-    address: String,
-    own_address: Option<String>,
-    /// Whether the app's next move comes from the address bar, and so is no new place in the history.
-    is_following: bool,
-    announced: Announcement,
-    /// When the app started. `None` once the canvas has replaced the page's static picture.
-    started: Option<Instant>,
-}
-
-/// What the page was last given for its title, and for screen readers.
-#[derive(Default, PartialEq)]
-struct Announcement {
-    title: String,
-    remarks: String,
-}
-
-impl RunningApp {
-    fn new(
-        browser: &Rc<Browser>,
-        progress: Progress,
-        services: &Services,
-        format: wgpu::TextureFormat,
-    ) -> Result<Self, Problems> {
-        let (Browser { page, home, .. }, mut host) = (&**browser, browser.clone());
-        host.reconnect(&services.context);
-        let (address, is_embedded) = (page.address(), page.is_embedded());
-        let open = |destination: Route| {
-            let (target, step) = home.target(&destination);
-            Ok((Study::open(&target, step, progress.clone())?, target.course, destination))
-        };
-        let opened =
-            home.find(&address, &browser.sketches).map_err(Problems::from).and_then(open).or_else(|problems| {
-                browser.send_event(Err(problems));
-                open(Route::Front)
-            });
-        let (mut study, course, destination) = opened?;
-        note_if_sketch(&mut study);
-        study.clock.set(home.site.time);
-        host.watch(course);
-        let host_info = HostInfo {
-            is_browser: true,
-            is_embedded,
-            home: home.key.clone(),
-            title: home.site.title.clone(),
-            site: home.url.clone(),
-            canvas: home.site.canvas,
-        };
-        let mut app = App::new(study, Box::new(host), host_info, services, format);
-        if matches!(destination, Route::Front) && home.site.is_course && !is_embedded {
-            app.go(None);
-        }
-        Ok(Self {
-            app,
-            browser: browser.clone(),
-            context: services.context.clone(),
-            address,
-            own_address: None,
-            is_following: true,
-            announced: Default::default(),
-            started: Some(Instant::now()),
-        })
-    }
-
-    /// Goes where Back, Forward or a typed address leads.
-    fn follow(&mut self) -> Result<(), Problems> {
-        let (home, address) = (&self.browser.home, self.browser.page.address());
-        if address == self.address {
-            return Ok(());
-        }
-        (self.address, self.is_following) = (address, true);
-        let destination = home.find(&self.address, &self.browser.sketches)?;
-        if matches!(destination, Route::Foreign(_)) || self.app.study().course_key() != home.key {
-            let mut opened = OpenedCourse::new(home.target(&destination).0, self.app.study().progress().clone())?;
-            note_if_sketch(&mut opened.study);
-            self.app.handle(HostEvent::Opened(opened));
-        }
-        match destination {
-            Route::Front if home.site.is_course => self.app.go(None),
-            Route::Front | Route::Foreign(_) => {}
-            Route::Lesson(lesson) => self.app.go(Some(Command::OpenLesson(lesson))),
-            Route::Step(place) => self.app.go(Some(Command::GoTo(place))),
-        }
-        Ok(())
-    }
-
-    fn update_page(&mut self) {
-        let (Browser { page, home, .. }, app) = (&*self.browser, &self.app);
-        let own = home.address_of(app.study(), app.shows_course());
-        if std::mem::replace(&mut self.own_address, own.clone()) != own {
-            let is_new_place = !std::mem::take(&mut self.is_following);
-            if let Some(own) = own {
-                page.set_address(&own, is_new_place);
-                self.address = page.address();
-            }
-        }
-        let words = Announcement { title: app.title(), remarks: app.remarks() };
-        if words != self.announced {
-            page.say(&words.title, &words.remarks);
-            self.announced = words;
-        }
-        if self
-            .started
-            .take_if(|started| app.has_picture() || app.shows_course() || started.elapsed() > POSTER_TIME)
-            .is_some()
-        {
-            page.reveal();
-        }
-        // eframe's own way to the clipboard exists only on pages that came by HTTPS or from this computer.
-        if !window().is_secure_context() {
-            self.context.output_mut(|output| {
-                for command in &output.commands {
-                    if let egui::OutputCommand::CopyText(text) = command {
-                        page.copy(text);
-                    }
-                }
-            });
-        }
-    }
-}
-
 struct CanvasApp {
     session: Rc<Session>,
     canvas: HtmlCanvasElement,
+    painter: MeshPainter,
+    is_software: bool,
     /// Events that wait for the next frame.
     later: Vec<egui::Event>,
 }
@@ -289,19 +162,8 @@ impl CanvasApp {
                 Some(egui::Rect::from_min_size(egui::Pos2::ZERO, wanted / density / context.zoom_factor()));
         }
     }
-}
 
-impl eframe::App for CanvasApp {
-    fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
-        self.fit_canvas(context, input);
-        input.events.splice(..0, self.later.drain(..));
-        self.later = input.events.split_off(ui::events_of_one_frame(context, &input.events));
-        if !self.later.is_empty() {
-            context.request_repaint();
-        }
-    }
-
-    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+    fn run_app(&self, ui: &mut egui::Ui) {
         // egui's renderer panics if it is given anything to draw on a lost context.
         let is_lost = is_lost(self.canvas.get_context("webgl2").ok().flatten());
         if let Some(running) = self.session.running.borrow_mut().as_mut().filter(|_| !is_lost) {
@@ -311,6 +173,57 @@ impl eframe::App for CanvasApp {
             running.app.ui(ui);
             running.update_page();
         }
+    }
+
+    /// Gives the input's events to the app in a pass that is not painted.
+    fn run_unpainted(&self, context: &egui::Context, input: &mut egui::RawInput) {
+        let own = input.clone();
+        (input.events, input.dropped_files) = Default::default();
+        let output = context.run_ui(own, |ui| self.run_app(ui));
+        let awaited = self.session.running.borrow().as_ref().and_then(|running| running.app.awaited_sketch());
+        self.session.workers.picture_first.put_off(output, awaited);
+    }
+}
+
+/// eframe paints every frame that it runs, unless the page is hidden.
+fn skip_frame(context: &egui::Context, input: &mut egui::RawInput) {
+    input.viewports.entry(egui::ViewportId::ROOT).or_default().occluded = Some(true);
+    context.request_repaint();
+}
+
+impl eframe::App for CanvasApp {
+    fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
+        self.fit_canvas(context, input);
+        let picture_first = &self.session.workers.picture_first;
+        self.later.append(&mut input.events);
+        if picture_first.skips_frame() {
+            return skip_frame(context, input);
+        }
+        input.events = self.later.drain(..ui::events_of_one_frame(context, &self.later)).collect();
+        if !self.later.is_empty() {
+            context.request_repaint();
+        }
+        if self.is_software && !picture_first.is_behind() && picture_first::may_edit(context, input) {
+            self.run_unpainted(context, input);
+            if picture_first.skips_frame() {
+                skip_frame(context, input);
+            }
+        }
+    }
+
+    fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
+        if context.input(|input| input.viewport().occluded == Some(true)) {
+            self.session.workers.picture_first.keep_focus(context);
+        }
+    }
+
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        self.run_app(ui);
+    }
+
+    fn output_hook(&mut self, context: &egui::Context, output: &mut egui::FullOutput) {
+        self.session.workers.picture_first.finish(output);
+        self.painter.take_over(context, output);
     }
 
     fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {

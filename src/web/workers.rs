@@ -13,6 +13,7 @@ use web_sys::ImageBitmap;
 use super::{
     engine_worker::Message,
     page::{WebPage, after, listen},
+    picture_first::PictureFirst,
 };
 use crate::{
     gpu::{FORMAT, Gpu},
@@ -29,11 +30,17 @@ pub struct WebWorkers {
     /// The checksums of the compile jobs that have crashed a worker or timed out.
     exhausting: RefCell<Vec<u32>>,
     has_any_worked: Cell<bool>,
+    pub picture_first: PictureFirst,
 }
 
 impl WebWorkers {
     pub fn new(page: WebPage) -> Rc<Self> {
-        Rc::new(Self { page, exhausting: RefCell::default(), has_any_worked: Cell::new(false) })
+        Rc::new(Self {
+            picture_first: PictureFirst::new(page.clone()),
+            page,
+            exhausting: RefCell::default(),
+            has_any_worked: Cell::new(false),
+        })
     }
 }
 
@@ -120,6 +127,7 @@ impl WorkerSlot {
 
     fn deliver(&self, report: Report, bitmap: Option<Bitmap>) {
         self.all.has_any_worked.set(true);
+        self.all.picture_first.note(&report, bitmap.as_ref().map(|bitmap| &bitmap.0));
         if report.needs_repaint() {
             wake(&self.context);
         }

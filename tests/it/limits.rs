@@ -78,8 +78,7 @@ fn projects_and_pages_that_would_fill_the_memory_are_refused() {
     let refused = |name: &str, text: String, command: &str, words: &str| {
         std::fs::write(folder.path().join(name), text).unwrap();
         let run = run_in(folder.path(), &[command, name, "-o", if command == "import" { "a.toml" } else { "a.png" }]);
-        assert_refused(&run, words);
-        assert!(run.errors.len() < 100_000);
+        assert!(run.code == Some(1) && run.stderr.contains(words) && run.stderr.len() < 50_000, "{}", run.stderr);
     };
     let includes = |count| repeated(count, |n| format!("#include \"{n}.glsl\"\n")) + &main;
     refused("missing.frag", includes(30_000), "render", "cannot read");

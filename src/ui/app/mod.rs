@@ -14,7 +14,7 @@ use web_time::Instant;
 
 use super::{
     host::Host,
-    schedule::{FrameClock, Scheduler},
+    schedule::{EditedNumber, FrameClock, Scheduler},
     state::{Action, HandedIn, HostInfo, HostRequest, Quitting, SketchbookRequest, ViewState},
     views::{SidePanel, ViewContext},
     widgets::{blit::Blitter, theme},
@@ -35,6 +35,7 @@ pub struct App {
     /// The step that `view` was last reset for.
     view_step: Option<PictureKey>,
     frame_clock: FrameClock,
+    edited_number: EditedNumber,
     /// The last sketch whose missing files were asked for.
     fetched: Option<Arc<Sketch>>,
     date: [f32; 4],
@@ -74,6 +75,7 @@ impl App {
             scheduler: Scheduler::new(services),
             blitter: Blitter::new(&services.gpu, format),
             frame_clock: FrameClock::default(),
+            edited_number: EditedNumber::default(),
             fetched: None,
             applied: None,
             last_loss: None,

@@ -6,7 +6,7 @@ use web_time::{Duration, Instant};
 
 use super::App;
 use crate::{
-    engine::grade::Verdict,
+    engine::{Sketch, grade::Verdict},
     study::Command,
     ui::{
         schedule::RequestBuilder,
@@ -43,11 +43,18 @@ impl App {
     /// Asks the workers and the host for what the views needed in this frame.
     pub(super) fn send_requests(&mut self, pixels_per_point: f32) {
         let (thumbnails, is_playing) = (std::mem::take(&mut self.view.thumbnails), self.frame_clock.is_running());
-        let requests = RequestBuilder { view: &self.view, inputs: self.inputs(), pixels_per_point, is_playing };
+        self.edited_number.follow(self.study.page());
+        let (view, edited_number) = (&self.view, self.edited_number.literal.as_ref());
+        let requests = RequestBuilder { view, inputs: self.inputs(), pixels_per_point, is_playing, edited_number };
         self.scheduler.send_requests(&self.study, &requests, thumbnails, is_playing);
         for request in std::mem::take(&mut self.view.illustrations.requests) {
             self.host.run(HostRequest::Rasterize(request), &self.study);
         }
+    }
+
+    /// The code of a picture that has been asked for to replace the one on screen.
+    pub fn awaited_sketch(&self) -> Option<Arc<Sketch>> {
+        self.scheduler.renderer.awaited.clone().filter(|_| self.scheduler.results.texture().is_some())
     }
 
     pub(super) fn count_device_loss(&mut self, code: Option<Arc<str>>) {

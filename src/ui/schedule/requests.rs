@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::{
     engine::{Sketch, VIEWED_VALUE, grade::Task},
+    glsl::literal::Literal,
     gpu::{Inputs, Mouse},
     shader::{Variant, Watch},
     study::StepPage,
@@ -24,6 +25,7 @@ pub struct RequestBuilder<'a> {
     pub inputs: Inputs,
     pub pixels_per_point: f32,
     pub is_playing: bool,
+    pub edited_number: Option<&'a Literal>,
 }
 
 impl RequestBuilder<'_> {
@@ -57,11 +59,12 @@ impl RequestBuilder<'_> {
         sketches.map(|(role, sketch)| (PictureKey::of(page, role), scene(role, sketch))).collect()
     }
 
-    /// The pictures of the step in view, with a number that is being dragged as a uniform, and any overlay.
+    /// The pictures of the step in view, with a number that is being dragged or edited as a uniform, and any overlay.
     pub fn shown(&self, page: &StepPage, results: &WorkerResults) -> Vec<(PictureKey, Scene)> {
         let mut scenes = self.pictures(page);
         let (_, main) = &mut scenes[0];
-        if let Some(literal) = self.view.live_number.and_then(|start| literal_at(&page.sketch.text, start)) {
+        let dragged = self.view.live_number.and_then(|start| literal_at(&page.sketch.text, start));
+        if let Some(literal) = dragged.or(self.edited_number.cloned()) {
             main.sketch = Arc::new(Sketch::clone(&page.sketch).with_live(literal));
         }
         let main = main.clone();
@@ -136,11 +139,13 @@ impl RequestBuilder<'_> {
         // A playing shader is scanned for undefined maths once a second.
         let second = Inputs { date: [0.0; 4], ..Inputs::at_time(main.inputs.time.floor()) };
         let is_playing = results.moves(false) && main.inputs.time_delta > 0.0;
+        let is_current = self.view.live_number.is_none()
+            && (main.sketch.files(), &main.sketch.controls) == (page.sketch.files(), &page.sketch.controls);
         Some(Analysis {
             subject: PictureKey::of(page, PictureKind::Main),
             probe: pixel.filter(|_| self.view.inspects).map(|pixel| ProbeQuestion { scene: inspecting.clone(), pixel }),
             plots,
-            grade: page.exercise.as_ref().filter(|_| main.sketch == page.sketch).map(|exercise| {
+            grade: page.exercise.as_ref().filter(|_| is_current).map(|exercise| {
                 let mut task = Task::clone(&exercise.task);
                 task.canvas = Some(main.canvas);
                 GradeQuestion { task: task.into(), sketch: page.sketch.clone() }

@@ -48,6 +48,8 @@ pub struct PictureCache {
 pub struct RenderClient {
     pub worker: Worker,
     pub cache: PictureCache,
+    /// The code of the main picture, until that has been drawn.
+    pub awaited: Option<Arc<Sketch>>,
     context: egui::Context,
     /// The pictures on screen, which stay even if a new worker knows nothing of them.
     shown: Vec<PictureKey>,
@@ -57,7 +59,13 @@ impl RenderClient {
     pub fn new(services: &Services) -> Self {
         let mut worker = Worker::new(services);
         worker.start();
-        Self { worker, cache: PictureCache::default(), context: services.context.clone(), shown: Vec::new() }
+        Self {
+            worker,
+            awaited: None,
+            cache: PictureCache::default(),
+            context: services.context.clone(),
+            shown: Vec::new(),
+        }
     }
 
     /// Removes from a request any code that keeps losing the device, and stores an error in its place.
@@ -96,6 +104,7 @@ impl RenderClient {
                 .get(key)
                 .is_none_or(|old| (&old.scene.sketch, &old.scene.variant) != (&scene.sketch, &scene.variant))
         };
+        self.awaited = pictures.shown.first().filter(|main| is_missing(main)).map(|(_, scene)| scene.sketch.clone());
         let is_waited_for = pictures.shown.iter().any(is_missing);
         self.worker.send(WorkRequest::Render(pictures), is_waited_for);
     }

@@ -8,28 +8,17 @@ use egui_wgpu::{CallbackResources, CallbackTrait, RenderState, ScreenDescriptor}
 use crate::ui::Meshes;
 
 #[derive(Clone)]
-pub struct MeshPlugin {
+pub struct MeshPainter {
     state: RenderState,
     meshes: Arc<Meshes>,
 }
 
-impl MeshPlugin {
+impl MeshPainter {
     pub fn new(state: &RenderState) -> Self {
         Self { state: state.clone(), meshes: Meshes::new(&state.device, state.target_format).into() }
     }
-}
 
-impl egui::Plugin for MeshPlugin {
-    fn debug_name(&self) -> &'static str {
-        "painter"
-    }
-
-    fn output_hook(&mut self, context: &egui::Context, output: &mut egui::FullOutput) {
-        // A discarded pass is not painted, unless it is the last that egui allows. eframe then paints it with its own
-        // shader.
-        if output.platform_output.requested_discard() {
-            return;
-        }
+    pub fn take_over(&self, context: &egui::Context, output: &mut egui::FullOutput) {
         let primitives = context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
         // With nothing to draw, the context may be lost.
         if !primitives.is_empty() {
@@ -40,11 +29,11 @@ impl egui::Plugin for MeshPlugin {
     }
 }
 
-struct MeshCallback(MeshPlugin, Vec<ClippedPrimitive>);
+struct MeshCallback(MeshPainter, Vec<ClippedPrimitive>);
 
 impl CallbackTrait for MeshCallback {
     fn paint(&self, info: egui::PaintCallbackInfo, pass: &mut wgpu::RenderPass<'static>, _: &CallbackResources) {
-        let Self(MeshPlugin { state, meshes }, primitives) = self;
+        let Self(MeshPainter { state, meshes }, primitives) = self;
         let screen = ScreenDescriptor { size_in_pixels: info.screen_size_px, pixels_per_point: info.pixels_per_point };
         meshes.draw(&state.device, pass, &state.renderer.read(), primitives, &screen);
     }
