@@ -165,26 +165,24 @@
     });
   }
 
-  const preview = Object.assign(document.createElement("canvas"), { className: "preview" });
-  /** @type {Promise<ImageBitmap> | undefined} */
-  let previewed;
+  // It stays a layer of its own, so that showing it makes the browser composite nothing but its own area again.
+  const preview = Object.assign(document.createElement("canvas"), { ariaHidden: "true" });
+  preview.style = "position: fixed; scale: 1 -1; opacity: 0; will-change: opacity; pointer-events: none";
+  // Selectors go on finding only the program's canvas.
+  document.body.appendChild(document.createElement("div")).attachShadow({ mode: "closed" }).append(preview);
 
   /** @type {Page["showPreview"]} */
-  async function showPreview(picture, ...place) {
-    // The program still needs the bitmap, and a canvas would use it up.
-    const own = createImageBitmap(picture);
-    previewed = own;
-    const copy = await own;
-    if (previewed !== own) return copy.close();
+  function showPreview(picture, ...place) {
     const [left, top, width, height] = place.map((pixels) => `${pixels / devicePixelRatio}px`);
-    Object.assign(preview.style, { left, top, width, height });
-    preview.getContext("bitmaprenderer", { alpha: false })?.transferFromImageBitmap(copy);
-    document.body.append(preview);
+    Object.assign(preview.style, { left, top, width, height, opacity: 1 });
+    if (preview.width !== picture.width) preview.width = picture.width;
+    if (preview.height !== picture.height) preview.height = picture.height;
+    preview.getContext("bitmaprenderer", { alpha: false })?.transferFromImageBitmap(picture);
+    return preview;
   }
 
   function hidePreview() {
-    previewed = undefined;
-    preview.remove();
+    preview.style.opacity = "0";
   }
 
   function keepOffline() {

@@ -48,8 +48,8 @@ interface Page extends Services {
   startWorker(exhausting: Uint32Array): Worker;
   /** A canvas that fills the page, in place of any earlier one. */
   newCanvas(): HTMLCanvasElement;
-  /** Puts a picture, whose bottom row is first, over the program's canvas. Its place is in that canvas's pixels. */
-  showPreview(picture: ImageBitmap, x: number, y: number, width: number, height: number): void;
+  /** Moves a picture, bottom row first, into a canvas over the program's. Its place is in the screen's pixels. */
+  showPreview(picture: ImageBitmap, x: number, y: number, width: number, height: number): HTMLCanvasElement;
   hidePreview(): void;
   /** What follows the `#`, decoded. */
   address(): string;

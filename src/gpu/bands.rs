@@ -61,6 +61,12 @@ impl Bands {
         self.done == self.strips.len()
     }
 
+    /// The whole target, if the first band is all of it.
+    pub fn only_band(&self) -> Option<Area> {
+        (!self.needs_first_look && self.next_length() >= self.strips.len())
+            .then_some(Area { corner: [0, 0], size: self.target })
+    }
+
     fn pixels(&self, strips: usize) -> u32 {
         (strips as u32 * STRIP_ROWS).min(self.target[1]) * self.target[0]
     }

@@ -1,16 +1,14 @@
-//! Draws a program band by band, to a picture or to cells of numbers.
+//! Draws a program to a picture or to cells of numbers.
 
 use std::{
     sync::{Arc, atomic::Ordering},
     time::Duration,
 };
 
-use web_time::Instant;
-
 use super::{
-    BoundTexture, FORMAT, Gpu, Picture, Program, Size,
+    BoundTexture, Gpu, Picture, Program, Size,
     bands::Bands,
-    commands::{draw_areas, first_level},
+    drawing::{Drawing, InFlight, RenderPass, with_halts},
     frame::{Cell, Header, Mode},
     halt::HaltSearch,
 };
@@ -93,53 +91,6 @@ impl Viewport {
     }
 }
 
-/// A draw that has begun.
-pub struct Drawing {
-    pass: usize,
-    program: Arc<Program>,
-    /// The picture, with its bottom row first. It is whole once `advance` says so.
-    pub texture: wgpu::Texture,
-    second: Option<wgpu::Texture>,
-    bindings: Vec<wgpu::BindGroup>,
-    halt_search: Option<HaltSearch>,
-    bands: Bands,
-    load: wgpu::LoadOp<wgpu::Color>,
-}
-
-/// The target whose alpha says how the loops ended.
-fn with_halts<'a>(first: &'a wgpu::Texture, second: &'a Option<wgpu::Texture>) -> &'a wgpu::Texture {
-    second.as_ref().filter(|second| second.format() == FORMAT).unwrap_or(first)
-}
-
-impl Drawing {
-    /// Draws one band. Returns how long the rest will take, as far as that is known, or nothing once it is whole.
-    pub fn advance(&mut self, gpu: &Gpu) -> Result<Option<Duration>, DrawError> {
-        let (program, load) = (&self.program, std::mem::replace(&mut self.load, wgpu::LoadOp::Load));
-        let marked = with_halts(&self.texture, &self.second);
-        self.bands.advance(|areas| {
-            let (start, mut commands) = (Instant::now(), gpu.commands());
-            let targets = Vec::from_iter([&self.texture].into_iter().chain(&self.second).map(first_level));
-            draw_areas(&mut commands, &program.pipeline, &Vec::from_iter(&self.bindings), &targets, load, areas);
-            match &self.halt_search {
-                Some(search) => search.after(gpu, commands, areas, &program.compiled.loops, self.pass)?,
-                None => gpu.finish(commands, marked)?,
-            }
-            Ok(start.elapsed())
-        })?;
-        self.bands.measured().inspect(|&seconds| program.note_cost(seconds));
-        Ok((!self.bands.is_done()).then(|| program.time_for(self.bands.pixels_left()).unwrap_or_default()))
-    }
-
-    fn finish(mut self, gpu: &Gpu, pace: Pace) -> Result<Self, DrawError> {
-        while let Some(left) = self.advance(gpu)? {
-            if !pace(left) {
-                return Err(DrawError::Cancelled);
-            }
-        }
-        Ok(self)
-    }
-}
-
 impl Gpu {
     pub fn begin_picture(&self, call: &DrawCall, sampling: Sampling) -> Result<Drawing, DrawError> {
         let mut viewport = Viewport::of_view(call.canvas, sampling, Mode::Show);
@@ -149,7 +100,22 @@ impl Gpu {
 
     /// The picture, with its bottom row first.
     pub fn texture(&self, call: &DrawCall, sampling: Sampling, pace: Pace) -> Result<wgpu::Texture, DrawError> {
-        Ok(self.begin_picture(call, sampling)?.finish(self, pace)?.texture)
+        Ok(self.begin_picture(call, sampling)?.finish(self, pace)?.texture())
+    }
+
+    /// The same without waiting, if it is short and cannot fail.
+    pub fn texture_soon(
+        &self,
+        call: &DrawCall,
+        sampling: Sampling,
+        pace: Pace,
+    ) -> Result<(wgpu::Texture, Option<InFlight>), DrawError> {
+        let drawing = self.begin_picture(call, sampling)?;
+        let texture = drawing.texture();
+        match drawing.submit_whole(self) {
+            Ok(in_flight) => Ok((texture, Some(in_flight))),
+            Err(drawing) => drawing.finish(self, pace).map(|_| (texture, None)),
+        }
     }
 
     pub fn picture(&self, call: &DrawCall, sampling: Sampling, pace: Pace) -> Result<Picture, DrawError> {
@@ -166,7 +132,7 @@ impl Gpu {
 
     /// What each pixel of the target reports, row by row. The program must inspect or watch.
     pub(super) fn cells(&self, call: &DrawCall, viewport: &Viewport, pace: Pace) -> Result<Vec<Cell>, DrawError> {
-        let drawn = self.begin(call, viewport, None)?.finish(self, pace)?;
+        let drawn = self.begin(call, viewport, None)?.finish(self, pace)?.pass;
         let values = drawn.second.ok_or(DrawError::Device("this program reports no values".into()))?;
         let [tags, values] = self.read_after(self.commands(), [&drawn.texture, &values])?;
         let cell = |(&[low, middle, high, _], value): (&[u8; 4], &[u8; 16])| Cell {
@@ -232,16 +198,15 @@ impl Gpu {
             // A discarded pixel writes no word of its loops.
             self.fill(halts, 0, &vec![u8::MAX; viewport.target[0] as usize * viewport.target[1] as usize * 4]);
         }
-        Ok(Drawing {
-            pass: call.pass,
+        let pass = RenderPass {
+            index: call.pass,
             program: program.clone(),
             bindings: [self.bind(&self.shared().bindings, resources)].into_iter().chain(channels).collect(),
             halt_search: (!program.compiled.loops.is_empty())
                 .then(|| HaltSearch::new(self, with_halts(&texture, &second))),
-            bands: Bands::new(viewport.target, program.cost()),
-            load,
             texture,
             second,
-        })
+        };
+        Ok(Drawing { pass, bands: Bands::new(viewport.target, program.cost()), load })
     }
 }

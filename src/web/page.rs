@@ -21,7 +21,14 @@ extern "C" {
     #[wasm_bindgen(method, js_name = newCanvas)]
     pub fn new_canvas(page: &WebPage) -> web_sys::HtmlCanvasElement;
     #[wasm_bindgen(method, js_name = showPreview)]
-    pub fn show_preview(page: &WebPage, picture: &web_sys::ImageBitmap, x: f32, y: f32, width: f32, height: f32);
+    pub fn show_preview(
+        page: &WebPage,
+        picture: &web_sys::ImageBitmap,
+        x: f32,
+        y: f32,
+        width: f32,
+        height: f32,
+    ) -> web_sys::HtmlCanvasElement;
     #[wasm_bindgen(method, js_name = hidePreview)]
     pub fn hide_preview(page: &WebPage);
     #[wasm_bindgen(method)]

@@ -5,7 +5,7 @@
 use std::{cell::RefCell, rc::Rc, sync::Arc};
 
 use egui::{Event, FullOutput, RawInput, Rect, Shape, epaint::ClippedShape};
-use web_sys::ImageBitmap;
+use web_sys::{HtmlCanvasElement, ImageBitmap};
 use web_time::{Duration, Instant};
 
 use super::page::WebPage;
@@ -96,25 +96,23 @@ impl PictureFirst {
         }
     }
 
-    /// Must see each of the workers' reports.
-    pub fn note(&self, report: &Report, bitmap: Option<&ImageBitmap>) {
+    /// Must see each of the workers' reports. If the bitmap is previewed, it moves into the canvas that is returned.
+    pub fn note(&self, report: &Report, bitmap: Option<&ImageBitmap>) -> Option<HtmlCanvasElement> {
         let state = &mut *self.state.borrow_mut();
         let (Phase::Waiting { sketch, .. }, Report::Rendered { key, scene, .. }) = (&state.phase, report) else {
-            return;
+            return None;
         };
         if key.role != PictureKind::Main || scene.sketch != *sketch {
-            return;
+            return None;
         }
         // The main picture is the first of its size to be painted.
         let size = egui::Vec2::from(scene.canvas.map(|side| side as f32));
         let area = state.pictures.iter().find(|area| area.rect.size().round() == size).filter(|area| !area.is_covered);
-        state.phase = match area.zip(bitmap) {
-            Some((PictureArea { rect, .. }, bitmap)) => {
-                self.page.show_preview(bitmap, rect.left().round(), rect.top().round(), size.x, size.y);
-                Phase::Previewing
-            }
-            None => Phase::Painting,
-        };
+        let preview = area.zip(bitmap).map(|(PictureArea { rect, .. }, bitmap)| {
+            self.page.show_preview(bitmap, rect.left().round(), rect.top().round(), size.x, size.y)
+        });
+        state.phase = if preview.is_some() { Phase::Previewing } else { Phase::Painting };
+        preview
     }
 
     /// Call this with each frame that is about to be painted.

@@ -68,7 +68,7 @@ struct SlotState {
     /// The checksum of the running compile job. `jobs` counts starts and ends, so that an outdated timeout is ignored.
     job: Option<u32>,
     jobs: u64,
-    reports: VecDeque<(Report, Option<Bitmap>)>,
+    reports: VecDeque<(Report, Option<Picture>)>,
 }
 
 struct TerminateOnDrop(web_sys::Worker);
@@ -79,12 +79,15 @@ impl Drop for TerminateOnDrop {
     }
 }
 
-/// Closes the bitmap when dropped, or its GPU memory would wait for the garbage collector.
-struct Bitmap(ImageBitmap);
+/// A worker's picture: its bitmap, or the canvas that has taken that over.
+struct Picture(wgpu::ExternalImageSource);
 
-impl Drop for Bitmap {
+impl Drop for Picture {
     fn drop(&mut self) {
-        self.0.close();
+        // Its GPU memory would otherwise wait for the garbage collector.
+        if let wgpu::ExternalImageSource::ImageBitmap(bitmap) = &self.0 {
+            bitmap.close();
+        }
     }
 }
 
@@ -107,7 +110,7 @@ impl WorkerSlot {
     }
 
     fn on_message(self: &Rc<Self>, parts: &js_sys::Array) {
-        let bitmap = parts.get(1).dyn_into().ok().map(Bitmap);
+        let bitmap = parts.get(1).dyn_into().ok();
         match wire::decode(&js_sys::Uint8Array::new(&parts.get(0)).to_vec()) {
             Ok(Message::Report(report)) => self.deliver(*report, bitmap),
             Ok(Message::Compiler(begun)) => {
@@ -125,9 +128,11 @@ impl WorkerSlot {
         }
     }
 
-    fn deliver(&self, report: Report, bitmap: Option<Bitmap>) {
+    fn deliver(&self, report: Report, bitmap: Option<ImageBitmap>) {
         self.all.has_any_worked.set(true);
-        self.all.picture_first.note(&report, bitmap.as_ref().map(|bitmap| &bitmap.0));
+        let preview = self.all.picture_first.note(&report, bitmap.as_ref());
+        let source = preview.map(wgpu::ExternalImageSource::HTMLCanvasElement);
+        let picture = source.or(bitmap.map(wgpu::ExternalImageSource::ImageBitmap)).map(Picture);
         if report.needs_repaint() {
             wake(&self.context);
         }
@@ -135,7 +140,7 @@ impl WorkerSlot {
         if matches!(report, Report::DeviceLost) {
             state.worker = None;
         }
-        state.reports.push_back((report, bitmap));
+        state.reports.push_back((report, picture));
     }
 
     /// Called when the worker has crashed, or its compile has timed out.
@@ -164,13 +169,10 @@ impl WorkerSlot {
         self.state.borrow().last_request.iter().for_each(|request| _ = worker.post_message(request));
     }
 
-    fn texture(&self, Bitmap(bitmap): &Bitmap) -> wgpu::Texture {
-        let texture = self.gpu.target([bitmap.width(), bitmap.height()], FORMAT);
-        let source = wgpu::CopyExternalImageSourceInfo {
-            source: wgpu::ExternalImageSource::ImageBitmap(Clone::clone(bitmap)),
-            origin: wgpu::Origin2d::ZERO,
-            flip_y: false,
-        };
+    fn texture(&self, Picture(source): &Picture) -> wgpu::Texture {
+        let texture = self.gpu.target([source.width(), source.height()], FORMAT);
+        let source =
+            wgpu::CopyExternalImageSourceInfo { source: source.clone(), origin: wgpu::Origin2d::ZERO, flip_y: false };
         let destination = texture.as_image_copy().to_tagged(wgpu::PredefinedColorSpace::Srgb, false);
         self.gpu.queue.copy_external_image_to_texture(&source, destination, texture.size());
         // The copy is made at the submission, which must come before the bitmap is closed.
@@ -186,7 +188,7 @@ impl WorkerLink for Rc<WorkerSlot> {
     }
 
     fn receive(&mut self) -> Option<Delivery> {
-        let (report, bitmap) = self.state.borrow_mut().reports.pop_front()?;
-        Some((report, bitmap.map(|bitmap| self.texture(&bitmap))))
+        let (report, picture) = self.state.borrow_mut().reports.pop_front()?;
+        Some((report, picture.map(|picture| self.texture(&picture))))
     }
 }

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     engine::{self, Engine, Problems, ShaderTraits},
-    gpu::{DrawError, Drawing, Sampling},
+    gpu::{DrawError, Drawing, InFlight, Sampling},
 };
 
 /// The step in view, both of its neighbours, and their goals or parents.
@@ -45,7 +45,12 @@ impl Sent {
     }
 }
 
-type RenderResult = Result<wgpu::Texture, Problems>;
+struct Drawn {
+    texture: wgpu::Texture,
+    in_flight: Option<InFlight>,
+}
+
+type RenderResult = Result<Drawn, Problems>;
 
 pub(super) struct RenderLoop {
     sent: LruCache<PictureKey, Sent>,
@@ -94,7 +99,7 @@ impl RenderLoop {
         let is_coarse = |(key, _): &&(PictureKey, Scene)| self.sent.peek(key).is_some_and(|sent| sent.is_coarse);
         if let Some((key, scene)) = request.shown.iter().find(is_coarse).filter(|_| !request.is_moving) {
             if let Some(drawn) = self.sharpen(engine, scene).transpose() {
-                self.send(engine, key, scene, drawn, sink);
+                self.send(engine, key, scene, drawn.map(|texture| Drawn { texture, in_flight: None }), sink);
             }
             return StepResult::Worked;
         }
@@ -120,8 +125,10 @@ impl RenderLoop {
 
     fn send(&mut self, engine: &Engine, key: &PictureKey, scene: &Scene, drawn: RenderResult, sink: &dyn ReportSink) {
         let is_main = key.role == PictureKind::Main;
+        let mut unfinished = None;
         let (traits, texture, problems) = match drawn {
-            Ok(texture) => {
+            Ok(Drawn { texture, in_flight }) => {
+                unfinished = in_flight;
                 let warnings = is_main.then(|| engine.warnings(&scene.sketch).ok()).flatten().unwrap_or_default();
                 (Some(engine.traits(&scene.sketch).unwrap_or_default()), Some(texture), warnings)
             }
@@ -136,6 +143,8 @@ impl RenderLoop {
             Report::Rendered { key: key.clone(), scene: scene.clone().into(), problems, traits, kept },
             texture,
         );
+        // Only a failed device fails here, and the host notices that by itself.
+        _ = unfinished.map(|draw| engine.run(&scene.sketch, |gpu| draw.wait(gpu)));
     }
 
     /// Draws one more band of the full picture, and returns it once it is whole.
@@ -146,7 +155,7 @@ impl RenderLoop {
         engine.run(&scene.sketch, |gpu| {
             let mut drawing = begun.map_or_else(|| gpu.begin_picture(&call, sampling), |(.., drawing)| Ok(drawing))?;
             if drawing.advance(gpu)?.is_none() {
-                return Ok(Some(drawing.texture));
+                return Ok(Some(drawing.texture()));
             }
             self.sharpening = Some((scene.clone(), drawing));
             Ok(None)
@@ -166,8 +175,8 @@ fn draw_quickly(engine: &Engine, scene: &Scene) -> RenderResult {
             marked_check: scene.marked_check,
             ..Sampling::EXACT
         };
-        match gpu.texture(&call, sampling, &|left| left < 2 * SLOW || sampling.coarseness == COARSEST) {
-            Ok(texture) => return Ok(texture),
+        match gpu.texture_soon(&call, sampling, &|left| left < 2 * SLOW || sampling.coarseness == COARSEST) {
+            Ok((texture, in_flight)) => return Ok(Drawn { texture, in_flight }),
             // It was slower than estimated, so try again at a lower resolution.
             Err(DrawError::Cancelled) => least = sampling.coarseness + 1,
             Err(fault) => return Err(engine::explain(&fault, &scene.sketch).into()),

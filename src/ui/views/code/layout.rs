@@ -73,6 +73,8 @@ pub fn select(ui: &Ui, id: Id, text: &str, span: &Span) {
     ui.memory_mut(|memory| memory.request_focus(id));
 }
 
+const WIDEST_POPUP: f32 = 480.0;
+
 /// A small panel over the code, with its `pivot` at a place.
 pub fn popup<T>(
     ui: &Ui,
@@ -82,7 +84,10 @@ pub fn popup<T>(
     contents: impl FnOnce(&mut Ui) -> T,
 ) -> egui::InnerResponse<T> {
     let area = egui::Area::new(Id::unique(("code", name))).order(egui::Order::Foreground).sense(egui::Sense::CLICK);
+    // It keeps off the picture, which the typing is about.
+    let screen = ui.ctx().content_rect();
     area.fixed_pos(at)
+        .constrain_to(screen.with_max_x(ui.clip_rect().right().max(WIDEST_POPUP).min(screen.right())))
         .pivot(pivot)
         .show(ui.ctx(), |ui| Frame::popup(ui.style()).inner_margin(6).show(ui, contents).inner)
 }
