@@ -7,9 +7,9 @@ use std::{
     panic::{AssertUnwindSafe, catch_unwind},
     process::{Child, Command, Stdio},
     rc::Rc,
-    sync::{Arc, mpsc},
+    sync::{Arc, Mutex, PoisonError, mpsc},
     thread,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use crate::{
@@ -90,6 +90,8 @@ struct RequestQueue<'a> {
     inbox: &'a mpsc::Receiver<Envelope>,
     newest: RefCell<Option<Envelope>>,
     deliver: &'a Deliver,
+    /// When the last compile began or ended, until the memory that it left has been released.
+    last_compile: &'a Mutex<Option<Instant>>,
 }
 
 impl RequestQueue<'_> {
@@ -106,9 +108,18 @@ impl RequestQueue<'_> {
 
     /// The newest request. Unless the worker `is_busy`, it waits for one.
     fn take(&self, is_busy: bool) -> Result<Option<Envelope>, mpsc::RecvError> {
+        let last_compile = || self.last_compile.lock().unwrap_or_else(PoisonError::into_inner);
+        let release = || {
+            *last_compile() = None;
+            native::release_free_memory();
+        };
+        // The worker of a shader that plays never rests.
+        if last_compile().is_some_and(|last| last.elapsed() > REST) {
+            release();
+        }
         if !is_busy && self.newest.borrow().is_none() {
             let first = self.inbox.recv_timeout(REST).or_else(|_| {
-                native::release_free_memory();
+                release();
                 self.inbox.recv()
             });
             *self.newest.borrow_mut() = Some(first?);
@@ -132,13 +143,17 @@ impl ReportSink for RequestQueue<'_> {
 
 /// Works until the requests end. A failed device is replaced.
 fn work(inbox: &mpsc::Receiver<Envelope>, engine: &dyn Fn() -> Engine, deliver: &Deliver) {
+    let last_compile = Arc::new(Mutex::new(None));
     let executor = || {
-        let deliver = deliver.clone();
-        let observer =
-            move |sketch: Option<&Sketch>| deliver(Report::Compiling(sketch.map(Sketch::pipeline_checksum)), None);
+        let (deliver, last_compile) = (deliver.clone(), last_compile.clone());
+        let observer = move |sketch: Option<&Sketch>| {
+            _ = last_compile.lock().map(|mut last| last.replace(Instant::now()));
+            deliver(Report::Compiling(sketch.map(Sketch::pipeline_checksum)), None);
+        };
         Executor::new(engine().observed_by(Arc::new(observer)))
     };
-    let (queue, mut current) = (RequestQueue { inbox, newest: RefCell::default(), deliver }, executor());
+    let (queue, mut current) =
+        (RequestQueue { inbox, newest: RefCell::default(), deliver, last_compile: &last_compile }, executor());
     while let Ok(request) = queue.take(current.is_busy()) {
         request.into_iter().for_each(|request| current.accept(request));
         // wgpu reports some failures of a device by a panic.

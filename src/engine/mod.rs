@@ -62,6 +62,7 @@ type Kept = (Arc<Program>, Vec<Vec<f32>>);
 pub struct Engine {
     compiler: Arc<Compiler>,
     gpu: OnceLock<Result<Gpu, Diagnostic>>,
+    owns_gpu: bool,
     programs: Mutex<LruCache<Key, Kept>>,
     /// Both with the latest first.
     textures: Mutex<Vec<(media::TextureKey, wgpu::Texture)>>,
@@ -75,9 +76,18 @@ pub type Observer = Arc<dyn Fn(Option<&Sketch>) + Send + Sync>;
 impl Engine {
     /// Without a `gpu`, the engine opens one of its own when it first needs it.
     pub fn new(compiler: Arc<Compiler>, gpu: Option<Gpu>) -> Self {
+        let owns_gpu = gpu.is_none();
         let gpu = gpu.map_or_else(OnceLock::new, |gpu| OnceLock::from(Ok(gpu)));
         let (textures, playbacks, observer) = Default::default();
-        Self { compiler, gpu, programs: Mutex::new(LruCache::new(KEPT_PROGRAMS)), textures, playbacks, observer }
+        Self {
+            compiler,
+            gpu,
+            owns_gpu,
+            programs: Mutex::new(LruCache::new(KEPT_PROGRAMS)),
+            textures,
+            playbacks,
+            observer,
+        }
     }
 
     pub fn observed_by(self, observer: Observer) -> Self {
@@ -97,10 +107,15 @@ impl Engine {
         self.gpu.get().is_some_and(|gpu| gpu.as_ref().is_ok_and(|gpu| gpu.failure().is_some()))
     }
 
-    /// Frees the images and buffers that are kept. Whatever is asked for later is made again.
-    pub fn drop_textures(&self) {
-        self.textures.lock().unwrap_or_else(PoisonError::into_inner).clear();
-        self.playbacks.lock().unwrap_or_else(PoisonError::into_inner).clear();
+    /// Frees the images, buffers and pipelines of earlier work. Whatever is asked for later is made again.
+    pub fn forget(&mut self) {
+        (self.textures, self.playbacks) = Default::default();
+        self.programs().resize(KEPT_PROGRAMS);
+        // lavapipe holds on to some memory for every shader that a device has compiled.
+        if self.owns_gpu && self.gpu.get().is_some_and(|gpu| gpu.as_ref().is_ok_and(Gpu::is_lavapipe)) {
+            self.programs().clear();
+            self.gpu.take();
+        }
     }
 
     fn programs(&self) -> MutexGuard<'_, LruCache<Key, Kept>> {

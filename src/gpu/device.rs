@@ -126,6 +126,17 @@ impl Gpu {
         self.adapter.get_info().name.contains("llvmpipe")
     }
 
+    /// Whether it is Mesa's software Vulkan driver.
+    pub fn is_lavapipe(&self) -> bool {
+        self.is_mesa_software() && self.adapter.get_info().backend == wgpu::Backend::Vulkan
+    }
+
+    /// lavapipe folds the uniforms that branches test into the shader. It then compiles the shader again for every draw,
+    /// and leaks it. A storage buffer is left alone.
+    pub(super) fn keeps_uniforms_in_storage(&self) -> bool {
+        self.is_lavapipe()
+    }
+
     pub(super) fn takes_spirv(&self) -> bool {
         self.device.features().contains(wgpu::Features::PASSTHROUGH_SHADERS)
     }

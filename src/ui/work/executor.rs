@@ -17,7 +17,7 @@ pub struct Executor {
     analyser: Analyser,
     /// The images of the latest requests, whose bytes need not be sent again.
     images: Vec<Blob>,
-    /// The lesson that the engine's textures and buffers are for.
+    /// The lesson that the engine has last worked on.
     lesson: String,
 }
 
@@ -41,7 +41,8 @@ impl Executor {
         self.images.drain(..self.images.len().saturating_sub(KEPT_IMAGES.max(envelope.request.images().count())));
         if let Some(lesson) = envelope.request.lesson().filter(|&lesson| lesson != self.lesson) {
             self.lesson = lesson.into();
-            self.engine.drop_textures();
+            self.render_loop.stop_sharpening();
+            self.engine.forget();
         }
         self.request = Some(envelope);
     }

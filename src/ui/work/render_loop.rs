@@ -66,6 +66,10 @@ impl Default for RenderLoop {
 }
 
 impl RenderLoop {
+    pub fn stop_sharpening(&mut self) {
+        self.sharpening = None;
+    }
+
     pub fn step(
         &mut self,
         engine: &Engine,
