@@ -131,12 +131,6 @@ impl Gpu {
         self.is_mesa_software() && self.adapter.get_info().backend == wgpu::Backend::Vulkan
     }
 
-    /// lavapipe folds the uniforms that branches test into the shader. It then compiles the shader again for every draw,
-    /// and leaks it. A storage buffer is left alone.
-    pub(super) fn keeps_uniforms_in_storage(&self) -> bool {
-        self.is_lavapipe()
-    }
-
     pub(super) fn takes_spirv(&self) -> bool {
         self.device.features().contains(wgpu::Features::PASSTHROUGH_SHADERS)
     }

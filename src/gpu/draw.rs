@@ -173,7 +173,7 @@ impl Gpu {
         let uniforms = self.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
             size: (size_of::<Header>() + limits::UNIFORMS * size_of::<[f32; 4]>()) as u64,
-            usage: self.shared().uniforms_usage | wgpu::BufferUsages::COPY_DST,
+            usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
             mapped_at_creation: false,
         });
         let texture = target.cloned().unwrap_or_else(|| self.target(viewport.target, program.format));

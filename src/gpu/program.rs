@@ -25,7 +25,6 @@ pub(super) const VALUES: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
 pub(super) struct Shared {
     vertex: wgpu::ShaderModule,
     pub bindings: wgpu::BindGroupLayout,
-    pub uniforms_usage: wgpu::BufferUsages,
     layout: wgpu::PipelineLayout,
     no_tables: wgpu::TextureView,
     pub halt_search: OnceLock<wgpu::RenderPipeline>,
@@ -101,11 +100,7 @@ impl Gpu {
                 ty,
                 count: None,
             };
-            let (ty, uniforms_usage) = match self.keeps_uniforms_in_storage() {
-                true => (wgpu::BufferBindingType::Storage { read_only: true }, wgpu::BufferUsages::STORAGE),
-                false => (wgpu::BufferBindingType::Uniform, wgpu::BufferUsages::UNIFORM),
-            };
-            let sample_type = wgpu::TextureSampleType::Uint;
+            let (ty, sample_type) = (wgpu::BufferBindingType::Uniform, wgpu::TextureSampleType::Uint);
             let view_dimension = wgpu::TextureViewDimension::D2;
             let entries = &[
                 entry(0, wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }),
@@ -116,15 +111,7 @@ impl Gpu {
             let source = wgpu::ShaderSource::Wgsl(VERTEX.into());
             let vertex = self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
             let (layout, no_tables) = (self.pipeline_layout(&[&bindings]), self.tables(&[0]));
-            Shared {
-                vertex,
-                layout,
-                bindings,
-                uniforms_usage,
-                no_tables,
-                halt_search: OnceLock::new(),
-                shrinkers: Default::default(),
-            }
+            Shared { vertex, layout, bindings, no_tables, halt_search: OnceLock::new(), shrinkers: Default::default() }
         })
     }
 

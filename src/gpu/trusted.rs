@@ -28,12 +28,7 @@ impl Gpu {
         spirv: &BudgetedSpirv,
         clearing: ArrayClearing,
     ) -> Result<FragmentModule, Diagnostic> {
-        let mut module = spirv.to_naga()?;
-        for (_, global) in module.global_variables.iter_mut() {
-            if global.space == naga::AddressSpace::Uniform && self.keeps_uniforms_in_storage() {
-                global.space = naga::AddressSpace::Storage { access: naga::StorageAccess::LOAD };
-            }
-        }
+        let module = spirv.to_naga()?;
         let entry_point = module.entry_points.first().map(|entry| entry.name.clone());
         let words = match clearing {
             ArrayClearing::Naga => None,

@@ -17,6 +17,9 @@ use crate::{
 /// A little more than a small shader takes to compile and draw there.
 const LONGEST_WAIT: Duration = Duration::from_millis(110);
 
+/// The browser has begun to composite a preview by then. A frame that is painted earlier would go before it.
+const PREVIEW_LEAD: Duration = Duration::from_millis(35);
+
 #[derive(Default)]
 enum Phase {
     #[default]
@@ -25,8 +28,9 @@ enum Phase {
         sketch: Arc<Sketch>,
         until: Instant,
     },
-    /// The preview is up, and gets one animation frame to itself.
-    Previewing,
+    Previewing {
+        until: Instant,
+    },
 }
 
 /// Where a frame shows a picture, in the page's pixels.
@@ -74,13 +78,15 @@ impl PictureFirst {
             awaited.map_or(Phase::Painting, |sketch| Phase::Waiting { sketch, until: Instant::now() + LONGEST_WAIT });
     }
 
-    /// Whether this animation frame is to be left out. Ask once in each.
+    /// Whether this animation frame is to be left out.
     pub fn skips_frame(&self) -> bool {
         let phase = &mut self.state.borrow_mut().phase;
-        if matches!(phase, Phase::Waiting { until, .. } if Instant::now() < *until) {
-            return true;
+        let skips =
+            matches!(phase, Phase::Waiting { until, .. } | Phase::Previewing { until } if Instant::now() < *until);
+        if !skips {
+            *phase = Phase::Painting;
         }
-        matches!(std::mem::take(phase), Phase::Previewing)
+        skips
     }
 
     /// If so, the next frame must be painted, or a long drag would keep the page from ever being.
@@ -111,7 +117,11 @@ impl PictureFirst {
         let preview = area.zip(bitmap).map(|(PictureArea { rect, .. }, bitmap)| {
             self.page.show_preview(bitmap, rect.left().round(), rect.top().round(), size.x, size.y)
         });
-        state.phase = if preview.is_some() { Phase::Previewing } else { Phase::Painting };
+        state.phase = if preview.is_some() {
+            Phase::Previewing { until: Instant::now() + PREVIEW_LEAD }
+        } else {
+            Phase::Painting
+        };
         preview
     }
 

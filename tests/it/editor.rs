@@ -177,3 +177,20 @@ fn the_caret_stays_put_while_rows_above_it_come_and_go() {
         assert_eq!(window.caret().top(), height, "after {keys:?}");
     }
 }
+
+#[test]
+fn a_number_that_is_typed_again_and_again_is_drawn_each_time() {
+    let (mut window, _folder) = editing();
+    for (number, level) in [("0.2", 51), ("0.4", 102), ("0.6", 153)] {
+        window.retype(&CODE.replace("1.0", number));
+        assert!(window.row(0.5).contains(&[level; 3]), "{number}");
+    }
+}
+
+#[test]
+fn the_list_of_keys_keeps_its_words_whole() {
+    let (mut window, _folder) = Window::shader(CODE);
+    window.write("?");
+    let description = window.harness.query_all_by_label_contains("previous").next().unwrap().rect();
+    assert!(description.width() > 3.0 * description.height(), "{description:?}");
+}

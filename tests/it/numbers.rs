@@ -7,6 +7,8 @@ use shaderstep::{
     lesson::{Param, Params},
 };
 
+use shaderstep::glsl::literal::changed_float;
+
 use crate::support::seeded;
 
 /// The code with `k` set, or as it is written for no `value`.
@@ -73,4 +75,16 @@ proptest! {
         prop_assert!(text.starts_with(&before) && text.ends_with(&after));
         prop_assert_eq!(text.lines().count(), code.lines().count());
     }
+}
+
+#[test]
+fn an_edit_inside_one_float_is_told_from_any_other() {
+    let changed = |old: &str, new: &'static str| changed_float(old, new).map(|literal| &new[literal.span]);
+    assert_eq!(changed("x = 0.5 * y;", "x = 0.57 * y;"), Some("0.57"));
+    assert_eq!(changed("x = 0.57;", "x = 0.5;"), Some("0.5"));
+    assert_eq!(changed("/* é */ x = 10.0;", "/* é */ x = 0.0;"), Some("0.0"));
+    assert_eq!(changed("x = 0.5 * y;", "x = 0.7 * z;"), None);
+    assert_eq!(changed("x = 1;", "x = 12;"), None);
+    assert_eq!(changed("x = y; // 0.5", "x = y; // 0.7"), None);
+    assert_eq!(changed("for (; i < 4.0; i++)", "for (; i < 5.0; i++)"), None);
 }

@@ -1,5 +1,6 @@
 //! `probe` against values worked out by hand. The pixel is 2,1 of an 8x4 canvas, so `U` is (2.5, 1.5).
 
+use proptest::prelude::*;
 use serde_json::{Value, json};
 use shaderstep::{
     engine::Sketch,
@@ -7,7 +8,7 @@ use shaderstep::{
     shader::limits::TRACE_ENTRIES,
 };
 
-use crate::support::{ENGINE, draw, run_on, toy};
+use crate::support::{ENGINE, draw, run_on, seeded, toy};
 
 fn trace(text: &str) -> Trace {
     ENGINE.trace(&Sketch::plain(text), [8, 4], &Inputs::default(), [2, 1]).unwrap()
@@ -156,9 +157,37 @@ fn a_discarded_pixel_reports_what_ran_before() {
 
 #[test]
 fn a_long_trace_is_cut_says_so_and_still_ends_with_the_colour() {
-    let (rows, note) = probed(&toy("int n = 0;\nfor (int i = 0; i < 12000; i++) n += 2;\nO = vec4(n);"));
+    let (rows, note) = probed(&toy("int n = 0;\nfor (int i = 0; i < 24000; i++) n += 1;\nO = vec4(n);"));
     assert!(note.contains(&format!("cut after {TRACE_ENTRIES}")), "{note}");
     assert_eq!(rows[2001], json!({"line": 2, "name": "i", "value": [1000]}));
-    assert!(rows.len() < 24_000);
+    assert!(rows.len() < 48_000);
     assert_eq!(rows.last(), Some(&json!({"line": 3, "name": "O", "value": [24000.0, 24000.0, 24000.0, 24000.0]})));
+}
+
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    /// The trace leaves out numbers that it knows already, so it must notice every way in which one can change.
+    #[test]
+    fn every_assignment_reports_its_whole_variable(steps in prop::collection::vec((0..7, 0..3_usize, 0..3_usize), 20)) {
+        let (mut a, mut b) = ([2.5_f32, 1.5, 7.0], [0.0_f32; 3]);
+        let mut code = String::from("float b[3];\nvoid bump() { b[1] += 1.0; }\n---\nvec3 a = vec3(U, 7.0);\n");
+        let mut wanted = vec![a];
+        for (kind, i, j) in steps {
+            let (statement, reported) = match kind {
+                0 => (format!("a[{i}] = b[{j}];"), { a[i] = b[j]; a }),
+                1 => (format!("b[{i}] = a[{j}];"), { b[i] = a[j]; b }),
+                2 => (format!("b[int(U.x) - {i}] = a[{j}] + 1.0;"), { b[2 - i] = a[j] + 1.0; b }),
+                3 => ("a = a.zxy;".into(), { a.rotate_right(1); a }),
+                4 => (format!("a[{i}] = {j}.0;"), { a[i] = j as f32; a }),
+                5 => (format!("a[{i}] += U.y;"), { a[i] += 1.5; a }),
+                _ => ("bump();".into(), { b[1] += 1.0; b }),
+            };
+            code += &statement;
+            wanted.push(reported);
+        }
+        let trace = trace(&toy(&code));
+        let numbers = |(.., value): (_, _, &[Number])| Vec::from_iter(value.iter().map(|number| number.as_f32()));
+        prop_assert_eq!(Vec::from_iter(trace.assignments().map(numbers)), wanted);
+    }
 }

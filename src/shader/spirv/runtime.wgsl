@@ -35,7 +35,9 @@ var<private> place: vec2f;
 var<private> color: vec4f;
 var<private> is_discarded: bool;
 
-fn input(index: u32) -> vec4f { return frame.inputs[index]; }
+// The index is hidden from the optimiser. lavapipe would fold a uniform that a branch tests into the shader, compile that
+// again for every draw, and leak it.
+fn input(index: u32) -> vec4f { return frame.inputs[index + frame.two - 2u]; }
 fn frag_coord() -> vec4f { return vec4f(place, 0.5, 1.0); }
 fn uv() -> vec4f { return vec4f(place / frame.canvas, 0.0, 1.0); }
 fn set_color(value: vec4f) { color = select(value, vec4f(0.0), is_discarded); }

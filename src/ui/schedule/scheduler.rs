@@ -98,6 +98,10 @@ impl Scheduler {
         let mut pictures =
             RenderRequest { shown: requests.shown(page, results), is_moving, thumbnails, ..RenderRequest::default() };
         let mut analysis = requests.analysis(page, results);
+        // A scan costs as much as a picture, so the last one stands until a drag is over.
+        if let Some(analysis) = analysis.as_mut().filter(|analysis| is_dragging && analysis.scan.is_some()) {
+            analysis.scan = results.findings.scan.as_ref().map(|scan| scan.question.clone());
+        }
         // Only the render worker has the buffers, so it probes and plots. Grading replays its own, in the analysis
         // worker.
         if let Some(analysis) = analysis.as_mut().filter(|_| page.has_memory()) {
