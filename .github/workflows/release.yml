@@ -31,6 +31,9 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - uses: dtolnay/rust-toolchain@1.100
+      # With it, OpenH264 is built with its SIMD code.
+      - uses: ilammy/setup-nasm@v1
+        if: runner.os == 'Windows'
       # The player is the same on every system.
       - uses: actions/download-artifact@v4
         with:

@@ -171,7 +171,7 @@ pub fn amend(lesson: &Lesson, amendments: &[Amendment], resolutions: &[Resolutio
     let mut amended = load(lesson, lesson.source.text()).whole().map_err(|problems| {
         let line = problems.iter().find(|problem| problem.is_error()).and_then(Diagnostic::position);
         let place = line.map_or(String::new(), |(line, _)| format!(" on line {line}"));
-        first_error(problems, &format!("the lesson has an error{place}, which must be mended first"))
+        first_error(problems, &format!("the lesson has an error{place}, which must be fixed first"))
     })?;
     for amendment in amendments {
         amended = steps::amended(&amended, amendment, resolutions)?;

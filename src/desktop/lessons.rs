@@ -20,7 +20,7 @@ pub fn save(item: &CourseItem, planned: Box<PlannedAmendment>) -> Result<HostEve
     let path = item.entry.path().ok_or_else(|| Diagnostic::error("this lesson has no file of its own"))?;
     if *files::read(path)?.text() != planned.known {
         let problem = Diagnostic::error(format!("{} has changed on disk, so nothing was saved", path.display()));
-        return Err(problem.hint("mend any errors in it, and save the step again").into());
+        return Err(problem.hint("fix any errors in it, and save the step again").into());
     }
     files::rewrite_text(path, &planned.text)?;
     Ok(HostEvent::LessonSaved(planned, item.read().into()))

@@ -19,7 +19,7 @@ const EARLY_MOMENTS: [f32; 2] = [0.0, 0.1];
 /// A shader that would take longer than this to draw is checked for endless loops only at the pixels that the scan
 /// samples.
 const WHOLE_PICTURE_TIME: Duration = Duration::from_millis(300);
-/// The same goes for a larger canvas than this, as the inspector needs 20 bytes for each pixel.
+/// The same goes for a larger canvas than this, as the scan needs 20 bytes for each pixel.
 const WHOLE_PICTURE_PIXELS: u32 = 3840 * 2160;
 
 /// What the command line may change.
@@ -70,7 +70,7 @@ fn step(engine: &Engine, lesson: &Lesson, step: &Step, conditions: &Conditions) 
 
 /// A shader's warnings, or its errors.
 pub fn shader(engine: &Engine, sketch: &Sketch, canvas: Size, time: f32) -> Result<Problems, Problems> {
-    // For a plain shader, only the inspector's pipeline is built, which saves the driver one compile.
+    // For a plain shader, only the scan's pipeline is built, which saves the driver one compile.
     let mut warnings = match sketch.project() {
         Some(_) => engine.warnings(sketch)?,
         None => {
@@ -167,7 +167,7 @@ fn expect(engine: &Engine, lesson: &Lesson, step: &Step, claim: &Expect) -> Resu
     let found = if found.is_empty() { "never computed".into() } else { format!("{found:?}") };
     let message =
         format!("this `expect` is false: at {:?} in step `{}`, {what} is {found}, not {wanted:?}", claim.at, step.id);
-    Err(Diagnostic::error(message).hint("mend the code or the claim, and the prose that states it").into())
+    Err(Diagnostic::error(message).hint("fix the code or the claim, and the prose that states it").into())
 }
 
 /// Refuses a setting that names nothing in any of the steps, or has the wrong number of parts.

@@ -54,16 +54,25 @@ pub type Problems = Vec<Diagnostic>;
 pub const TO_THE_END: Pace = &|_| true;
 
 /// All of a job that decides its program.
-type Key = (String, Variant, Vec<(String, bool)>);
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct ProgramKey {
+    /// Without the literals that became uniforms.
+    text: String,
+    variant: Variant,
+    unfilterable: Vec<(String, bool)>,
+}
 
-/// A program, and the values that its constant slots had when it was compiled.
-type Kept = (Arc<Program>, Vec<Vec<f32>>);
+struct CachedProgram {
+    program: Arc<Program>,
+    /// The values of the slots that had to stay constants, when it was compiled.
+    baked: Vec<Vec<f32>>,
+}
 
 pub struct Engine {
     compiler: Arc<Compiler>,
     gpu: OnceLock<Result<Gpu, Diagnostic>>,
     owns_gpu: bool,
-    programs: Mutex<LruCache<Key, Kept>>,
+    programs: Mutex<LruCache<ProgramKey, CachedProgram>>,
     /// Both with the latest first.
     textures: Mutex<Vec<(media::TextureKey, wgpu::Texture)>>,
     playbacks: Mutex<Vec<playback::Playback>>,
@@ -118,7 +127,7 @@ impl Engine {
         }
     }
 
-    fn programs(&self) -> MutexGuard<'_, LruCache<Key, Kept>> {
+    fn programs(&self) -> MutexGuard<'_, LruCache<ProgramKey, CachedProgram>> {
         self.programs.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -145,27 +154,33 @@ impl Engine {
         unfilterable: Vec<(String, bool)>,
         owner: &Sketch,
     ) -> Result<Arc<Program>, Problems> {
-        let key = (sketch.binder().pipeline_key(), variant.clone(), unfilterable);
+        let key = ProgramKey { text: sketch.binder().pipeline_key(), variant: variant.clone(), unfilterable };
         let values = sketch.binder().slot_values();
         let baked =
             |program: &Program| program.compiled.baked.iter().map(|&slot| values[slot].to_vec()).collect::<Vec<_>>();
-        if let Some((program, _)) = self.programs().get(&key).filter(|(program, then)| baked(program) == *then) {
-            return Ok(program.clone());
+        if let Some(cached) = self.programs().get(&key).filter(|cached| baked(&cached.program) == cached.baked) {
+            return Ok(cached.program.clone());
         }
         self.make_room(&key);
         self.observer.iter().for_each(|observer| observer(Some(owner)));
-        let program = self.compile(&CompileJob { unfilterable: key.2.clone(), ..sketch.job(variant.clone()) });
+        let program =
+            self.compile(&CompileJob { unfilterable: key.unfilterable.clone(), ..sketch.job(variant.clone()) });
         self.observer.iter().for_each(|observer| observer(None));
-        program.inspect(|program| drop(self.programs().put(key, (program.clone(), baked(program)))))
+        program.inspect(|program| {
+            drop(self.programs().put(key, CachedProgram { program: program.clone(), baked: baked(program) }))
+        })
     }
 
-    /// A software driver holds hundreds of MiB for the inspector of a long shader, so few long ones are kept.
-    fn make_room(&self, new: &Key) {
-        let inspector = |key: &Key| matches!(key.1, Variant::Trace | Variant::Scan).then(|| key.1.clone());
-        let is_rival = |key: &&Key| key.0.len() > LONG_TEXT_BYTES && inspector(key) == inspector(new);
+    /// A software driver holds hundreds of MiB for the trace or the scan of a long shader, so few long ones are kept.
+    fn make_room(&self, new: &ProgramKey) {
+        let instrumentation = |key: &ProgramKey| {
+            Some(key.variant.clone()).filter(|variant| matches!(variant, Variant::Trace | Variant::Scan))
+        };
+        let is_rival =
+            |key: &&ProgramKey| key.text.len() > LONG_TEXT_BYTES && instrumentation(key) == instrumentation(new);
         let mut programs = self.programs();
         // An exercise's goal, and the other passes of a project.
-        let others = if inspector(new).is_some() { 0 } else { 1 + programs.cap().get() - KEPT_PROGRAMS.get() };
+        let others = if instrumentation(new).is_some() { 0 } else { 1 + programs.cap().get() - KEPT_PROGRAMS.get() };
         let stale = Vec::from_iter(programs.iter().map(|(key, _)| key).filter(is_rival).skip(others).cloned());
         if is_rival(&new) && !stale.is_empty() {
             stale.iter().for_each(|key| drop(programs.pop(key)));

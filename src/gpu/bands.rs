@@ -1,7 +1,7 @@
 //! Splits a draw into bands that each hold the GPU for a short time. Windows resets a GPU that is held for 2 s.
 //!
 //! A band is a set of thin strips from all over the target, so what it cost is a fair guess for the rest, even where
-//! some rows are far dearer than others. And no band is more than a few times all those before it.
+//! some rows are far slower than others. And no band is more than a few times all those before it.
 
 use std::time::Duration;
 
@@ -44,7 +44,7 @@ pub struct Bands {
     strips: Vec<u32>,
     done: usize,
     spent: Duration,
-    /// An endless loop makes every pixel very dear, so where there can be one a few patches are drawn first.
+    /// An endless loop makes every pixel very slow, so where there can be one a few patches are drawn first.
     needs_first_look: bool,
 }
 
@@ -78,7 +78,7 @@ impl Bands {
     /// The seconds that a pixel has taken in this draw, once that says more than the cost of asking the driver.
     pub fn measured(&self) -> Option<f32> {
         let is_telling = self.spent > BAND_TIME / 2 || (self.is_done() && self.pixels(self.done) >= 4096);
-        // On a busy device, the wait would make each coarse picture seem dearer, and so the next one coarser still.
+        // On a busy device, the wait would make each coarse picture seem slower, and so the next one coarser still.
         let may_be_waiting = self.target[0] * self.target[1] < SMALL_TARGET && self.spent < LONGEST_WAIT;
         let is_misleading = |&seconds: &f32| may_be_waiting && self.cost.seconds.is_some_and(|known| known < seconds);
         is_telling.then(|| self.spent.as_secs_f32() / self.pixels(self.done) as f32).filter(|own| !is_misleading(own))
@@ -105,7 +105,7 @@ impl Bands {
         let fitting = |seconds_a_strip: f32| (BAND_TIME.as_secs_f32() / seconds_a_strip) as usize;
         let growth = GROWTH[usize::from(self.cost.seconds.is_some())];
         let timed = if self.done == 0 {
-            // New inputs can make a shader far dearer than it was, so the first band is a small part of what would fit.
+            // New inputs can make a shader far slower than it was, so the first band is a small part of what would fit.
             let fitted = self.cost.seconds.map_or(0, |seconds| fitting(seconds * self.pixels(1) as f32));
             fitted.min(self.strips.len()).div_ceil(growth + 1)
         } else {

@@ -77,7 +77,7 @@ pub enum HostEvent {
 }
 
 impl HostEvent {
-    /// The work of `Errand::Amend`.
+    /// The work of `HostRequest::Amend`.
     pub fn plan(amending: Box<PendingAmendment>, page: &crate::study::StepPage) -> Self {
         match amending.plan(&page.lesson_key, &page.opened.lesson) {
             Ok(planned) => Self::Planned(planned.into()),
@@ -85,7 +85,7 @@ impl HostEvent {
         }
     }
 
-    /// The work of `Errand::Mark`.
+    /// The work of `HostRequest::Mark`.
     pub fn marking(items: &[CourseItem], files: Vec<HandedIn>) -> Self {
         let opened = Vec::from_iter(items.iter().filter_map(|item| item.opened.clone().or_else(|| item.read().opened)));
         Self::Marking(Marking::new(&Vec::from_iter(opened.iter().map(|opened| &opened.lesson)), files).into())

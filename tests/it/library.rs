@@ -51,8 +51,8 @@ fn an_error_about_a_missing_function_offers_the_library_s() {
     for call in ["random(gl_FragCoord.xy)", "sdCircle(gl_FragCoord.xy, 1.0)"] {
         let code = format!("void main() {{ gl_FragColor = vec4({call}); }}");
         let errors = ENGINE.picture(&Sketch::plain(&code), [1, 1], &Inputs::default()).err().unwrap();
-        let mended = errors[0].fix.as_ref().unwrap().applied_to(&code);
-        assert!(mended.contains(call) && ENGINE.picture(&Sketch::plain(&mended), [1, 1], &Inputs::default()).is_ok());
+        let fixed = errors[0].fix.as_ref().unwrap().applied_to(&code);
+        assert!(fixed.contains(call) && ENGINE.picture(&Sketch::plain(&fixed), [1, 1], &Inputs::default()).is_ok());
     }
 }
 

@@ -29,7 +29,7 @@ fn errors(text: &str) -> Vec<Diagnostic> {
 }
 
 /// What is wrong with the answer to one marked text.
-fn judge(marked: &str, words: &[&str], mended: Option<&str>) -> Result<(), String> {
+fn judge(marked: &str, words: &[&str], fixed: Option<&str>) -> Result<(), String> {
     let mut text = marked.replace(PLACE, "");
     let places = marked.match_indices(PLACE).enumerate().map(|(nth, (at, _))| at - nth * PLACE.len_utf8());
     let found = errors(&text);
@@ -45,16 +45,16 @@ fn judge(marked: &str, words: &[&str], mended: Option<&str>) -> Result<(), Strin
             return Err(format!("does not say {word}:\n{shown}"));
         }
     }
-    let Some(mended) = mended else { return Ok(()) };
+    let Some(fixed) = fixed else { return Ok(()) };
     for _ in 0..found.len() + 2 {
         if let Some(fix) = errors(&text).first().and_then(|problem| problem.fix.as_ref()) {
             text = fix.applied_to(&text);
         }
     }
-    if errors(&text).is_empty() && text.contains(mended) {
+    if errors(&text).is_empty() && text.contains(fixed) {
         Ok(())
     } else {
-        Err(format!("mended badly:\n{text}\n{shown}"))
+        Err(format!("fixed badly:\n{text}\n{shown}"))
     }
 }
 
@@ -64,12 +64,12 @@ fn explains(file: &str) {
         let (title, rest) = entry.split_once('\n').unwrap();
         let code = rest.split_once("\n! ").unwrap().0;
         let words: Vec<_> = rest.lines().filter_map(|line| line.strip_prefix("! ")).collect();
-        let mended = rest.lines().find_map(|line| line.strip_prefix("+ "));
+        let fixed = rest.lines().find_map(|line| line.strip_prefix("+ "));
         let framed = |(head, output): (&str, &str)| {
             format!("{head} vec3 col = vec3(0.0); float d = 0.5;\n{code}\n{output} = vec4(col, 1.0);\n}}\n")
         };
         let texts = if code.contains("void ") { vec![format!("{code}\n")] } else { FRAMES.map(framed).into() };
-        let failure = texts.iter().find_map(|text| judge(text, &words, mended).err());
+        let failure = texts.iter().find_map(|text| judge(text, &words, fixed).err());
         failures.extend(failure.map(|failure| format!("=== {title}: {failure}")));
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));

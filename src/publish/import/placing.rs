@@ -34,7 +34,7 @@ pub struct Placer<'a> {
     parent_search: ParentSearch,
 }
 
-const STAYS: &str = "it stays in the prose: mend the article and import it again, or add the step by hand";
+const STAYS: &str = "it stays in the prose: fix the article and import it again, or add the step by hand";
 
 fn whole(draft: &LessonDraft, code: &str, from: Option<usize>) -> Placed {
     Placed { code: code.into(), parent: from.or(draft.steps.len().checked_sub(1)), diff: None }

@@ -125,5 +125,5 @@ fn converted(engine: &Engine, mut portable: Portable) -> Result<Portable, Proble
 fn not_webgl(reason: &str) -> Problems {
     let problem =
         Diagnostic::error(format!("this shader does not carry over to WebGL 2, which the format needs: {reason}"));
-    problem.hint("make its first line `#version 300 es`, and mend the errors that appear").into()
+    problem.hint("make its first line `#version 300 es`, and fix the errors that appear").into()
 }

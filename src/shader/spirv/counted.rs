@@ -15,7 +15,7 @@ use super::{
 
 /// A shader that cannot take more passes than this needs no budget. It lies below the cap of Mesa's software drivers.
 const SAFE_PASSES: u64 = 60_000;
-/// In any other shader, a loop that cannot take more than this, with all inside it, pays before it starts.
+/// In any other shader, a loop that cannot take more than this, with all inside it, takes all its fuel before it starts.
 const SHORT_PASSES: u64 = 128;
 
 /// A counter is followed this far.

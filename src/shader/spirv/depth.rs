@@ -12,7 +12,7 @@ use crate::{
     shader::{limits, refusals::at_line},
 };
 
-/// This leaves room for the runtime, and for a loop that the driver writes out as 32 nested passes.
+/// This leaves room for the runtime, and for a loop that the driver unrolls into 32 nested passes.
 const SHALLOW: usize = 40;
 
 pub fn limit(module: &mut Module, outline: &Outline) -> Result<(), Diagnostic> {

@@ -1,4 +1,4 @@
-//! Writes a function as one row of `if (next == block)`, each followed by the choice of the `next`.
+//! Flattens a function's control flow into a sequence of `if (next == block)`, each followed by the choice of `next`.
 //! Only its loops still lie inside each other. The blocks must be in an order in which only loops jump back.
 
 use rspirv::{

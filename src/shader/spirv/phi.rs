@@ -1,4 +1,4 @@
-//! Passes values from block to block in variables, since no block of a flat function can see into another.
+//! Replaces phis, and values that cross blocks, by variables. In a flattened function no block dominates another.
 
 use std::collections::HashMap;
 
@@ -39,7 +39,7 @@ impl Variables {
         append(module, blocks, &stores);
     }
 
-    /// The first block always runs, and stays in sight of all the others.
+    /// The first block always runs, and still dominates all the others.
     pub fn pass_values_on(&mut self, module: &mut Module, blocks: &mut [Block]) {
         let mut spiller =
             Spiller { variables: self, made: HashMap::new(), slots: HashMap::new(), stores: Stores::new() };

@@ -167,7 +167,7 @@ fn loop_leave(index: u32, fuel_before: i32) {
 
 fn loops_end() {
     // Mesa's software drivers silently end all loops after 65,535 passes. This one then falls short too.
-    // It takes four passes, since the driver may write the first ones out.
+    // It takes four passes, since the driver may peel the first ones off.
     var passes = 0u;
     var sum = 0u;
     loop {

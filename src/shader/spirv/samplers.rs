@@ -1,4 +1,4 @@
-//! Makes every sampler a number: its index among the shader's. Arguments and arrays of samplers are then ordinary
+//! Replaces every sampler by an integer: its index among the shader's. Arguments and arrays of samplers are then ordinary
 //! values, which naga and the other passes take. `sampling` later turns the number into a texture.
 
 use std::collections::HashMap;

@@ -1,5 +1,5 @@
 //! Gives each read its texture and sampler, which naga wants apart. Where the sampler is an argument, a function picks
-//! among those of its kind; a driver writes every call out, and then finds that choice already made.
+//! among those of its kind; a driver inlines every call, and then folds that choice away.
 
 use std::collections::HashMap;
 

@@ -24,7 +24,7 @@ use crate::{
     },
 };
 
-/// Returns the number of instructions, with every call written out.
+/// Returns the number of instructions, with every call inlined.
 pub fn check(module: &Module, outline: &Outline) -> Result<u64, Diagnostic> {
     if module
         .globals

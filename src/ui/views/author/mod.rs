@@ -35,7 +35,7 @@ fn changed_passes(study: &Study) -> Vec<(Option<String>, String)> {
 fn send(cx: &mut ViewContext, amending: PendingAmendment) {
     match cx.results.has_failed() && !changed_passes(cx.study).is_empty() {
         true => cx.view.notices.add(Notice::Failed(
-            Diagnostic::error("nothing was saved: the code has an error").hint("mend it first").into(),
+            Diagnostic::error("nothing was saved: the code has an error").hint("fix it first").into(),
         )),
         false => cx.ask_host(HostRequest::Amend(amending.into())),
     }

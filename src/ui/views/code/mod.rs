@@ -165,7 +165,7 @@ impl Editor {
 /// The vertical space that the editor has.
 #[derive(Clone, Copy)]
 struct EditorHeights {
-    /// How much of it is in sight at a time.
+    /// How much of it is visible at a time.
     height: f32,
     least_height: f32,
     /// Whether the scroll area is the editor's own.

@@ -49,7 +49,7 @@ fn file_problems(ui: &mut Ui, item: &CourseItem) {
     let colors = palette(ui);
     let title = match item.is_stale {
         true => "The file does not load now, so this is its last good version",
-        false => "Steps with errors are left out until they are mended",
+        false => "Steps with errors are left out until they are fixed",
     };
     ui.label(RichText::new(title).font(theme::bold(13.0)).color(colors.bad));
     for problem in item.problems.iter().take(MAX_FILE_PROBLEMS) {
