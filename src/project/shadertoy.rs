@@ -112,8 +112,10 @@ pub fn read(source: &Source) -> Result<Vec<Shader>, Diagnostic> {
                 .clone()
         };
         let part = |(pass, name): (&Value, &Option<String>)| {
-            let input =
-                |input: &Value| Some((format!("iChannel{}", word(&input["channel"])), binding(input, &writer)?));
+            let input = |input: &Value| {
+                let channel: u8 = word(&input["channel"]).parse().ok()?;
+                Some((format!("iChannel{channel}"), binding(input, &writer)?))
+            };
             let code = files::unix_lines(&word(&pass["code"])).into();
             Some(Part { name: name.clone()?, code, channels: list(&pass["inputs"]).iter().filter_map(input).collect() })
         };

@@ -286,3 +286,13 @@ fn the_old_names_of_the_sampling_functions_work_in_desktop_glsl() {
         assert_eq!(corners(&work, "a.frag"), UPRIGHT, "{color}");
     }
 }
+
+#[test]
+fn shadertoy_inputs_need_a_known_type_and_a_whole_channel() {
+    let inputs = json!([
+        {"channel": 0.0, "ctype": "keyboard"}, {"channel": 1e41, "ctype": "keyboard"}, {"channel": 2, "ctype": "smell"},
+    ]);
+    let text = json!({"renderpass": [{"type": "image", "code": "", "inputs": inputs}]}).to_string();
+    let shaders = shaderstep::project::shadertoy::read(&shaderstep::diagnostic::Source::new("a.json", text)).unwrap();
+    assert_eq!(Vec::from_iter(shaders[0].parts[0].channels.keys()), ["iChannel0"]);
+}

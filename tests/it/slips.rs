@@ -33,7 +33,7 @@ fn shader(case: &str) -> String {
 #[track_caller]
 fn assert_warns(words: &str, cases: &[(&str, &str)]) {
     let mut failures = Vec::new();
-    for (case, fixed) in cases {
+    for (case, repaired) in cases {
         let marked = shader(case);
         let places = marked.match_indices(PLACE).enumerate().map(|(nth, (at, _))| at - nth * PLACE.len_utf8());
         let text = marked.replace(PLACE, "");
@@ -41,8 +41,8 @@ fn assert_warns(words: &str, cases: &[(&str, &str)]) {
         let fixed = found.first().and_then(|warning| warning.fix.as_ref()).map(|fix| fix.applied_to(&text));
         let is_right = found.iter().map(|warning| warning.span.as_ref().unwrap().start).eq(places)
             && found.iter().all(|warning| !warning.is_error() && warning.message.contains(words))
-            && fixed.as_ref().map_or(fixed.is_empty(), |fixed| {
-                !fixed.is_empty() && fixed.contains(fixed) && warnings(fixed).len() < found.len()
+            && fixed.as_ref().map_or(repaired.is_empty(), |fixed| {
+                !repaired.is_empty() && fixed.contains(repaired) && warnings(fixed).len() < found.len()
             });
         if !is_right {
             let shown = found.into_iter().map(|warning| format!("{}\n", warning.within(&Source::new("", &*text))));
@@ -221,7 +221,7 @@ fn what_webgl_refuses() {
         ),
         ("void main() { float a[2]; int i = int(vUv.x); gl_FragColor = vec4(a[‸i]); }".into(), ""),
     ];
-    assert_warns("fails in a browser", &cases.each_ref().map(|(case, fixed)| (case.as_str(), *fixed)));
+    assert_warns("fails in a browser", &cases.each_ref().map(|(case, repaired)| (case.as_str(), *repaired)));
     assert_quiet(&[
         &hit("--- d = d > 0.5 ? a.d : get().d;"),
         "float a[2]; d = d > 0.5 ? a[0] : a[int(d)];",

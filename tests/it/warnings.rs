@@ -50,8 +50,12 @@ fn each_rule_names_its_call_and_its_fix_ends_the_warning() {
     for (index, (warning, (name, _, words, fixed))) in found.iter().zip(cases).enumerate() {
         assert!(!warning.is_error() && warning.message.contains(words), "{warning:?}");
         assert_eq!((blamed_line(&text, warning), &text[warning.span.clone().unwrap()]), (index + 2, name));
-        let fixed = warning.fix.as_ref().map(|fix| fix.applied_to(&text));
-        assert_eq!(fixed.zip(fixed).map(|(fixed, fixed)| fixed.contains(fixed)), fixed.map(|_| true), "{warning:?}");
+        let repaired = warning.fix.as_ref().map(|fix| fix.applied_to(&text));
+        assert_eq!(
+            repaired.zip(fixed).map(|(repaired, fixed)| repaired.contains(fixed)),
+            fixed.map(|_| true),
+            "{warning:?}"
+        );
     }
     let fixes = found.iter().filter_map(|warning| warning.fix.clone()).collect();
     let left = warnings(&shaderstep::diagnostic::Edit::apply_all(&text, fixes));
