@@ -202,11 +202,17 @@ fn trace(@builtin(position) position: vec4f) -> Targets {
     let cell = frame.focus + pixel.y / frame.block * frame.columns + pixel.x / frame.block;
     countdown = cell - 2u;
     learner();
-    let entries = cell - 2u - select(countdown, countdown_at_discard, is_discarded);
-    let head = select(bitcast<vec4u>(color), vec4u(entries), is_tracing & (cell == 1u));
-    let is_entry = is_tracing & (cell > 1u);
-    let tag = select(select(4u, 0u, is_discarded), kept_tag, is_entry);
-    return Targets(with_halt(bytes_of(tag)), select(head, vec4u(kept_x, kept_y, kept_z, kept_w), is_entry));
+    var tag = select(4u, 0u, is_discarded);
+    var value = bitcast<vec4u>(color);
+    // Branches, since WebGL 2 cannot select between vectors of integers.
+    if is_tracing & (cell == 1u) {
+        value = vec4u(cell - 2u - select(countdown, countdown_at_discard, is_discarded));
+    }
+    if is_tracing & (cell > 1u) {
+        tag = kept_tag;
+        value = vec4u(kept_x, kept_y, kept_z, kept_w);
+    }
+    return Targets(with_halt(bytes_of(tag)), value);
 }
 
 // ---- Undefined maths. A pixel keeps the lowest failed check from the focus on, counted from 1.
