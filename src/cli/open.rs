@@ -30,6 +30,7 @@ pub struct Open {
 
 impl Open {
     pub fn run(self) -> CommandResult {
+        crate::native::share_one_heap();
         let (target, merge) = match OpenTarget::resolve(self.target.as_deref())? {
             OpenTarget::Target(target) => (target, None),
             OpenTarget::Progress(other) => (Target::resolve(None)?, Some(Command::Merge(other.into()))),

@@ -169,6 +169,7 @@ type Piped = (Report, Option<(Size, usize)>);
 
 /// Works on the requests from the standard input until that closes.
 pub fn serve() -> io::Result<()> {
+    native::share_one_heap();
     let (requests, inbox) = mpsc::channel();
     let deliver: Deliver = Arc::new(|report, drawn| {
         let (report, pixels) = match drawn.map(|(gpu, texture)| gpu.read(&texture)).transpose() {

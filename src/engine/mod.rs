@@ -127,6 +127,13 @@ impl Engine {
         }
     }
 
+    /// Frees the pipelines on a software device, where each takes megabytes of the program's own memory.
+    pub fn forget_software_pipelines(&self) {
+        if self.gpu.get().is_some_and(|gpu| gpu.as_ref().is_ok_and(Gpu::is_lavapipe)) {
+            self.programs().clear();
+        }
+    }
+
     fn programs(&self) -> MutexGuard<'_, LruCache<ProgramKey, CachedProgram>> {
         self.programs.lock().unwrap_or_else(PoisonError::into_inner)
     }

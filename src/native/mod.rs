@@ -19,8 +19,16 @@ pub fn prepare_process() {
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 fn spare_address_space() {
     if rlimit::Resource::AS.get_soft().is_ok_and(|limit| limit != rlimit::INFINITY) {
-        // SAFETY: it only sets one of the allocator's parameters.
-        unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
+        share_one_heap();
+    }
+}
+
+/// Has threads that start from now on allocate from the main heap. glibc gives back the free end of no other.
+pub fn share_one_heap() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it only sets one of the allocator's parameters.
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1);
     }
 }
 

@@ -4,8 +4,8 @@ use std::{cell::Cell, sync::Arc, time::Duration};
 
 use super::{
     protocol::{
-        Analysis, AnalysisAnswer, AnalysisResults, Answered, GradeQuestion, PlotQuestion, ProbeQuestion, Report, Scene,
-        UndefinedMaths,
+        Analysis, AnalysisAnswer, AnalysisResults, Answered, GradeQuestion, PictureKey, PlotQuestion, ProbeQuestion,
+        Report, Scene, UndefinedMaths,
     },
     sink::{ReportSink, StepResult},
 };
@@ -48,6 +48,10 @@ fn scan(engine: &Engine, scene: &Scene, pace: Pace) -> Vec<UndefinedMaths> {
 }
 
 impl Analyser {
+    pub fn is_about(&self, subject: &PictureKey) -> bool {
+        self.sent.subject.as_ref() == Some(subject)
+    }
+
     /// Answers every new question in one step. A playing shader sends a request each frame, and must still get its
     /// grade.
     pub fn step(&mut self, engine: &Engine, request: &Analysis, sink: &dyn ReportSink) -> StepResult {

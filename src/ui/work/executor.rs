@@ -44,6 +44,12 @@ impl Executor {
             self.render_loop.stop_sharpening();
             self.engine.forget();
         }
+        // Unlike pictures, analysis is never prefetched, so another step's pipelines are of no use.
+        if let WorkRequest::Analyse(analysis) = &envelope.request
+            && !self.analyser.is_about(&analysis.subject)
+        {
+            self.engine.forget_software_pipelines();
+        }
         self.request = Some(envelope);
     }
 
