@@ -200,7 +200,9 @@
     const [module] = await Promise.all([loadModule(), services, loadScript("player.js"), loadScript("lessons.js")]);
     const player = playerBindings();
     await player({ module_or_path: module });
-    const source = URL.createObjectURL(new Blob([`(${serveRequests})(${playerBindings})`], { type: "text/javascript" }));
+    const source = URL.createObjectURL(
+      new Blob([`(${serveRequests})(${playerBindings})`], { type: "text/javascript" }),
+    );
     // An embedded step must not take the keyboard from the page around it.
     byId("program").inert = isEmbedded;
     await player.start({

@@ -1,10 +1,6 @@
 //! `list`, `show`, `render`, `grade` and `check` as a user runs them, with good input and bad.
 
-use std::{
-    fs,
-    path::Path,
-    process::{Command, Stdio},
-};
+use std::{fs, path::Path, process::Command};
 
 use crate::support::{BINARY, Run, case, read_png, run_in};
 
@@ -164,7 +160,7 @@ fn a_closed_pipe_is_an_error_and_no_panic() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_and_a_folder_that_cannot_be_written_are_named() {
-    let full = Stdio::from(fs::File::create("/dev/full").unwrap());
+    let full = std::process::Stdio::from(fs::File::create("/dev/full").unwrap());
     assert_fails(&finished(Command::new(BINARY).args(["show", "step"]).stdout(full)), 1, "No space left");
     let folder = tempfile::tempdir().unwrap();
     std::os::unix::fs::symlink("/dev/full", folder.path().join("full.png")).unwrap();

@@ -15,7 +15,7 @@ use shaderstep::{
 use crate::{
     driver::Window,
     study::{self, lesson, reread},
-    support::{case, lesson_of},
+    support::lesson_of,
     workspace::Workspace,
 };
 
@@ -194,7 +194,7 @@ fn the_first_releases_records_of_files_open_whole_even_after_a_move() {
             ("04-toy.frag", "void main() { gl_FragColor = vec4(1.0); }"),
         ]);
         let root = learner.work.root().canonicalize().unwrap();
-        let saved = fs::read_to_string(case("progress/format-1-files.json")).unwrap();
+        let saved = fs::read_to_string(crate::support::case("progress/format-1-files.json")).unwrap();
         let saved = if has_moved { saved } else { saved.replace("\"/course", &format!("\"{}", root.display())) };
         learner.progress = Progress::from_json(saved.as_bytes()).unwrap();
         for (target, step, typed) in [("02-homework.toml", "a", "second"), ("04-toy.frag", "shader", "toy")] {

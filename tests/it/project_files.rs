@@ -170,6 +170,7 @@ fn a_lesson_reads_and_publishes_only_what_is_in_its_own_folder() {
     let lesson = |source: &str| {
         format!("format = 2\ntitle = 'A'\n[[steps]]\nid = 'a'\nchannels.photo = '{source}'\ncode = '''{VIEW}'''")
     };
+    #[cfg_attr(not(unix), expect(unused_mut, reason = "only there is a link added"))]
     let mut outside =
         vec!["../secret.png".into(), "sub/../../secret.png".into(), work.path("secret.png").display().to_string()];
     #[cfg(unix)]
