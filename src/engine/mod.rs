@@ -116,12 +116,17 @@ impl Engine {
         self.gpu.get().is_some_and(|gpu| gpu.as_ref().is_ok_and(|gpu| gpu.failure().is_some()))
     }
 
+    /// It opens no device to find out.
+    fn is_on_lavapipe(&self) -> bool {
+        self.gpu.get().is_some_and(|gpu| gpu.as_ref().is_ok_and(Gpu::is_lavapipe))
+    }
+
     /// Frees the images, buffers and pipelines of earlier work. Whatever is asked for later is made again.
     pub fn forget(&mut self) {
         (self.textures, self.playbacks) = Default::default();
         self.programs().resize(KEPT_PROGRAMS);
         // lavapipe holds on to some memory for every shader that a device has compiled.
-        if self.owns_gpu && self.gpu.get().is_some_and(|gpu| gpu.as_ref().is_ok_and(Gpu::is_lavapipe)) {
+        if self.owns_gpu && self.is_on_lavapipe() {
             self.programs().clear();
             self.gpu.take();
         }
@@ -129,7 +134,7 @@ impl Engine {
 
     /// Frees the pipelines on a software device, where each takes megabytes of the program's own memory.
     pub fn forget_software_pipelines(&self) {
-        if self.gpu.get().is_some_and(|gpu| gpu.as_ref().is_ok_and(Gpu::is_lavapipe)) {
+        if self.is_on_lavapipe() {
             self.programs().clear();
         }
     }

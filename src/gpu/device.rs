@@ -169,7 +169,6 @@ impl Gpu {
     /// `SHADERSTEP_SHARED_DEVICE` makes a software driver share too, so that a GPU's path can be tested without one.
     pub fn is_shareable(&self) -> bool {
         static IS_FORCED: LazyLock<bool> = LazyLock::new(|| std::env::var_os("SHADERSTEP_SHARED_DEVICE").is_some());
-        let info = self.adapter.get_info();
-        (info.device_type != wgpu::DeviceType::Cpu || *IS_FORCED) && info.backend != wgpu::Backend::Gl
+        (!self.is_software() || *IS_FORCED) && self.adapter.get_info().backend != wgpu::Backend::Gl
     }
 }
